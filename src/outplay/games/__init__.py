@@ -1,0 +1,16 @@
+"""The built-in games. Each uses only what a user's game may use."""
+
+_NAMES = (
+    "tictactoe",
+    "connect4",
+    "mnk",
+    "gomoku",
+    "reversi",
+    "ultimate",
+    "qubic",
+    "kalah",
+    "nim",
+    "breakthrough",
+)
+
+BUILT_IN = {name: f"outplay.games.{name}:game" for name in _NAMES}

@@ -1,0 +1,226 @@
+"""Finds a game by its name, its file or its module, and gives its start position."""
+
+import importlib
+import inspect
+import linecache
+import sys
+import types
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from importlib.util import decode_source
+from pathlib import Path
+from typing import Any
+
+from outplay import rules
+from outplay.errors import GameError, InvalidInput, OutplayError, UnknownGame, printable, suggestion
+from outplay.game import Position
+from outplay.games import BUILT_IN
+
+ENTRY_POINTS = "outplay.games"
+
+Maker = Callable[..., Any]
+"""A game's class, or a function from parameters to the class or to the start position."""
+
+
+@dataclass(frozen=True)
+class GameSpec:
+    """A game's name and parameters: what is stored or sent in place of its class."""
+
+    name: str
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+
+    @staticmethod
+    def parse(text: str) -> "GameSpec":
+        """Read `connect4`, `connect4:columns=9,rows=5`, `my_game.py` or `module:Class`."""
+        name, colon, settings = text.strip().rpartition(":")
+        if not (colon and "=" in settings):
+            return GameSpec(text.strip())
+        parameters = {}
+        for setting in filter(str.strip, settings.split(",")):
+            key, equals, value = (part.strip() for part in setting.partition("="))
+            if not equals:
+                raise InvalidInput(f'"{printable(key)}" is not a parameter. Write name=value.')
+            parameters[key if key.islower() or "." in name else key.lower()] = _value(value)
+        return GameSpec(name.strip(), parameters)
+
+    def __str__(self) -> str:
+        settings = ",".join(f"{key}={_text(value)}" for key, value in self.parameters.items())
+        return f"{self.name}:{settings}" if settings else self.name
+
+    def start(self) -> Position:
+        """The start position. This runs a file's code, so the name must be the local user's."""
+        return start_of(find_maker(self.name), self.name, self.parameters)
+
+
+def _value(text: str) -> Any:
+    if text.lower() in ("true", "yes", "false", "no"):
+        return text.lower() in ("true", "yes")
+    try:
+        return tuple(map(int, filter(None, text.split("/")))) if "/" in text else int(text)
+    except ValueError:
+        return text
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, tuple | list):
+        return "/".join(map(str, value)) + "/" * (len(value) == 1)
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def load(game: str | Path, /, **parameters: Any) -> Position:
+    """The start of a game: a registered name, `"my_game.py"` or `"module:Class"`."""
+    spec = GameSpec.parse(str(game))
+    return GameSpec(spec.name, {**spec.parameters, **parameters}).start()
+
+
+def registered_games() -> dict[str, str]:
+    """The built-in games and those of installed packages, each with its `module:maker`."""
+    from importlib.metadata import entry_points
+
+    added = {entry.name.lower(): entry.value for entry in entry_points(group=ENTRY_POINTS)}
+    return BUILT_IN | {name: added[name] for name in sorted(added) if name not in BUILT_IN}
+
+
+def registered_maker(name: str) -> Maker:
+    """A registered game's maker. Safe for a name from outside: it never opens a file."""
+    plain = name.strip().lower()
+    joined = plain.replace("-", "").replace(" ", "").replace("_", "")
+    target = BUILT_IN.get(joined) or registered_games().get(plain)
+    if target is None:
+        raise UnknownGame(
+            f'Unknown game "{printable(name)}". {suggestion(name, registered_games())}'
+        )
+    return _from_module(target)
+
+
+def find_maker(name: str) -> Maker:
+    """The maker of a registered game, a file or a `module:Class`."""
+    path, colon, member = name.rpartition(":")
+    if name.lower().endswith(".py"):
+        return _pick(_run_file(Path(name)), name, "")
+    if colon and path.lower().endswith(".py"):
+        return _pick(_run_file(Path(path)), path, member)
+    return _from_module(name) if colon else registered_maker(name)
+
+
+def _from_module(target: str) -> Maker:
+    name, _, member = target.partition(":")
+    with rules.blaming_the_game():
+        try:
+            module = importlib.import_module(name)
+        except (ModuleNotFoundError, ValueError, TypeError) as error:
+            if getattr(error, "name", None) is None and name.partition(".")[0]:
+                raise
+            raise UnknownGame(
+                f'Cannot load "{printable(target)}": {printable(str(error), 200)}. '
+                "Write a game as name, name:parameter=value, my_game.py or module:Class."
+            ) from None
+    return _pick(module, name, member)
+
+
+def _run_file(path: Path) -> types.ModuleType:
+    """Run a game's file from its text, as Python's bytecode cache can miss a quick edit."""
+    try:
+        path = path.expanduser()
+        source = decode_source(path.read_bytes())
+    except OSError as error:
+        raise UnknownGame(f"Cannot read {printable(str(path), 200)}: {error.strerror}.") from None
+    except (SyntaxError, ValueError):
+        raise GameError(f"{path.name} is not UTF-8 text. Save it as UTF-8.") from None
+    filename = str(path.resolve())
+    module = types.ModuleType(f"_outplay_game_{path.stem}")
+    module.__file__ = filename
+    sys.modules[module.__name__] = module
+    linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
+    # As with `python my_game.py`, the file may import its neighbours.
+    folder = str(Path(filename).parent)
+    sys.path.insert(0, folder)
+    try:
+        exec(compile(source, filename, "exec", dont_inherit=True), vars(module))
+    except SyntaxError as error:
+        raise GameError(f"{path.name}:{error.lineno}: SyntaxError: {error.msg}") from None
+    except (Exception, SystemExit) as error:
+        raise rules.explain(error) from error
+    finally:
+        sys.path.remove(folder)
+    return module
+
+
+def _pick(module: types.ModuleType, name: str, member: str) -> Maker:
+    """The named member; else `game`; else the one game class that the module defines."""
+    members = vars(module)
+    if member or callable(members.get("game")):
+        if not callable(maker := members.get(member or "game")):
+            offer = suggestion(member, [key for key in members if not key.startswith("_")])
+            raise UnknownGame(f'{name} has no class or function "{printable(member)}". {offer}')
+        return maker  # type: ignore[no-any-return]
+    own = [
+        value for value in members.values() if getattr(value, "__module__", "") == module.__name__
+    ]
+    classes = list(dict.fromkeys(value for value in own if isinstance(value, type)))
+    counts = [sum(hasattr(game, method) for method in rules.METHODS) for game in classes]
+    games = [game for game, n in zip(classes, counts, strict=True) if n and n == max(counts)]
+    if len(games) > 1:
+        names = ", ".join(game.__name__ for game in games)
+        raise GameError(f"{name} has several games: {names}. Name one: {name}:{games[0].__name__}")
+    if not games:
+        raise GameError(
+            f"{name} defines no game. It needs a NamedTuple with turn(), moves(), play(move) and "
+            "result(), or a function game() that returns one."
+        )
+    return games[0]
+
+
+def parameters_of(maker: Maker) -> dict[str, Any]:
+    """A maker's parameters with their defaults. A class's parameters are its fields."""
+    return {
+        name: parameter.default
+        for name, parameter in inspect.signature(maker).parameters.items()
+        if parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
+    }
+
+
+def start_of(maker: Maker, name: str, parameters: Mapping[str, Any]) -> Position:
+    """The start position for these parameters, which are checked against the maker's defaults."""
+    settings = parameters_of(maker)
+    for key, value in parameters.items():
+        if key not in settings:
+            offer = suggestion(key, settings) if settings else "It takes none."
+            raise InvalidInput(f'{name} has no parameter "{printable(key)}". {offer}')
+        settings[key] = _like(settings[key], value, f"{name}'s {key}")
+    for key, value in settings.items():
+        if value is inspect.Parameter.empty:
+            raise GameError(f"{name} gives {key} no default. The defaults are the start position.")
+    try:
+        hash(tuple(settings.values()))
+    except TypeError:
+        return _make.__wrapped__(maker, name, **settings)
+    return _make(maker, name, **settings)
+
+
+def _like(default: Any, value: Any, what: str) -> Any:
+    if isinstance(default, tuple) and isinstance(value, int | list):
+        value = tuple(value) if isinstance(value, list) else (value,)
+    if isinstance(default, bool) and value in (0, 1):
+        value = bool(value)
+    kinds = {bool: "true or false", int: "a whole number", tuple: "a list such as 3/4/5"}
+    if type(default) in kinds and type(value) is not type(default):
+        raise InvalidInput(f"{what} must be {kinds[type(default)]}, not {printable(repr(value))}.")
+    return value
+
+
+# Equal parameters must give the same class, or its compiled code and its tables are not shared.
+@lru_cache(maxsize=256, typed=True)
+def _make(maker: Maker, name: str, /, **settings: Any) -> Position:
+    with rules.blaming_the_game():
+        try:
+            start = maker(**settings)
+        except ValueError as error:
+            if isinstance(error, OutplayError):
+                raise
+            raise InvalidInput(f"{name}: {printable(str(error), 300)}") from None
+        if isinstance(start, type):
+            start = start()
+    rules.check_position(start)
+    return start  # type: ignore[no-any-return]

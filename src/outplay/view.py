@@ -1,0 +1,129 @@
+"""What to draw, as data. Front ends draw any game from a `View` and know no rules."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+from outplay.game import Move
+
+Shape: TypeAlias = Literal["square", "hex", "circle", "point"]
+"""`circle` is a hole or a pit; `point` is a crossing of lines, as on a Go board."""
+
+Theme: TypeAlias = Literal["paper", "wood", "felt", "frame"]
+"""Ink on paper; dark and light stones on wood or on green felt; red and yellow in a blue frame."""
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A piece. `symbol` is one character, which stands for it wherever there is only text."""
+
+    symbol: str
+    player: int | None = None
+    shape: Literal["cross", "ring", "disc", "text"] = "text"
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A place on the board. `x` and `y` are its top left corner, in cells, with y downwards."""
+
+    name: str
+    x: float
+    y: float
+    piece: Piece | None = None
+    shape: Shape = "square"
+    width: float = 1
+    height: float = 1
+    text: str = ""
+    """Shown where there is no piece, such as a pit's number of seeds."""
+    shaded: bool = False
+    """Drawn a tone apart: a dark square, or a part of the board that is out of play."""
+    target: int | None = None
+    """A click here counts as a click on that cell, as when a disc drops down a column."""
+
+
+@dataclass(frozen=True)
+class Label:
+    """Text beside the board. It takes the room of a cell at `x`, `y`."""
+
+    text: str
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class View:
+    """A drawing of one position. Cells are referred to by their index in `cells`."""
+
+    cells: tuple[Cell, ...] = ()
+    paths: Mapping[Move, tuple[int, ...]] | None = None
+    """The cells to click for each legal move. Moves that share a path open a chooser, and a move
+    with none is a button. By default a move is a cell's index, or a tuple of them."""
+    winning: tuple[int, ...] = ()
+    players: tuple[str, str] = ("First", "Second")
+    labels: tuple[Label, ...] = ()
+    lines: tuple[tuple[int, int], ...] = ()
+    """Pairs of cells joined by a drawn line."""
+    caption: str = ""
+    """A line under the board, such as the score. With no cells, it is the whole picture."""
+    theme: Theme = "paper"
+
+
+CROSS = Piece("X", 0, "cross")
+RING = Piece("O", 1, "ring")
+DISCS = (Piece("X", 0, "disc"), Piece("O", 1, "disc"))
+
+_EMPTY = (None, 0, "", " ", ".", "-", "_")
+_USUAL: dict[object, Piece] = {
+    **dict.fromkeys((1, "X", "x"), CROSS),
+    **dict.fromkeys((2, -1, "O", "o"), RING),
+}
+
+
+def grid(
+    cells: Iterable[Any],
+    columns: int | None = None,
+    *,
+    pieces: Mapping[Any, Piece] | None = None,
+    shape: Shape = "square",
+    first_row: Literal["top", "bottom"] = "top",
+    paths: Mapping[Any, tuple[int, ...]] | None = None,
+    winning: Iterable[int] = (),
+    players: tuple[str, str] = ("X", "O"),
+    caption: str = "",
+    theme: Theme = "paper",
+) -> View:
+    """A square or hex board, with cells named a1, b1 and so on.
+
+    `cells` is flat, row by row, or a sequence of rows if `columns` is left out. `pieces` maps a
+    cell's content to a piece, and anything else is empty. Without it 1 and "X" are crosses, 2, -1
+    and "O" are rings, None, 0, " ", ".", "-" and "_" are empty, and the rest shows as text.
+    """
+    contents = list(cells)
+    if columns is None:
+        columns = len(contents[0])
+        contents = [content for row in contents for content in row]
+    rows = len(contents) // columns
+    slant, step = (0.5, 0.866) if shape == "hex" else (0, 1)
+    levels: Sequence[int] = range(rows) if first_row == "top" else range(rows - 1, -1, -1)
+
+    drawn = []
+    for index, content in enumerate(contents):
+        row, column = divmod(index, columns)
+        piece = _usual_piece(content) if pieces is None else pieces.get(content)
+        x, y = column + slant * levels[row], step * levels[row]
+        drawn.append(Cell(f"{_letters(column)}{row + 1}", x, y, piece, shape))
+    labels = [Label(_letters(column), column, -1) for column in range(columns)]
+    labels += [Label(str(row + 1), slant * y - 1, step * y) for row, y in enumerate(levels)]
+    return View(tuple(drawn), paths, tuple(winning), players, tuple(labels), (), caption, theme)
+
+
+def _usual_piece(content: Any) -> Piece | None:
+    if isinstance(content, Piece):
+        return content
+    if content in _EMPTY:
+        return None
+    return _USUAL.get(content) or Piece(str(content)[0])
+
+
+def _letters(column: int) -> str:
+    return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("a") + column % 26)
