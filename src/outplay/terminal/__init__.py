@@ -1,0 +1,25 @@
+"""Play in a terminal: a full-screen app, and a line dialogue for pipes. Both sit at a `Table`."""
+
+import os
+import sys
+
+from outplay.terminal.table import State, Table
+
+__all__ = ["State", "Table", "sit_at"]
+
+
+def has_screen() -> bool:
+    """Whether a person is at a terminal that can show the full-screen app."""
+    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def sit_at(table: Table, *, plain: bool = False) -> None:
+    """Play until the person leaves: on the board if there is a screen, else line by line."""
+    if plain or not has_screen():
+        from outplay.terminal.dialogue import talk
+
+        talk(table)
+    else:
+        from outplay.terminal.app import run_app
+
+        run_app(table)
