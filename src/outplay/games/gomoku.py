@@ -1,0 +1,222 @@
+"""Gomoku. Five or more in a row win, or with `exact` just five. No move is forbidden.
+
+A move is a point's number, row by row from 0. Each side's stones are the bits of one int, with an
+unused bit after each row so that no line runs on into the next. On 15×15:
+
+          a   b  ..   o
+     1    0   1  ..  14  (15)
+     2   16  17  ..  30  (31)
+     :
+    15  224 225  .. 238
+
+A *window* is five points in a line, and has the bit of its first point. A *four* threatens to win
+with the next move, and an *open three* threatens a four that cannot be stopped.
+"""
+
+from collections.abc import Iterator
+from typing import Annotated, NamedTuple
+
+from outplay import hooks
+from outplay.game import Position, Unsigned
+from outplay.games._boards import bits_of, board_of, in_rows, marks_of, read_alternating, require
+from outplay.view import DISCS, View, grid
+
+
+def game(size: int = 15, exact: bool = False) -> Position:
+    """Five or more stones in a row on a 15×15 board."""
+    require("size", size, 5, 20)
+    stride = size + 1
+    steps = (1, stride - 1, stride, stride + 1)
+    points = tuple(move + move // size for move in range(size * size))
+    full = board_of(points)
+    centre = 1 << size // 2 * (stride + 1)
+    width = Unsigned(size * stride)
+
+    class Side(NamedTuple):
+        """A side's stones, and the empty points where one more would make each kind of threat."""
+
+        stones: Annotated[int, width] = 0
+        fives: Annotated[int, width] = 0
+        fours: Annotated[int, width] = 0
+        open_fours: Annotated[int, width] = 0
+        threes: Annotated[int, width] = 0
+        forks: Annotated[int, width] = 0
+        """Two threats at once, in different lines."""
+        worth: int = 0
+        won: bool = False
+
+    def covered(windows: int, step: int) -> int:
+        """The first four points of each window."""
+        pairs = (windows | windows << step) & full
+        return (pairs | pairs << 2 * step) & full
+
+    def windows_in(area: int, stones: int, step: int) -> int:
+        """The windows that lie within the area, and in which five stones would win."""
+        pairs = area & area >> step
+        windows = pairs & pairs >> 2 * step & area >> 4 * step
+        return windows & ~(stones << step | stones >> 5 * step) if exact else windows
+
+    def survey(stones: int, empty: int) -> Side:
+        fives = fours = open_fours = threes = forks = lines = worth = 0
+        for step in steps:
+            room = windows_in(stones | empty, stones, step)
+            # Count the stones of every window at once, in binary, with two full adders.
+            a, b, c = stones, stones >> step, stones >> 2 * step
+            first_carry, a = a & b | c & (a ^ b), a ^ b ^ c
+            b, c = stones >> 3 * step, stones >> 4 * step
+            second_carry, odd = a & b | c & (a ^ b), a ^ b ^ c
+            four = room & first_carry & second_carry
+            two_or_three = room & (first_carry ^ second_carry)
+            three, two = two_or_three & odd, two_or_three & ~odd
+            if four:
+                lines |= four & odd
+                fives |= covered(four | four << step & full, step)
+            ends = empty & empty >> 5 * step
+            open_two = two & two >> step & ends
+            making_three = covered(open_two << step & full, step)
+            making_four = 0
+            if three:
+                making_four = covered(three | three << step & full, step)
+                open_fours |= covered((three & three >> step & ends) << step & full, step)
+            forks |= (fours | threes) & (making_four | making_three)
+            fours |= making_four
+            threes |= making_three
+            worth += 2 * two.bit_count() + 3 * open_two.bit_count() + 9 * three.bit_count()
+            worth += (room & odd).bit_count() // 2
+        return Side(
+            stones,
+            fives & empty,
+            fours & empty,
+            open_fours & empty,
+            threes & empty,
+            forks & empty,
+            worth,
+            lines != 0,
+        )
+
+    def moves_at(bits: int) -> Iterator[int]:
+        for bit in bits_of(bits):
+            yield bit - bit // stride
+
+    class Gomoku(NamedTuple):
+        """Five or more stones in a row."""
+
+        mine: Side = Side()
+        """The side to move."""
+        theirs: Side = Side()
+        placed: int = 0
+
+        def turn(self) -> int:
+            return self.placed & 1
+
+        def empty(self) -> int:
+            return full & ~(self.mine.stones | self.theirs.stones)
+
+        def moves(self) -> Iterator[int]:
+            yield from moves_at(self.empty())
+
+        def play(self, move: int) -> "Gomoku":
+            stone = 1 << points[move]
+            empty = self.empty() & ~stone
+            mine, theirs = (
+                survey(self.mine.stones | stone, empty),
+                survey(self.theirs.stones, empty),
+            )
+            return Gomoku(theirs, mine, self.placed + 1)
+
+        def result(self) -> int | None:
+            if self.theirs.won:
+                return 1 if self.placed & 1 else -1
+            return 0 if self.placed == size * size else None
+
+        @hooks.key
+        def stones(self) -> int:
+            return self.mine.stones << size * stride | self.theirs.stones
+
+        @hooks.plies_left
+        def empty_points(self) -> int:
+            return size * size - self.placed
+
+        @hooks.wins_now
+        def has_four(self) -> bool:
+            return self.mine.fives != 0
+
+        @hooks.candidates
+        def blocks(self) -> Iterator[int]:
+            must = self.theirs.fives
+            if not must & (must - 1):
+                yield from moves_at(must or self.empty())
+
+        @hooks.promising
+        def near_the_action(self) -> Iterator[int]:
+            mine, theirs = self.mine, self.theirs
+            chosen = mine.fives or theirs.fives or mine.open_fours
+            if not chosen and theirs.open_fours:
+                chosen = mine.fours | theirs.fours
+            elif not chosen:
+                stones = mine.stones | theirs.stones
+                wide = (stones | stones << 1 | stones >> 1) & full
+                near = (wide | wide << stride | wide >> stride) & self.empty() if stones else centre
+                chosen = near | mine.fours | mine.threes | theirs.fours | theirs.threes
+            yield from moves_at(chosen)
+
+        @hooks.priority
+        def threats_first(self, move: int) -> int:
+            mine, theirs, bit = self.mine, self.theirs, points[move]
+            return (
+                32 * (mine.open_fours >> bit & 1)
+                + 16 * (theirs.open_fours >> bit & 1)
+                + 8 * (mine.forks >> bit & 1)
+                + 4 * (theirs.forks >> bit & 1)
+                + 2 * ((mine.fours | mine.threes) >> bit & 1)
+                + ((theirs.fours | theirs.threes) >> bit & 1)
+            )
+
+        @hooks.policy
+        def threats(self, player: int) -> int:
+            mine, theirs = self.mine, self.theirs
+            # Threats are worth more to the side that has the move.
+            lead = 3 * mine.worth - 2 * theirs.worth
+            if mine.fives:
+                lead += 2000
+            elif theirs.fives & (theirs.fives - 1):
+                lead -= 2000
+            elif mine.open_fours and not theirs.fives:
+                lead += 1000
+            return lead if player == self.turn() else -lead
+
+        def marks(self) -> str:
+            black, white = (self.theirs, self.mine) if self.turn() else (self.mine, self.theirs)
+            return marks_of(black.stones, white.stones, points)
+
+        @hooks.position_text
+        def text(self) -> str:
+            return in_rows(self.marks(), size)
+
+        @classmethod
+        @hooks.from_text
+        def parse(cls, text: str) -> "Gomoku":
+            mine, theirs = read_alternating(text, points)
+            empty, placed = full & ~(mine | theirs), (mine | theirs).bit_count()
+            position = cls(survey(mine, empty), survey(theirs, empty), placed)
+            if position.mine.won:
+                raise ValueError("a stone was placed after the game had ended")
+            return position
+
+        @hooks.view
+        def board(self) -> View:
+            stones, line = self.theirs.stones, 0
+            for step in steps:
+                five = windows_in(stones, stones, step)
+                line |= covered(five | five << step, step)
+            return grid(
+                self.marks(),
+                size,
+                pieces=dict(zip("XO", DISCS, strict=True)),
+                shape="point",
+                winning=moves_at(line),
+                players=("Black", "White"),
+                theme="wood",
+            )
+
+    return Gomoku()

@@ -1,0 +1,185 @@
+"""Reversi, by the rules of Othello.
+
+Each side's discs are the bits of one int. A move is a bit's number, or 64 to pass:
+
+         a  b  c  d  e  f  g  h
+    1    0  1  2  3  4  5  6  7
+    2    8  9 10 11 12 13 14 15
+    :
+    8   56 57 58 59 60 61 62 63
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from outplay import hooks
+from outplay.game import U64
+from outplay.games._boards import bits_of, board_of, marks_of, plain_marks, read_boards, read_side
+from outplay.view import DISCS, View, grid
+
+PASS = 64
+FULL = 2**64 - 1
+INNER = 0x7E7E7E7E7E7E7E7E
+"""Columns b to g. A run of discs that stays within them cannot wrap around the board."""
+CORNERS = 0x8100000000000081
+NOT_A, NOT_H = 0xFEFEFEFEFEFEFEFE, 0x7F7F7F7F7F7F7F7F
+
+
+def ray(square: int, across: int, down: int) -> int:
+    """The squares from this one to the edge, itself left out."""
+    steps = ((square % 8 + across * n, square // 8 + down * n) for n in range(1, 8))
+    return board_of(8 * row + column for column, row in steps if 0 <= column < 8 and 0 <= row < 8)
+
+
+DIRECTIONS = ((1, 0), (-1, 1), (0, 1), (1, 1))
+RISING = tuple(tuple(ray(square, x, y) for x, y in DIRECTIONS) for square in range(64))
+FALLING = tuple(tuple(ray(square, -x, -y) for x, y in DIRECTIONS) for square in range(64))
+
+
+def flips(mine: int, theirs: int, square: int) -> int:
+    """The discs that a move turns. Along each ray, the first square not theirs must be mine."""
+    turned = 0
+    for line in RISING[square]:
+        stops = line & ~theirs
+        before = (stops - 1) & ~stops & line
+        turned |= before if stops & -stops & mine else 0
+    for line in FALLING[square]:
+        past_stop = 1 << (line & ~theirs).bit_length()
+        turned |= line & -past_stop if past_stop >> 1 & mine else 0
+    return turned
+
+
+def open_squares(mine: int, theirs: int) -> int:
+    """The squares where a disc of mine would turn some of theirs."""
+    found = 0
+    for step in (1, 7, 8, 9):
+        between = theirs if step == 8 else theirs & INNER
+        # A run is at most six long: grow it by one, one, two and two.
+        pairs = between & between << step
+        run = between & mine << step
+        run |= between & run << step
+        run |= pairs & run << 2 * step
+        run |= pairs & run << 2 * step
+        found |= run << step & FULL
+        pairs >>= step
+        run = between & mine >> step
+        run |= between & run >> step
+        run |= pairs & run >> 2 * step
+        run |= pairs & run >> 2 * step
+        found |= run >> step
+    return found & ~(mine | theirs)
+
+
+def beside(squares: int) -> int:
+    """The squares and their neighbours."""
+    wide = squares | squares << 1 & NOT_A | squares >> 1 & NOT_H
+    return (wide | wide << 8 | wide >> 8) & FULL
+
+
+def anchored(discs: int) -> int:
+    """Some discs that can never be turned: the corners, and their neighbours along an edge."""
+    held = discs & CORNERS
+    return discs & (held | held << 1 & NOT_A | held >> 1 & NOT_H | held << 8 | held >> 8)
+
+
+class Reversi(NamedTuple):
+    """Trap a line of the other side's discs to turn them. Most discs wins."""
+
+    mine: U64 = 1 << 28 | 1 << 35
+    """The discs of the side to move."""
+    theirs: U64 = 1 << 27 | 1 << 36
+    legal: U64 = open_squares(mine, theirs)
+    player: int = 0
+
+    def turn(self) -> int:
+        return self.player
+
+    def moves(self) -> Iterator[int]:
+        if not self.legal:
+            yield PASS
+        yield from bits_of(self.legal)
+
+    def play(self, move: int) -> "Reversi":
+        mine, theirs = self.mine, self.theirs
+        if move != PASS:
+            square = move & 63
+            turned = flips(mine, theirs, square)
+            mine, theirs = mine | turned | 1 << square, theirs ^ turned
+        return Reversi(theirs, mine, open_squares(theirs, mine), self.player ^ 1)
+
+    def result(self) -> int | None:
+        if self.legal or open_squares(self.theirs, self.mine):
+            return None
+        mine, theirs = self.mine.bit_count(), self.theirs.bit_count()
+        # Empty squares count for the winner.
+        margin = 64 - 2 * theirs if mine > theirs else 2 * mine - 64 if mine < theirs else 0
+        return -margin if self.player else margin
+
+    @hooks.key
+    def discs(self) -> int:
+        return self.mine << 64 | self.theirs
+
+    @hooks.plies_left
+    def longest(self) -> int:
+        """A pass can come before every disc."""
+        return 2 * (64 - (self.mine | self.theirs).bit_count()) - (self.legal != 0)
+
+    @hooks.priority
+    def fastest_first(self, move: int) -> int:
+        """A move that leaves few replies is often best, and is the cheapest to search."""
+        after = self.play(move)
+        replies = after.legal.bit_count() + (after.legal & CORNERS).bit_count()
+        return anchored(after.theirs).bit_count() - 2 * replies
+
+    @hooks.policy
+    def mobility_and_corners(self, player: int) -> float:
+        empty = FULL & ~(self.mine | self.theirs)
+        frontier, exposed = beside(empty), beside(empty & CORNERS)
+        lead = 2 * (self.legal.bit_count() - open_squares(self.theirs, self.mine).bit_count())
+        for discs, sign in ((self.mine, 1), (self.theirs, -1)):
+            lead += sign * (
+                12 * (discs & CORNERS).bit_count()
+                + 3 * anchored(discs).bit_count()
+                - 4 * (discs & exposed).bit_count()
+                - (discs & frontier).bit_count()
+            )
+        return lead if player == self.player else -lead
+
+    @hooks.move_text
+    def name(self, move: int) -> str:
+        return "pass" if move == PASS else f"{'abcdefgh'[move % 8]}{move // 8 + 1}"
+
+    def marks(self) -> str:
+        black, white = (self.theirs, self.mine) if self.player else (self.mine, self.theirs)
+        return marks_of(black, white, range(64))
+
+    @hooks.position_text
+    def text(self) -> str:
+        return f"{self.marks().replace('.', '-')} {'XO'[self.player]}"
+
+    @classmethod
+    @hooks.from_text
+    def parse(cls, text: str) -> "Reversi":
+        """A line of an .obf file: the scores after its semicolon are left aside."""
+        marks = plain_marks(text.partition(";")[0]).replace("*", "X")
+        player = read_side(marks[-1:] if len(marks) != 64 else "")
+        discs = read_boards(marks[:-1], range(64))
+        mine, theirs = discs[player], discs[1 - player]
+        return cls(mine, theirs, open_squares(mine, theirs), player)
+
+    @hooks.view
+    def board(self) -> View:
+        marks = self.marks()
+        return grid(
+            marks,
+            8,
+            pieces=dict(zip("XO", DISCS, strict=True)),
+            players=("Black", "White"),
+            caption=f"Black {marks.count('X')}, White {marks.count('O')}",
+            theme="felt",
+        )
+
+
+def game() -> Reversi:
+    """Trap a line of the other side's discs to turn them. Most discs wins."""
+    return Reversi()
