@@ -126,7 +126,7 @@ def view(method: _Method) -> _Method:
 #    loss by 2   |  loss by 1    draw    win by 1   |   win by 2
 #   quick  slow  | quick  slow    0    slow  quick  | slow  quick
 #              -SPAN                               SPAN
-SPAN = 1024
+SPAN = 4096
 
 DRAW = 0
 

@@ -23,7 +23,7 @@ _AIMS = {"aim:win": (1, 0, 0), "aim:draw": (0, 1, 0), "aim:lose": (0, 0, 1)}
 SPECS = (HUMAN, *LEVELS, *_AIMS)
 
 _SECONDS = 1.0
-_NODES_A_SECOND = 1_000_000
+_NODES_A_SECOND = {"native": 3_000_000, "python": 100_000}
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,8 @@ class Turn:
     def limits(self) -> dict[str, Any]:
         seconds = self.seconds or _SECONDS
         if self.repeatable:
-            return {"nodes": math.ceil(seconds * _NODES_A_SECOND), "stop": self.stop}
+            speed = _NODES_A_SECOND[self.engine.prepare(self.position)]
+            return {"nodes": math.ceil(seconds * speed), "stop": self.stop}
         return {"seconds": seconds, "stop": self.stop}
 
 

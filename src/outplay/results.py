@@ -52,7 +52,9 @@ class Statistics:
     """The work of an engine's running or last search."""
 
     nodes: int = 0
-    """Positions visited, or for tree search, simulations."""
+    """Positions visited."""
+    simulations: int = 0
+    """Playouts of a finished tree search."""
     seconds: float = 0.0
     """Searching alone: compiling is not counted."""
     depth: int = 0

@@ -1,6 +1,7 @@
 """Asks a game its rules from outside a search, and names the cause when it breaks the contract."""
 
 import operator
+import sys
 import sysconfig
 import traceback
 from collections.abc import Callable, Iterator, Mapping
@@ -176,3 +177,11 @@ def after(position: Position, move: Move) -> Position:
             f"It must return a new {type(position).__name__}."
         )
     return child
+
+
+def size_of(value: Any) -> int:
+    """About how many bytes a position takes in Python."""
+    if isinstance(value, tuple | frozenset):
+        return sys.getsizeof(value) + sum(map(size_of, value))
+    shared = value is None or (isinstance(value, int) and -5 <= value <= 256)
+    return 0 if shared or (isinstance(value, str) and len(value) < 2) else sys.getsizeof(value)

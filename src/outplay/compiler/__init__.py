@@ -1,0 +1,2 @@
+def native_kernel(order, position):
+    return None

@@ -1,0 +1,272 @@
+"""The engine: give it a position, and it finds a move, ranks the moves or solves the game."""
+
+import dataclasses
+import math
+import threading
+from collections.abc import Iterable, Mapping
+from typing import Literal
+
+from outplay import rules
+from outplay.errors import GameError, GameOver, InvalidInput, Unsolved, printable, suggestion
+from outplay.game import MAX_PLIES, Move, Policy, Position
+from outplay.limits import MAX_THREADS, Limits, read_memory, whole_number
+from outplay.results import Analysis, Row, Solution, Statistics, outcome_of
+from outplay.runner import Job, Runner
+from outplay.search import strategy
+from outplay.search.budget import Budget, Worker
+from outplay.search.exact import Memory, Proof
+from outplay.search.kernels import Kind
+from outplay.search.primitives import MAX_DEPTH, STACK, Halt, TooLong
+
+_SECONDS = 1.0
+
+
+class Engine:
+    """Searches positions of any game. It runs one search at a time; a second caller waits.
+
+    `policies` are functions `(position, player) -> number`, or pairs of one and its weight. With
+    none, the game's own are used. `perspective` is the player whom they speak for, by default the
+    side to move. `method` and `backend` override the engine's own choices.
+    """
+
+    def __init__(
+        self,
+        policies: Iterable[Policy | tuple[Policy, float]] | None = (),
+        threads: int = 1,
+        memory: str | int = "256MiB",
+        *,
+        perspective: int | None = None,
+        method: Literal["auto", "alphabeta", "mcts"] = "auto",
+        backend: Literal["auto", "native", "python"] = "auto",
+    ) -> None:
+        self._method = _one_of("method", method, ("auto", "alphabeta", "mcts"))
+        self._runner = Runner(
+            whole_number("threads", threads, 1, MAX_THREADS),
+            read_memory(memory),
+            _one_of("backend", backend, ("auto", "native", "python")),
+        )
+        self._lock = threading.Lock()
+        self._last = Statistics()
+        self._policies: tuple[tuple[Policy, float], ...] = ()
+        self.perspective = _player(perspective)
+        for policy in [policies] if callable(policies) else policies or ():
+            self.add_policy(*policy) if isinstance(policy, tuple) else self.add_policy(policy)
+
+    @property
+    def policies(self) -> tuple[tuple[Policy, float], ...]:
+        """The policies that were given or added, each with its weight."""
+        return self._policies
+
+    def add_policy(self, policy: Policy, weight: float = 1) -> None:
+        """Add a policy to the sum. One that is already there takes the new weight."""
+        if not callable(policy):
+            raise InvalidInput(
+                f"A policy is a function (position, player) -> number, not {printable(repr(policy))}."
+            )
+        if not isinstance(weight, int | float) or not math.isfinite(weight):
+            raise InvalidInput(f"A weight is a finite number, not {printable(repr(weight))}.")
+        others = [pair for pair in self._policies if pair[0] != policy]
+        self._policies = (*others, (policy, weight))
+
+    def remove_policy(self, policy: Policy) -> None:
+        others = tuple(pair for pair in self._policies if pair[0] != policy)
+        if len(others) == len(self._policies):
+            name = printable(getattr(policy, "__name__", repr(policy)))
+            raise InvalidInput(f"{name} is not one of this engine's policies.")
+        self._policies = others
+
+    @property
+    def statistics(self) -> Statistics:
+        """The work of the running search, or of the last. Any thread may ask."""
+        run = self._runner.run
+        return dataclasses.replace(
+            self._last,
+            nodes=sum(meter.live_nodes() for meter in run.meters),
+            simulations=sum(meter.simulations for meter in run.meters),
+            seconds=run.clock.elapsed() if run.seconds is None else run.seconds,
+            depth=run.meters[0].depth if run.meters else 0,
+            backend=run.backend,
+        )
+
+    def clear(self) -> None:
+        """Forget what earlier searches have learned."""
+        with self._lock:
+            self._runner.clear()
+
+    def prepare(self, position: Position) -> Literal["native", "python"]:
+        """Compile now what `best_move` would, and tell which back end it will use.
+
+        Compiling is outside every time limit, so call this before a clock starts.
+        """
+        rules.check_position(position)
+        limits, policies = Limits(None, None, 10**18, None), self._policies_for(position)
+        job = Job(position, self._kinds(policies, None), policies, limits, lambda *_: None)
+        with self._lock:
+            return self._runner.prepare(job)
+
+    def best_move(
+        self,
+        position: Position,
+        *,
+        depth: int | None = None,
+        seconds: float | None = None,
+        nodes: int | None = None,
+        stop: threading.Event | None = None,
+        perspective: int | None = None,
+        seed: int | None = None,
+    ) -> Move:
+        """The best move found for the side to move, within the limits or else in one second.
+
+        `seed` chooses among moves that are equally good.
+        """
+        limits = Limits.read(depth, seconds, nodes, stop)
+        return self._search(position, limits, perspective, seed, every_move=False)[0].move
+
+    def analyse(
+        self,
+        position: Position,
+        *,
+        perspective: int | None = None,
+        depth: int | None = None,
+        seconds: float | None = None,
+        nodes: int | None = None,
+        stop: threading.Event | None = None,
+    ) -> Analysis:
+        """A row for every legal move, the mover's best first, valued for the perspective's player.
+
+        With `depth` the values are plain minimax's to that depth. Without it, the moves that can be
+        solved within the limits are solved, and the rest are estimated.
+        """
+        limits = Limits.read(depth, seconds, nodes, stop)
+        return self._search(position, limits, perspective, None, every_move=True)
+
+    def solve(
+        self,
+        position: Position,
+        *,
+        seconds: float | None = None,
+        nodes: int | None = None,
+        stop: threading.Event | None = None,
+    ) -> Solution:
+        """The exact value for the side to move. Raises `Unsolved` if a limit comes first."""
+        limits = Limits.read(None, seconds, nodes, stop)
+        rules.check_position(position)
+        mover, margin = rules.turn_of(position), rules.result_of(position)
+        if margin is not None:
+            margin = -margin if mover else margin
+            return Solution(outcome_of(margin), margin, 0 if margin else None, None)
+
+        def search(
+            workers: Mapping[Kind, Worker], memory: Memory, budget: Budget
+        ) -> Solution | None:
+            try:
+                return Proof(position, workers["solver"], memory).solve(budget)
+            except Halt:
+                return None
+            except TooLong:
+                raise Unsolved(
+                    f"Play from here can circle or last over {MAX_PLIES:,} moves, and its positions "
+                    "do not fit in the engine's memory. Give it more, or use analyse."
+                ) from None
+
+        with self._lock:
+            self._last = Statistics(method="solver")
+            solution = self._runner.do(Job(position, ("solver",), (), limits, search))
+            self._last = Statistics(method="solver", exact=solution is not None)
+            if solution is None:
+                work = self.statistics
+                raise Unsolved(
+                    f"Not solved after {work.nodes:,} nodes in {work.seconds:.2f} s. "
+                    "Raise the limit, or use analyse for an estimate."
+                )
+        return solution
+
+    def _policies_for(self, position: Position) -> tuple[tuple[Policy, float], ...]:
+        return self._policies or tuple((policy, 1) for policy in rules.default_policies(position))
+
+    def _kinds(self, policies: tuple[object, ...], depth: int | None) -> tuple[Kind, ...]:
+        if self._method == "mcts":
+            if depth is not None:
+                raise InvalidInput("Tree search has no depth. Limit it by seconds or nodes.")
+            return ("mcts",)
+        if depth is not None:
+            return ("alphabeta",)
+        return ("solver", "alphabeta" if policies or self._method == "alphabeta" else "mcts")
+
+    def _search(
+        self,
+        position: Position,
+        limits: Limits,
+        perspective: int | None,
+        seed: int | None,
+        every_move: bool,
+    ) -> Analysis:
+        rules.check_position(position)
+        if rules.result_of(position) is not None:
+            raise GameOver("The game is over, so there is no move to find.")
+        if limits.depth is None and limits.seconds is None and limits.nodes is None:
+            limits = dataclasses.replace(limits, seconds=_SECONDS)
+        mover = rules.turn_of(position)
+        chosen = _player(self.perspective if perspective is None else perspective)
+        question = strategy.Question(
+            position, mover if chosen is None else chosen, limits.depth, seed
+        )
+        policies = self._policies_for(position)
+        kinds = self._kinds(policies, limits.depth)
+
+        def search(workers: Mapping[Kind, Worker], memory: Memory, budget: Budget) -> list[Row]:
+            if every_move:
+                return strategy.analyse(question, workers, memory, budget)
+            return [strategy.best_move(question, workers, memory, budget)]
+
+        with self._lock:
+            self._last = Statistics(method="mcts" if "mcts" in kinds else "alphabeta")
+            rows = self._runner.do(Job(position, kinds, policies, limits, search))
+            if all(row.exact for row in rows):
+                method = "solver" if "solver" in kinds else self._last.method
+                self._last = Statistics(method=method, exact=True)
+        analysis = Analysis(rows if question.perspective == mover else map(_turned, rows))
+        analysis.position, analysis.perspective = position, question.perspective
+        return analysis
+
+
+def perft(
+    position: Position, depth: int, *, backend: Literal["auto", "native", "python"] = "auto"
+) -> int:
+    """The number of lines of play of that length. A finished game is not extended."""
+    rules.check_position(position)
+    depth = whole_number("depth", depth, 0, MAX_DEPTH)
+    runner = Runner(1, 0, _one_of("backend", backend, ("auto", "native", "python")))
+    if depth == 0:
+        return 1
+
+    def count(workers: Mapping[Kind, Worker], memory: Memory, budget: Budget) -> int:
+        try:
+            return budget.run(workers["perft"], workers["perft"].admit(position), depth)
+        except TooLong:
+            raise GameError(
+                f"One line of this game has more than {STACK:,} moves on offer."
+            ) from None
+        except Halt:
+            return 0  # Python's turn is up, and the runner goes on natively.
+
+    return runner.do(Job(position, ("perft",), (), Limits(depth, None, None, None), count))
+
+
+def _turned(row: Row) -> Row:
+    """A row for the other player."""
+    outcome = {"win": "loss", "loss": "win"}.get(row.outcome or "", row.outcome)
+    margin = None if row.margin is None else -row.margin
+    return dataclasses.replace(row, value=0 - row.value, outcome=outcome, margin=margin)  # type: ignore[arg-type]
+
+
+def _player(perspective: int | None) -> int | None:
+    return None if perspective is None else whole_number("perspective", perspective, 0, 1)
+
+
+def _one_of(name: str, value: str, choices: tuple[str, ...]) -> str:
+    if value not in choices:
+        raise InvalidInput(
+            f'Unknown {name} "{printable(str(value))}". {suggestion(str(value), choices)}'
+        )
+    return value

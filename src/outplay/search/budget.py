@@ -1,0 +1,115 @@
+"""What a search may spend, and the workers that spend it."""
+
+import threading
+import time
+from collections.abc import Callable, MutableSequence
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
+
+from outplay.game import Move, Position
+from outplay.search.primitives import DEADLINE, NODE_LIMIT, NODES, Halt, Overtaken
+
+NEVER = 2**62
+
+
+class Worker(Protocol):
+    """One thread's kernel with its memory, interpreted or native."""
+
+    @property
+    def largest_margin(self) -> int: ...
+
+    @property
+    def counters(self) -> MutableSequence[int]: ...
+
+    @property
+    def lines(self) -> Any: ...
+
+    @property
+    def tree(self) -> Any: ...
+
+    def admit(self, position: Position) -> Any:
+        """A position in the form that `run` takes."""
+
+    def run(self, position: Any, *arguments: int) -> int: ...
+
+    def move(self, packed: Any) -> Move:
+        """A move that the kernel left in its memory."""
+
+
+class Clock:
+    """Microseconds since the search began. It jumps to `NEVER` when the search is to stop."""
+
+    def __init__(self, stop: threading.Event | None) -> None:
+        self.stop = stop
+        self.stopped = False
+        self.began = time.perf_counter()
+
+    def __call__(self) -> int:
+        if self.stopped or (self.stop is not None and self.stop.is_set()):
+            return NEVER
+        return int((time.perf_counter() - self.began) * 1e6)
+
+    def elapsed(self) -> float:
+        return time.perf_counter() - self.began
+
+
+@dataclass
+class Meter:
+    """One thread's running totals, across all its workers."""
+
+    nodes: int = 0
+    depth: int = 0
+    simulations: int = 0
+    running: Worker | None = None
+
+    def live_nodes(self) -> int:
+        worker = self.running
+        return self.nodes + (worker.counters[NODES] if worker else 0)
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Limits on a meter and a clock. Parts of a search get shares of it."""
+
+    meter: Meter
+    clock: Callable[[], int]
+    nodes: int = NEVER
+    deadline: int = NEVER
+
+    @property
+    def spent(self) -> bool:
+        return self.meter.nodes >= self.nodes or self.clock() >= self.deadline
+
+    def share(self, fraction: float) -> "Budget":
+        """That part of what is left."""
+
+        def part(used: int, limit: int) -> int:
+            return limit if limit == NEVER else min(limit, used + int((limit - used) * fraction))
+
+        nodes, deadline = part(self.meter.nodes, self.nodes), part(self.clock(), self.deadline)
+        return replace(self, nodes=nodes, deadline=deadline)
+
+    def capped(self, nodes: int) -> "Budget":
+        return replace(self, nodes=min(self.nodes, self.meter.nodes + nodes))
+
+    def charge(self) -> None:
+        """Pay for one node that was visited outside a kernel."""
+        if self.spent:
+            raise Halt
+        self.meter.nodes += 1
+
+    def run(self, worker: Worker, position: Any, *arguments: int, free: bool = False) -> int:
+        """Run a kernel. It raises `Halt` at a limit, unless the run is `free` of them."""
+        counters, meter = worker.counters, self.meter
+        while True:
+            counters[NODES] = 0
+            counters[NODE_LIMIT] = NEVER if free else self.nodes - meter.nodes
+            counters[DEADLINE] = NEVER + 1 if free else self.deadline
+            meter.running = worker
+            try:
+                return worker.run(position, *arguments)
+            except Overtaken:
+                continue  # The table leads straight back to where the work is.
+            finally:
+                meter.running = None
+                meter.nodes += counters[NODES]

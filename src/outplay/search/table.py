@@ -1,0 +1,149 @@
+"""Transposition tables. Each holds a position's whole key, so that a hit is never a mistake.
+
+An entry's data is a word that the search defines, but for its low nine bits:
+
+      the search's own | weight | bound        bound is never 0, which stands for a miss;
+                       |   7    |   2          of two entries, the lighter is replaced
+
+A slot is what `locate` makes of a key, once, for `fetch`, `read` and `write`.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from outplay.search.primitives import TABLE_SIZE, Work, exchange, load, prefetch, store, words
+
+LOWER, UPPER, EXACT = 1, 2, 3
+WEIGHT = 0x7F << 2
+
+COMPACT_DATA = 31
+COMPACT_CHECK = 64 - COMPACT_DATA
+
+_WORD = 2**64 - 1
+_GOLDEN = 0x9E3779B97F4A7C15
+
+
+@dataclass(frozen=True)
+class Table:
+    locate: Callable[[Any, int], Any]
+    """The slot of a key and a salt below 4. Equal keys with other salts are other entries."""
+    fetch: Callable[[Work, Any], None]
+    read: Callable[[Work, Any], int]
+    write: Callable[[Work, Any, int], None]
+    slot_words: int = 0
+    bucket_words: int = 0
+
+
+def python_table() -> Table:
+    """A dict of at most `TABLE_SIZE` entries, for keys of any kind."""
+
+    def write(work: Work, slot: Any, data: int) -> None:
+        entries = work.table
+        if len(entries) >= work.counters[TABLE_SIZE] and slot not in entries:
+            kept = sorted(entries.items(), key=lambda entry: entry[1] & WEIGHT)
+            entries.clear()
+            entries.update(kept[len(kept) // 2 + 1 :])
+        entries[slot] = data
+
+    return Table(
+        locate=lambda key, salt: (key, salt),
+        fetch=lambda work, slot: None,
+        read=lambda work, slot: int(work.table.get(slot, 0)),
+        write=write,
+    )
+
+
+def compact_table(key_bits: int) -> Table:
+    """One word an entry, which no thread can see half written. It takes no salt.
+
+    Multiplying by an odd number shuffles the keys one to one. The product's high bits choose the
+    bucket and the entry keeps its low bits, so the two together are the whole key:
+
+        product:  | bucket |  rest  |       entry:  | low 33 bits of the product | data |
+                           TABLE_SIZE bits, at most 33                              31
+    """
+    key_mask = (1 << key_bits) - 1
+    multiplier = _GOLDEN >> (64 - key_bits) | 1
+    data_mask = (1 << COMPACT_DATA) - 1
+
+    def locate(key: int, salt: int) -> tuple[int]:
+        return (key * multiplier & key_mask,)
+
+    def bucket(work: Work, slot: tuple[int]) -> int:
+        return (slot[0] >> work.counters[TABLE_SIZE] & 0xFFFF_FFFF_FFFF) * 2
+
+    def fetch(work: Work, slot: tuple[int]) -> None:
+        prefetch(work.table, bucket(work, slot))
+
+    def read(work: Work, slot: tuple[int]) -> int:
+        at, check = bucket(work, slot), slot[0] << COMPACT_DATA & _WORD
+        first, second = load(work.table, at) ^ check, load(work.table, at + 1) ^ check
+        data = min(first, second)
+        return data & data_mask if data <= data_mask else 0
+
+    def write(work: Work, slot: tuple[int], data: int) -> None:
+        at, check = bucket(work, slot), slot[0] << COMPACT_DATA & _WORD
+        first, second = load(work.table, at), load(work.table, at + 1)
+        lighter = second & WEIGHT < first & WEIGHT
+        other = (first ^ check > data_mask) & ((second ^ check <= data_mask) | lighter)
+        store(work.table, at + other, check | data & data_mask)
+
+    return Table(locate, fetch, read, write, slot_words=1, bucket_words=2)
+
+
+def wide_table(key_words: int, shared: bool) -> Table:
+    """For keys of any size. Two entries a bucket, `TABLE_SIZE` buckets:
+
+        | header | data | key ... |        header:  | writes so far | salt | being written |
+                                                           61           2          1
+
+    Between threads a reader trusts an entry only if its header is the same before and after, and
+    a writer that finds one being written leaves it. Nobody waits.
+    """
+    size = 2 + key_words
+
+    def locate(key: Any, salt: int) -> tuple[int, ...]:
+        parts = words(key)
+        mixed = salt & 3
+        for part in parts:
+            mixed = (mixed ^ mixed >> 29 ^ part) * _GOLDEN & _WORD
+        return (mixed & ~7 | (salt & 3) << 1, *parts)
+
+    def bucket(work: Work, slot: tuple[int, ...]) -> int:
+        return ((slot[0] >> 32) * (work.counters[TABLE_SIZE] & 0x7FFF_FFFF) >> 32) * 2 * size
+
+    def fetch(work: Work, slot: tuple[int, ...]) -> None:
+        prefetch(work.table, bucket(work, slot))
+        prefetch(work.table, bucket(work, slot) + size + 2)
+
+    def holds(work: Work, at: int, header: int, slot: tuple[int, ...]) -> bool:
+        if header & 7 != slot[0] & 7:
+            return False
+        return all(load(work.table, at + 2 + n) == part for n, part in enumerate(slot[1:]))
+
+    def read(work: Work, slot: tuple[int, ...]) -> int:
+        for way in range(2):
+            at = bucket(work, slot) + way * size
+            header = load(work.table, at)
+            if holds(work, at, header, slot):
+                data = load(work.table, at + 1)
+                return data if not shared or load(work.table, at) == header else 0
+        return 0
+
+    def write(work: Work, slot: tuple[int, ...], data: int) -> None:
+        at = bucket(work, slot)
+        if not holds(work, at, load(work.table, at), slot) and (
+            load(work.table, at + size + 1) & WEIGHT < load(work.table, at + 1) & WEIGHT
+            or holds(work, at + size, load(work.table, at + size), slot)
+        ):
+            at += size
+        header = load(work.table, at) & ~1
+        if shared and not exchange(work.table, at, header, header | 1):
+            return
+        store(work.table, at + 1, data)
+        for n, part in enumerate(slot[1:]):
+            store(work.table, at + 2 + n, part)
+        store(work.table, at, ((header | 7) + 1 | slot[0] & 7) & _WORD)
+
+    return Table(locate, fetch, read, write, slot_words=1 + key_words, bucket_words=2 * size)
