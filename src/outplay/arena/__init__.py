@@ -1,0 +1,1 @@
+"""Tournaments and batches of positions, on all the local cores or on a Dask cluster."""

@@ -1,0 +1,127 @@
+"""Plays an arena's games, on a worker."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from outplay import notation
+from outplay.arena.entrants import Entrant
+from outplay.arena.journal import field
+from outplay.arena.openings import Opening
+from outplay.arena.seats import Forfeit, Seat, seat_for
+from outplay.arena.sources import Sources, Unpacked
+from outplay.loading import GameSpec
+from outplay.match import new_match
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """A game to be played. With the arena's seed, its number settles every random choice in it."""
+
+    number: int
+    seats: tuple[int, int]
+    opening: Opening
+
+
+@dataclass(frozen=True)
+class Game:
+    """A game that was played. Its fields are those of a line in the results file."""
+
+    number: int
+    players: tuple[str, str]
+    opening: int
+    """How many of the moves were given."""
+    moves: tuple[str, ...]
+    winner: int | None
+    margin: int
+    reason: str
+    fault: str | None
+    """What the loser did to forfeit."""
+
+    @staticmethod
+    def read(fields: Mapping[str, Any]) -> "Game":
+        (first, second), moves = field(fields, "players", list), field(fields, "moves", list)
+        game = Game(
+            field(fields, "number", int),
+            (first, second),
+            field(fields, "opening", int),
+            tuple(moves),
+            field(fields, "winner", int, None),
+            field(fields, "margin", int),
+            field(fields, "reason", str),
+            field(fields, "fault", str, None),
+        )
+        texts = all(isinstance(text, str) for text in (first, second, *moves))
+        winner = None if game.margin == 0 else int(game.margin < 0)
+        if not texts or game.number < 1 or game.winner != winner or (game.fault and winner is None):
+            raise ValueError(fields)
+        return game
+
+
+@dataclass(frozen=True)
+class Games:
+    """The job of playing fixtures."""
+
+    game: GameSpec
+    entrants: tuple[Entrant, ...]
+    sources: Sources
+    seed: int
+    memory: str
+    timeout: float
+
+    def start(self) -> "Referee":
+        return Referee(self)
+
+
+class Referee:
+    """Keeps each player at hand from game to game."""
+
+    def __init__(self, job: Games) -> None:
+        self._job = job
+        self._files = Unpacked(job.sources)
+        self._game = self._files.game(job.game)
+        self._start = self._game.start()
+        self._seats: dict[int, Seat] = {}
+
+    def run(self, fixture: Fixture) -> Game:
+        seats = [self._seat(index) for index in fixture.seats]
+        match = new_match(self._start, seats, auto=False, moves=fixture.opening)
+        match.game = self._game
+        for seat in seats:
+            seat.begin(match, f"{self._job.seed}/{fixture.number}")
+        fault = None
+        while (turn := match.turn) is not None:
+            try:
+                match.step()
+            except Forfeit as forfeit:
+                match.forfeit(turn, forfeit.reason)
+                fault = None if forfeit.reason == "resignation" else str(forfeit)
+        result = match.result
+        assert result
+        first, second = (self._job.entrants[index].name for index in fixture.seats)
+        return Game(
+            fixture.number,
+            (first, second),
+            len(fixture.opening),
+            tuple(notation.line_texts(match.start, match.history)),
+            result.winner,
+            result.margin,
+            result.reason,
+            fault,
+        )
+
+    def close(self) -> None:
+        for seat in list(self._seats.values()):
+            seat.close()
+        self._files.close()
+
+    def _seat(self, index: int) -> Seat:
+        if index not in self._seats:
+            entrant, here = self._job.entrants[index], self._files.name
+            if entrant.kind == "function":
+                entrant = replace(entrant, spec=here(entrant.spec))
+            policies = tuple((here(name), weight) for name, weight in entrant.policies)
+            self._seats[index] = seat_for(
+                replace(entrant, policies=policies), self._game, self._job.memory, self._job.timeout
+            )
+        return self._seats[index]

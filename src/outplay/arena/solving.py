@@ -1,0 +1,152 @@
+"""Solves many positions of one game, on as many workers as the work repays."""
+
+import logging
+import threading
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from outplay.arena.cluster import ClusterPool
+from outplay.arena.journal import Journal, field
+from outplay.arena.pools import LocalPool, Pool, in_order, spread
+from outplay.arena.seats import plain
+from outplay.arena.sources import Sources, Unpacked
+from outplay.arena.workers import worker_count
+from outplay.engine import Engine
+from outplay.errors import Unsolved
+from outplay.game import Position
+from outplay.limits import read_memory
+from outplay.loading import GameSpec
+from outplay.results import Solution, outcome_of
+
+_log = logging.getLogger("outplay")
+
+_PATIENCE = 1.0
+"""The seconds of searching after which other workers are worth their start."""
+
+
+@dataclass(frozen=True)
+class Solved:
+    """What became of one position."""
+
+    solution: Solution | None
+    """None if a limit was reached first."""
+    nodes: int
+    seconds: float
+    backend: Literal["native", "python"]
+    resumed: bool = False
+    """True if it was read from the results file."""
+
+
+@dataclass(frozen=True)
+class _Positions:
+    """The job of solving lines."""
+
+    game: GameSpec
+    sources: Sources
+    read: Callable[[Position, str], Position]
+    limits: Mapping[str, Any]
+    engine: Mapping[str, Any]
+
+    def start(self) -> "_Solver":
+        return _Solver(self)
+
+
+class _Solver:
+    def __init__(self, job: _Positions) -> None:
+        self._job = job
+        self._engine = Engine(**job.engine)
+        self._files = Unpacked(job.sources)
+        self._start = self._files.game(job.game).start()
+        self._stop = threading.Event()
+        self._seconds = 0.0
+
+    def run(self, item: tuple[int, str]) -> Solved:
+        position, solution = self._job.read(self._start, item[1]), None
+        with suppress(Unsolved):
+            solution = self._engine.solve(position, stop=self._stop, **self._job.limits)
+        if solution and solution.move is not None:
+            solution = replace(solution, move=plain(solution.move))
+        work = self._engine.statistics
+        self._seconds += work.seconds
+        return Solved(solution, work.nodes, work.seconds, work.backend)
+
+    def has_worked_long(self) -> bool:
+        return max(self._seconds, self._engine.statistics.seconds) > _PATIENCE
+
+    def close(self) -> None:
+        self._stop.set()
+        self._files.close()
+
+
+def solve_all(
+    game: GameSpec,
+    lines: Sequence[str],
+    read: Callable[[Position, str], Position],
+    *,
+    seconds: float | None = None,
+    nodes: int | None = None,
+    memory: str = "256MiB",
+    threads: int = 1,
+    backend: Literal["auto", "native", "python"] = "auto",
+    workers: int | None = None,
+    scheduler: str | None = None,
+    out: Path | None = None,
+) -> Generator[Solved, None, None]:
+    """The result for each line, in order. `read(start, line)`, which must pickle, is its position.
+
+    The limits are for each position, and `memory` and `threads` for each worker. Results are added
+    to `out` as they come, and a line that is there already is not searched again. Closing the
+    generator ends the workers.
+    """
+    limits = {"seconds": seconds, "nodes": nodes}
+    engine = {"memory": memory, "threads": threads, "backend": backend}
+    job = _Positions(game, Sources.collect([game.name]), read, limits, engine)
+    settings = {"game": str(game), "files": job.sources.digests()}
+    with closing(job.start()) as here:
+        size = worker_count(workers, scheduler, read_memory(memory), threads)
+        with closing(Journal(out, "solve", settings, _read_entry)) as journal:
+            stored = {
+                line: solved
+                for line, solved, its_limits in journal.entries
+                if solved.solution or its_limits == limits
+            }
+            known = {n: stored[line] for n, line in enumerate(lines) if line in stored}
+            if known:
+                _log.info("Resuming: %s holds %s of the positions.", out, f"{len(known):,}")
+            items = [(n, line) for n, line in enumerate(lines) if n not in known]
+            pool: Pool = (
+                LocalPool(job, size, here, here.has_worked_long)
+                if scheduler is None
+                else ClusterPool(job, scheduler)
+            )
+
+            def fresh() -> Iterator[tuple[int, Solved]]:
+                for (index, line), solved in spread(pool, items, len(items)):
+                    if out:
+                        journal.add(_entry(line, solved, limits))
+                    yield index, solved
+
+            with closing(pool):
+                yield from in_order(len(lines), known, fresh())
+
+
+def _entry(line: str, solved: Solved, limits: Mapping[str, Any]) -> dict[str, Any]:
+    answer = asdict(solved.solution) if solved.solution else {"outcome": None, "limits": limits}
+    work = {"nodes": solved.nodes, "seconds": round(solved.seconds, 6), "backend": solved.backend}
+    return {"position": line, **answer, **work}
+
+
+def _read_entry(fields: dict[str, Any]) -> tuple[str, Solved, object]:
+    solution = None
+    if fields["outcome"] is not None:
+        margin, move = field(fields, "margin", int), field(fields, "move", int, list, None)
+        move = tuple(map(int, move)) if isinstance(move, list) else move
+        solution = Solution(outcome_of(margin), margin, field(fields, "plies", int, None), move)
+        if solution.outcome != fields["outcome"]:
+            raise ValueError(fields)
+    nodes, seconds = field(fields, "nodes", int), field(fields, "seconds", float, int)
+    solved = Solved(solution, nodes, seconds, field(fields, "backend", str), resumed=True)
+    return field(fields, "position", str), solved, fields.get("limits")

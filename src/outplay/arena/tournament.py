@@ -1,0 +1,155 @@
+"""A round robin: in each round, every two players play one opening from both seats."""
+
+import hashlib
+import logging
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import asdict, dataclass
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+from outplay import rules
+from outplay.arena import openings
+from outplay.arena.cluster import ClusterPool
+from outplay.arena.entrants import Budget, read_entrants
+from outplay.arena.journal import Journal
+from outplay.arena.pools import LocalPool, in_order, spread
+from outplay.arena.ratings import pairings
+from outplay.arena.referee import Fixture, Game, Games
+from outplay.arena.seats import check_entrant
+from outplay.arena.sources import Sources
+from outplay.arena.workers import worker_count
+from outplay.errors import InvalidInput
+from outplay.limits import read_memory
+from outplay.loading import GameSpec
+from outplay.match import new_match
+
+_log = logging.getLogger("outplay")
+
+DEFAULT_LIMITS: Budget = {"nodes": 20_000}
+MAX_GAMES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Tournament:
+    """Who plays what. Unless a clock is involved, this settles every move of every game."""
+
+    job: Games
+    limits: Budget
+    plies: int
+    book: tuple[openings.Opening, ...]
+    """The user's openings. With none, they are `plies` random moves."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(entrant.name for entrant in self.job.entrants)
+
+    @property
+    def round(self) -> list[tuple[int, int]]:
+        """The seating of each game in a round."""
+        return [seats for a, b in pairings(len(self.names)) for seats in ((a, b), (b, a))]
+
+    def settings(self) -> dict[str, Any]:
+        """What the games depend on, so what a results file must share to be resumed."""
+        book = hashlib.sha256(repr(self.book).encode()).hexdigest()[:16]
+        return {
+            "game": str(self.job.game),
+            "players": [[entrant.name, entrant.text] for entrant in self.job.entrants],
+            "limits": self.limits,
+            "seed": self.job.seed,
+            "openings": {"book": book} if self.book else {"plies": self.plies},
+            "memory": read_memory(self.job.memory),
+            "files": self.job.sources.digests(),
+        }
+
+    def fixtures(self) -> Iterator[Fixture]:
+        """The games of round after round, without end."""
+        start, seating = self.job.game.start(), self.round
+        lines = cycle(self.book) if self.book else None
+        for n, line in enumerate(
+            lines or openings.random_openings(start, self.plies, self.job.seed)
+        ):
+            for number, seats in enumerate(seating, n * len(seating) + 1):
+                yield Fixture(number, seats, line)
+
+
+def plan(
+    game: str,
+    players: Sequence[str],
+    limits: Budget = DEFAULT_LIMITS,
+    *,
+    seed: int = 0,
+    plies: int | None = None,
+    book: Path | None = None,
+    memory: str = "64MiB",
+    timeout: float = 10.0,
+) -> Tournament:
+    """Check all that the user gave, before any game is played."""
+    spec = GameSpec.parse(game)
+    match = new_match(spec, auto=False)
+    limits = limits or DEFAULT_LIMITS
+    entrants = read_entrants(players, limits)
+    read_memory(memory)
+    if rules.result_of(match.start) is not None:
+        raise InvalidInput("The game is over at its start, so there is nothing to play.")
+    if not 0 < timeout <= 1e6:
+        raise InvalidInput(f"--timeout must be more than 0 and at most 1e6 seconds, not {timeout}.")
+    if plies is not None and book is not None:
+        raise InvalidInput("Give --plies for random openings or --openings for a file, not both.")
+    if plies is not None and not 0 <= plies <= openings.MAX_PLIES:
+        raise InvalidInput(f"--plies must be from 0 to {openings.MAX_PLIES}, not {plies}.")
+    lines = openings.read_openings(match.start, book) if book else ()
+    if plies is None:
+        plies = 0 if lines else openings.usual_plies(match.start)
+    sources = Sources.collect([spec.name, *(name for one in entrants for name in one.code)])
+    for entrant in entrants:
+        check_entrant(entrant, match)
+    return Tournament(Games(spec, entrants, sources, seed, memory, timeout), limits, plies, lines)
+
+
+def rounds_for(games: int) -> int:
+    """The rounds that give each two players at least this many games."""
+    if not 1 <= games <= MAX_GAMES:
+        raise InvalidInput(f"--games must be from 1 to {MAX_GAMES:,}, not {games}.")
+    return (games + 1) // 2
+
+
+def play(
+    tournament: Tournament,
+    rounds: int,
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    out: Path | None = None,
+) -> Generator[Game, None, None]:
+    """The games in the order of their numbers, which does not depend on who finished first.
+
+    Each is added to `out` as it ends, and those that are there already are not played again.
+    """
+    job, seating = tournament.job, tournament.round
+    count = rounds * len(seating)
+    size = worker_count(workers, scheduler, read_memory(job.memory) * len(job.entrants))
+
+    def read(fields: dict[str, Any]) -> Game:
+        game = Game.read(fields)
+        seats = seating[(game.number - 1) % len(seating)]
+        if game.players != tuple(job.entrants[seat].name for seat in seats):
+            raise ValueError(game.players)
+        return game
+
+    with closing(Journal(out, "arena", tournament.settings(), read)) as journal:
+        known = {game.number - 1: game for game in journal.entries if game.number <= count}
+        if known:
+            _log.info("Resuming: %s holds %s of the games.", out, f"{len(known):,}")
+        fixtures = (fixture for fixture in tournament.fixtures() if fixture.number - 1 not in known)
+        pool = LocalPool(job, size) if scheduler is None else ClusterPool(job, scheduler)
+        work = spread(pool, fixtures, count - len(known))
+
+        def fresh() -> Iterator[tuple[int, Game]]:
+            for _, game in work:
+                journal.add(asdict(game))
+                yield game.number - 1, game
+
+        with closing(pool):
+            yield from in_order(count, known, fresh())
