@@ -116,11 +116,12 @@ def game(pits: int = 6, seeds: int = 4) -> Position:
         @classmethod
         @hooks.from_text
         def parse(cls, text: str) -> "Kalah":
-            *numbers, side = re.split(r"[\s,/]+", text.upper())
-            if len(numbers) != lap + 1 or side not in ("S", "N"):
+            *numbers, side = re.findall(r"[^\s,/]+", text.upper()) or [""]
+            counted = len(numbers) == lap + 1 and all(map(str.isdecimal, numbers))
+            if not counted or side not in ("S", "N"):
                 raise ValueError(f"it needs {pits} pits and a store for each side, and then S or N")
             held = list(map(int, numbers))
-            if min(held) < 0 or sum(held) != total:
+            if sum(held) != total:
                 raise ValueError(f"the seeds must add up to {total}")
             south, north = (int.from_bytes(held[n : n + pits + 1], "little") for n in (0, pits + 1))
             return cls(south, north, 0) if side == "S" else cls(north, south, 1)

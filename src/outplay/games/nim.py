@@ -79,10 +79,11 @@ def game(heaps: tuple[int, ...] = (3, 4, 5), misere: bool = False) -> Position:
         @classmethod
         @hooks.from_text
         def parse(cls, text: str) -> "Nim":
-            *sizes, side = map(int, re.split(r"[\s,/]+", text))
+            words = re.findall(r"[^\s,/]+", text)
+            *sizes, side = map(int, words) if "".join(words).isdecimal() else [0]
             if len(sizes) != len(start) or side not in (1, 2):
                 raise ValueError(f"it needs {len(start)} heaps and then the side to move, 1 or 2")
-            if not all(0 <= size <= most for size, most in zip(sizes, start, strict=True)):
+            if not all(size <= most for size, most in zip(sizes, start, strict=True)):
                 raise ValueError("a heap has from no sticks to as many as at the start")
             return cls(tuple(sizes), side - 1)
 

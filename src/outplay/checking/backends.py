@@ -1,0 +1,98 @@
+"""Probes of the engine on a game: compiled against interpreted, and both against the rules."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Literal
+
+from outplay import notation, rules
+from outplay.checking.reference import Reference, in_words, margin_and_plies
+from outplay.engine import Engine, perft
+from outplay.errors import Unsolved
+from outplay.game import Position
+
+Backend = Literal["native", "python"]
+
+_LEAVES = 500
+_SOLVER_NODES = 100_000
+_TIMED = 0.1
+
+
+@contextmanager
+def warnings_kept() -> Iterator[list[str]]:
+    """Collect the engine's warnings in place of showing them, as the report gives the cause."""
+    kept: list[str] = []
+
+    def keep(record: logging.LogRecord) -> bool:
+        if record.levelno >= logging.WARNING:
+            kept.append(record.getMessage())
+        return record.levelno < logging.WARNING
+
+    log = logging.getLogger("outplay")
+    log.addFilter(keep)
+    try:
+        yield kept
+    finally:
+        log.removeFilter(keep)
+
+
+class Engines:
+    """An engine on each back end."""
+
+    def __init__(self, reference: Reference, backend: Backend) -> None:
+        self.reference = reference
+        self.fastest = Engine(backend=backend, memory="16MiB")
+        self.python = Engine(backend="python", memory="16MiB")
+
+    def agree(self, position: Position) -> str | None:
+        """Both back ends count the same positions, and give each move the same value."""
+        if not (width := len(rules.legal_moves(position))):
+            return None
+        depth = max(depth for depth in range(1, 5) if depth == 1 or (width + 1) ** depth <= _LEAVES)
+        native = perft(position, depth + 1 if width < 30 else depth, backend="native")
+        python = perft(position, depth + 1 if width < 30 else depth, backend="python")
+        if native != python:
+            return f"Compiled, perft counts {native:,} positions, and interpreted {python:,}."
+        compiled, interpreted = (
+            {row.move: row.value for row in engine.analyse(position, depth=depth)}
+            for engine in (self.fastest, self.python)
+        )
+        for move in rules.legal_moves(position):
+            if compiled.get(move) != interpreted.get(move):
+                return (
+                    f"At depth {depth}, {notation.move_text(position, move)} is worth "
+                    f"{compiled.get(move)} compiled and {interpreted.get(move)} interpreted."
+                )
+        return None
+
+    def solves(self, position: Position) -> str | None:
+        """The solver, with all of the game's hooks, finds what the rules alone give."""
+        score = self.reference.score(position, 0)
+        if score is None or rules.result_of(position) is not None:
+            return None
+        margin, plies = margin_and_plies(score)
+        with suppress(Unsolved):
+            found = self.fastest.solve(position, nodes=_SOLVER_NODES)
+            if found.margin != margin or found.plies not in (plies, None):
+                return (
+                    f"The solver finds a margin of {found.margin} in {found.plies} plies, but by "
+                    f"the rules alone best play gives {in_words(score)}."
+                )
+        return None
+
+
+def speed(start: Position, backend: Backend) -> float:
+    """Positions reached a second by perft, as deep as fits in a moment."""
+    perft(start, 1, backend=backend)
+    reached, fastest, begun = 0, 0.0, time.perf_counter()
+    for depth in range(1, 64):
+        before = time.perf_counter()
+        leaves = perft(start, depth, backend=backend)
+        took = time.perf_counter() - before
+        reached += leaves
+        fastest = reached / took
+        growth = max(1.0, leaves / max(1, reached - leaves))
+        if not leaves or time.perf_counter() - begun > _TIMED or took * growth > 10 * _TIMED:
+            break
+    return fastest

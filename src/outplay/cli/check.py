@@ -1,0 +1,67 @@
+"""`outplay check`."""
+
+import dataclasses
+from typing import Annotated
+
+import typer
+
+from outplay.checking import Problem, Report, check
+from outplay.cli.options import Game, Json
+from outplay.cli.output import print_json, progress
+from outplay.loading import load
+
+_SHOWN_MOVES = 120
+
+
+def command(
+    game: Game,
+    games: Annotated[int, typer.Option(metavar="N", help="The most random games to play.")] = 200,
+    seconds: Annotated[
+        float, typer.Option(metavar="S", help="About how long to look, compiling aside.")
+    ] = 8,
+    seed: Annotated[int, typer.Option(metavar="N", help="Play other random games.")] = 0,
+    as_json: Json = False,
+) -> None:
+    """Test a game's rules, notation, view and hooks, and tell how fast it runs.
+
+    Each problem comes with the shortest moves that were found to show it. The exit status is 1 if
+    there is any.
+    """
+    start = load(game)
+    with progress("Checking"):
+        report = check(start, games=games, seconds=seconds, seed=seed)
+    if as_json:
+        print_json({"game": game, "ok": not report.problems, **dataclasses.asdict(report)})
+    else:
+        print("\n\n".join([*_summary(report), *map(_paragraph, report.problems), _verdict(report)]))
+    if report.problems:
+        raise typer.Exit(1)
+
+
+def _summary(report: Report) -> list[str]:
+    if report.backend is None:
+        return []
+    first, second, drawn = report.results
+    speeds = ", ".join(f"{speed:,.0f} {name}" for name, speed in report.speeds.items())
+    lines = [
+        f"Checked:   {report.positions:,} positions, and {report.solved:,} solved exactly",
+        f"Games:     {report.games} at random, of {report.plies:.0f} moves on average: "
+        f"the first player won {first}, the second {second}, and {drawn} were drawn",
+        f"Back end:  {report.backend}" + (f". {report.cause}" if report.cause else ""),
+        *([f"Speed:     {speeds} (positions a second)"] if speeds else []),
+    ]
+    return ["\n".join(lines)]
+
+
+def _paragraph(problem: Problem) -> str:
+    moves = " ".join(problem.moves[:_SHOWN_MOVES])
+    if len(problem.moves) > _SHOWN_MOVES:
+        moves += f" and {len(problem.moves) - _SHOWN_MOVES} more, which --json lists"
+    where = f"After: {moves}" if moves else "At the start."
+    return f"Problem ({problem.kind}): {problem.message}\n{where}"
+
+
+def _verdict(report: Report) -> str:
+    count = len(report.problems)
+    found = f"{count or 'No'} problem{'' if count == 1 else 's'} found."
+    return found if report.backend else f"{found} Mend it, then check again for the rest."
