@@ -1,0 +1,123 @@
+"""Makes another library's state, which can change, into a position, which cannot."""
+
+import math
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, NamedTuple, Protocol, Self
+
+from outplay import hooks, notation
+from outplay.errors import GameError
+from outplay.game import MAX_MARGIN, Position
+from outplay.view import View
+
+_START = "start"
+
+
+class State(Protocol):
+    """A private copy of a library's state, on which no move is ever made."""
+
+    def key(self) -> Hashable:
+        """Equal only for states from which the same play follows."""
+
+    def turn(self) -> int: ...
+
+    def moves(self) -> Sequence[int]: ...
+
+    def after(self, move: int) -> Self: ...
+
+    def result(self) -> int | None: ...
+
+    def move_text(self, move: int) -> str: ...
+
+    def picture(self) -> str: ...
+
+
+class Node:
+    """A state that can be hashed, with the moves that led to it."""
+
+    __slots__ = ("_hash", "_key", "line", "state")
+
+    def __init__(self, state: State, line: tuple[int, ...] = ()) -> None:
+        self.state = state
+        self.line = line
+        self._key = state.key()
+        self._hash = hash(self._key)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Node) and self._hash == other._hash and self._key == other._key
+
+    def __repr__(self) -> str:
+        return f"<after moves {list(self.line)}>"
+
+
+def game_from(root: State, name: str, estimate: Callable[[Any, int], float] | None) -> Position:
+    """A game of its own that starts at `root`. `estimate(state, player)` is its policy."""
+    start = Node(root)
+
+    class Foreign(NamedTuple):
+        node: Node = start
+
+        def turn(self) -> int:
+            return self.node.state.turn()
+
+        def moves(self) -> Sequence[int]:
+            return self.node.state.moves()
+
+        def play(self, move: int) -> "Foreign":
+            return Foreign(Node(self.node.state.after(move), (*self.node.line, move)))
+
+        def result(self) -> int | None:
+            return self.node.state.result()
+
+        @hooks.move_text
+        def name(self, move: int) -> str:
+            return self.node.state.move_text(move)
+
+        @hooks.position_text
+        def text(self) -> str:
+            """The moves from the start: no other text can rebuild a state that we do not know."""
+            return " ".join([_START, *notation.line_texts(Foreign(), self.node.line)])
+
+        @classmethod
+        @hooks.from_text
+        def parse(cls, text: str) -> Position:
+            return notation.replay(cls(), text.removeprefix(_START).split())
+
+        @hooks.view
+        def board(self) -> View:
+            return View(caption=self.node.state.picture().strip("\n"))
+
+    game: Any = Foreign
+    game.__name__ = game.__qualname__ = name
+    game._outplay_interpreted = True
+    if estimate:
+        game.estimate = hooks.policy(lambda position, player: estimate(position.node.state, player))
+    return Foreign()
+
+
+def moved_to(position: Position, state: State) -> Position:
+    """Another state in the same game, so that an engine can use what it has learned."""
+    game: Any = type(position)
+    return game(Node(state))  # type: ignore[no-any-return]
+
+
+def state_of(position: Position) -> Any:
+    node = getattr(position, "node", None)
+    if not isinstance(node, Node):
+        raise GameError(f"{type(position).__name__} is not another library's game.")
+    return node.state
+
+
+def margin_of(score: float) -> int:
+    """A final score as a margin: rounded away from zero, so that no win becomes a draw."""
+    if math.isnan(score):
+        raise GameError("A finished game's score is NaN.")
+    size = math.ceil(min(abs(score), MAX_MARGIN))
+    return size if score > 0 else -size
+
+
+def one_word(parts: Iterable[str]) -> str:
+    """A move's parts as one word, since spaces, commas and semicolons part the moves of a line."""
+    return "-".join(" ".join(parts).replace(",", " ").replace(";", " ").split())

@@ -1,0 +1,114 @@
+"""`outplay review FILE`"""
+
+import sys
+from dataclasses import asdict
+from typing import Annotated, Any
+
+import typer
+
+from outplay import coach, notation, records
+from outplay.cli.options import Json, Memory, Nodes, Seconds, Threads
+from outplay.cli.output import print_json, print_table, progress
+from outplay.engine import Engine
+from outplay.match import Match
+
+
+def command(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A saved game, or - for stdin.")],
+    game: Annotated[
+        str | None,
+        typer.Option("--game", metavar="GAME", help="The game, if it is a file of your own."),
+    ] = None,
+    number: Annotated[
+        int | None, typer.Option("--number", metavar="N", help="Which of the file's games, from 1.")
+    ] = None,
+    seconds: Seconds = None,
+    nodes: Nodes = None,
+    threads: Threads = 1,
+    memory: Memory = "256MiB",
+    as_json: Json = False,
+) -> None:
+    """Show what each move of a saved game was worth, and where the game turned.
+
+    FILE is outplay's own record, SGF, .psq, .obf, an Othello transcript or Connect Four digits.
+    """
+    if file == "-":
+        record = records.from_text(sys.stdin.buffer.read(records.MAX_BYTES + 1), number=number)
+    else:
+        record = records.load(file, number=number)
+    engine = Engine(threads=threads, memory=memory)
+    match = records.resume(record, game=game)
+    with progress("Reviewing", total=len(match.history) + 1) as bar:
+        review = coach.review(
+            match.start, match.history, engine, seconds=seconds, nodes=nodes, progress=bar.update
+        )
+        offer: tuple[coach.MoveValue, ...] = ()
+        if match.result is None:
+            offer = coach.move_values(match.position, engine, seconds=seconds, nodes=nodes)
+    sides = notation.view_of(match.start).players
+    names = [name or side for name, side in zip(record.names, sides, strict=True)]
+    if as_json:
+        print_json(_fields(match, names, review, offer))
+    else:
+        _print(match, names, review, offer)
+
+
+def _value(value: coach.MoveValue) -> dict[str, Any]:
+    fields = asdict(value)
+    fields["move"] = fields.pop("text")
+    return {**fields, "words": value.words}
+
+
+def _fields(
+    match: Match, names: list[str], review: coach.Review, offer: tuple[coach.MoveValue, ...]
+) -> dict[str, Any]:
+    return {
+        "game": str(match.game),
+        "players": names,
+        "start": notation.position_text(match.start),
+        "moves": [
+            {
+                "number": step.number,
+                "player": step.player,
+                **_value(step.played),
+                "verdict": step.verdict,
+                "better": step.better and _value(step.better),
+            }
+            for step in review.steps
+        ],
+        "graph": [asdict(point) for point in review.graph],
+        "result": match.result and asdict(match.result),
+        "next": _value(offer[0]) if offer else None,
+    }
+
+
+def _print(
+    match: Match, names: list[str], review: coach.Review, offer: tuple[coach.MoveValue, ...]
+) -> None:
+    print(f"{match.game}: {names[0]} against {names[1]}\n")
+    if review.steps:
+        print_table(
+            (
+                (
+                    f"{step.number}.",
+                    names[step.player],
+                    step.played.text,
+                    step.played.words,
+                    "?" * bool(step.verdict),
+                )
+                for step in review.steps
+            ),
+            align=">",
+        )
+        print()
+        for step in review.mistakes:
+            print(f"Move {step.number}, {names[step.player]}: {step.words}")
+        print("" if review.mistakes else "No mistake was found.\n")
+    if (result := match.result) is None:
+        print(f"{names[match.turn or 0]} is to move. Best is {offer[0].text}: {offer[0].words}.")
+        return
+    end = "Draw" if result.winner is None else f"{names[result.winner]} wins"
+    if result.reason != "rules":
+        print(f"{end} ({result.reason}).")
+    else:
+        print(f"{end} by {abs(result.margin)}." if abs(result.margin) > 1 else f"{end}.")

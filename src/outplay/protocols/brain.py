@@ -1,0 +1,75 @@
+"""Our side of either protocol: one computer player that keeps to a time and a memory limit."""
+
+import time
+
+import psutil
+
+from outplay.engine import Engine
+from outplay.errors import InvalidInput
+from outplay.game import Move, Position
+from outplay.match import new_match
+from outplay.players import HUMAN, read_player
+
+_MIB = 1 << 20
+_USUAL_SECONDS = 1.0
+_SHORTEST = 0.001
+
+
+class Brain:
+    """Chooses the moves that `outplay engine` gives."""
+
+    def __init__(
+        self,
+        player: str = "best",
+        seconds: float | None = None,
+        threads: int = 1,
+    ) -> None:
+        self._player = read_player(player)
+        if self._player == HUMAN:
+            raise InvalidInput("An engine's player is a level or an aim, such as best.")
+        if seconds is not None and not 0 < seconds < float("inf"):
+            raise InvalidInput(f"seconds must be more than 0, not {seconds!r}.")
+        self._seconds = seconds
+        self._threads = threads
+        self._engine = Engine(threads=threads)
+        self._memory_limit = self._kept_limit = 0
+
+    def prepare(self, position: Position) -> None:
+        """Compile the game while no clock runs."""
+        self._engine.prepare(position)
+
+    def limit_memory(self, size: int) -> None:
+        """Keep the whole process within so many bytes from the next move on; 0 is no limit."""
+        self._memory_limit = size
+
+    def move(self, position: Position, allowed: float | None, since: float) -> Move:
+        """A move, within `allowed` seconds of the `time.monotonic()` that is `since`."""
+        self.prepare(position)
+        self._fit_memory(position)
+        seconds = self._seconds or _USUAL_SECONDS
+        if allowed is not None:
+            # The pipes, the scheduler and the search's last steps take their share.
+            safe = 0.9 * allowed - 0.03 - (time.monotonic() - since)
+            seconds = max(_SHORTEST, min(safe, self._seconds or safe))
+        players = (self._player, self._player)
+        return new_match(
+            position, players, auto=False, seconds=seconds, engine=self._engine
+        ).think()
+
+    def _fit_memory(self, position: Position) -> None:
+        if self._memory_limit == self._kept_limit:
+            return
+        self._engine = Engine(threads=self._threads)
+        if self._memory_limit:
+            used = psutil.Process().memory_info().rss // _MIB + 1
+            table = (self._memory_limit // _MIB - used) * 2 // 3
+            if table < 1:
+                raise InvalidInput(f"max_memory is too small: outplay needs {used + 2} MiB.")
+            self._engine = Engine(threads=self._threads, memory=f"{min(table, 256)}MiB")
+        self._kept_limit = self._memory_limit
+        self.prepare(position)
+
+
+def share_of(seconds: float, empty_squares: int) -> float:
+    """One move's share of the time for a whole game."""
+    return seconds / (min(empty_squares // 2, 25) + 2)

@@ -1,0 +1,161 @@
+"""outplay as a Gomocup brain."""
+
+import re
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from importlib.metadata import version
+
+from outplay.errors import InvalidInput, OutplayError, printable
+from outplay.protocols import vertices
+from outplay.protocols.brain import Brain, share_of
+from outplay.protocols.gomocup_manager import UNLIMITED
+from outplay.records import squares
+from outplay.records.record import registered_start
+from outplay.records.squares import Board, Square
+
+_OWN, _OPPONENTS = 1, 2
+
+
+class GomocupEngine:
+    """Answers a manager's commands.
+
+    It keeps the stones, not a line of play: BOARD gives them in any order, and the rule may come
+    after them.
+    """
+
+    def __init__(self, brain: Brain, exact: bool = False) -> None:
+        self._brain = brain
+        self._board: Board | None = None
+        self._stones: dict[Square, int] = {}
+        self._info = {"rule": int(exact)}
+        self._since = 0.0
+
+    def answers(self, lines: Iterable[str]) -> Iterator[str]:
+        """The reply to each command that has one, up to END."""
+        stream = filter(None, (line.strip("\ufeff \t\r\n") for line in lines))
+        commands: dict[str, Callable[[str], str | None]] = {
+            "START": lambda size: self._start(f"{size},{size}"),
+            "RECTSTART": self._start,
+            "RESTART": lambda _: self._restart(),
+            "BEGIN": lambda _: self._reply(self._stones),
+            "TURN": lambda point: self._reply(self._with(self._stones, point, _OPPONENTS)),
+            "BOARD": lambda _: self._set_board(stream),
+            "PLAY": self._play,
+            "TAKEBACK": self._take_back,
+            "INFO": self._note,
+            "ABOUT": lambda _: f'name="outplay", version="{version("outplay")}"',
+            "SWAP2BOARD": lambda _: self._decline_swap2(stream),
+        }
+        for line in stream:
+            word, rest = (*line.split(maxsplit=1), "", "")[:2]
+            if word.upper() == "END":
+                return
+            self._since = time.monotonic()
+            try:
+                command = commands.get(word.upper())
+                answer = command(rest) if command else f"UNKNOWN {printable(word)}"
+            except OutplayError as error:
+                answer = f"ERROR {error}"
+            if answer:
+                yield answer + "\n"
+
+    def _started(self) -> Board:
+        if self._board is None:
+            raise InvalidInput("There is no board yet. Send START first.")
+        return self._board
+
+    def _start(self, size: str) -> str:
+        if not re.fullmatch(r"\s*[0-9]{1,4}\s*,\s*[0-9]{1,4}", size):
+            raise InvalidInput("Give the board's size, as in START 20 or RECTSTART 20,15.")
+        board = Board("gomoku", *vertices.read_point(size))
+        self._brain.prepare(registered_start(board.spec))
+        # The rule may come later, on the clock, and compiling is free only now.
+        if board.columns == board.rows:
+            self._brain.prepare(registered_start(replace(board, exact=True).spec))
+        self._board = board
+        return self._restart()
+
+    def _restart(self) -> str:
+        self._started()
+        self._stones = {}
+        self._info.pop("time_left", None)
+        return "OK"
+
+    def _note(self, text: str) -> None:
+        """The manager reads no reply to INFO, so a limit that we cannot keep is reported later."""
+        found = re.fullmatch(r"(\w+)\s+(-?[0-9]{1,20})", text.lower())
+        if found and found[1] == "max_memory":
+            self._brain.limit_memory(max(0, int(found[2])))
+        elif found and found[1] in ("rule", "timeout_turn", "timeout_match", "time_left"):
+            self._info[found[1]] = int(found[2])
+
+    def _with(self, stones: dict[Square, int], point: str, whose: int) -> dict[Square, int]:
+        board, square = self._started(), vertices.read_point(point)
+        if not (0 <= square[0] < board.columns and 0 <= square[1] < board.rows):
+            raise InvalidInput(f"{vertices.point(square)} is off the board.")
+        if square in stones:
+            raise InvalidInput(f"{vertices.point(square)} is taken.")
+        return {**stones, square: whose}
+
+    def _set_board(self, stream: Iterator[str]) -> str | None:
+        lines = _up_to_done(stream)
+        if lines is None:
+            return None
+        self._since = time.monotonic()
+        stones: dict[Square, int] = {}
+        for line in lines:
+            point, _, whose = line.rpartition(",")
+            if whose.strip() not in ("1", "2"):
+                raise InvalidInput(f'"{printable(line)}" is not a stone: x,y,1 or x,y,2.')
+            stones = self._with(stones, point, int(whose))
+        return self._reply(stones)
+
+    def _decline_swap2(self, stream: Iterator[str]) -> str:
+        _up_to_done(stream)
+        return "UNKNOWN SWAP2BOARD"
+
+    def _play(self, point: str) -> str:
+        self._stones = self._with(self._stones, point, _OWN)
+        return vertices.point(vertices.read_point(point))
+
+    def _take_back(self, point: str) -> str:
+        if not self._stones.pop(vertices.read_point(point), None):
+            raise InvalidInput(f"{printable(point)} is empty.")
+        return "OK"
+
+    def _reply(self, stones: dict[Square, int]) -> str:
+        if self._info["rule"] not in (0, 1):
+            raise InvalidInput("Only rules 0 and 1 are played: no renju, caro or continuous game.")
+        board = replace(self._started(), exact=self._info["rule"] == 1)
+        us = len(stones) % 2
+        seats = {square: us if whose == _OWN else 1 - us for square, whose in stones.items()}
+        position = squares.with_stones(board, seats, us)
+        allowed = self._allowance(board.columns * board.rows - len(stones))
+        square = squares.squares_of(position)[self._brain.move(position, allowed, self._since)]
+        assert square
+        self._stones = {**stones, square: _OWN}
+        if (left := self._time_left()) is not None:
+            self._info["time_left"] = left - round((time.monotonic() - self._since) * 1000)
+        return vertices.point(square)
+
+    def _time_left(self) -> int | None:
+        left = self._info.get("time_left", self._info.get("timeout_match") or UNLIMITED)
+        return None if left >= UNLIMITED or self._info.get("timeout_match") == 0 else left
+
+    def _allowance(self, empty_squares: int) -> float | None:
+        left = self._time_left()
+        limits = [] if left is None else [share_of(left, empty_squares)]
+        limits += [self._info["timeout_turn"]] if "timeout_turn" in self._info else []
+        return min(limits) / 1000 if limits else None
+
+
+def _up_to_done(stream: Iterator[str]) -> list[str] | None:
+    """The lines before DONE, or None if the input ends first."""
+    lines: list[str] = []
+    for line in stream:
+        if line.upper() == "DONE":
+            return lines
+        if len(lines) < 10_000:
+            lines.append(line)
+    return None

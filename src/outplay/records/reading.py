@@ -1,0 +1,73 @@
+"""What every reader needs: bytes as text, a file's lines, and one game out of several."""
+
+import codecs
+import re
+from collections.abc import Sequence
+from typing import TypeVar
+
+from outplay.errors import InvalidInput
+
+MAX_BYTES = 1_000_000
+"""The largest record that is read."""
+
+_Game = TypeVar("_Game")
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+# SGF names its own character set. Looking up a codec imports it, so only these may be named.
+_CHARSET = re.compile(
+    rb"CA\[(gbk|gb2312|gb18030|big5|shift[-_]jis|euc-kr|euc-jp|koi8-r|windows-125[0-8]"
+    rb"|iso-8859-[1-9])\]",
+    re.IGNORECASE,
+)
+
+
+def decode(data: str | bytes) -> str:
+    """The text of a record, however it was saved, with plain line ends."""
+    if len(data) > MAX_BYTES:
+        raise InvalidInput(f"The record is larger than {MAX_BYTES:,} bytes, the limit.")
+    text = data if isinstance(data, str) else data.decode(_encoding(data), errors="replace")
+    return re.sub(r"\r\n?", "\n", text).replace("\ufeff", "").rstrip("\x1a\0")
+
+
+def _encoding(data: bytes) -> str:
+    for mark, name in _MARKS:
+        if data.startswith(mark):
+            return name
+    if len(data) > 1 and 0 in data[:2]:
+        return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        data.decode("utf-8")
+    except UnicodeDecodeError:
+        named = _CHARSET.search(data)
+        return named[1].decode() if named else "cp1252"
+    return "utf-8"
+
+
+def lines_of(text: str) -> list[str]:
+    """The lines that say something, trimmed. `#` and `%` begin a comment."""
+    lines = (re.split("[#%]", line, maxsplit=1)[0].strip() for line in text.split("\n"))
+    return list(filter(None, lines))
+
+
+def pick(games: Sequence[_Game], number: int | None) -> _Game:
+    """The game with this number, counted from 1, or the only one."""
+    count = len(games)
+    if not count:
+        raise InvalidInput("The record is empty.")
+    if number is None and count > 1:
+        raise InvalidInput(
+            f"The file holds {count:,} games. Choose one by its number, from 1 to {count}."
+        )
+    if number is not None and not 1 <= number <= count:
+        raise InvalidInput(f"There is no game number {number}: the file holds {count:,}.")
+    return games[(number or 1) - 1]
+
+
+def plain_name(name: str) -> str:
+    """A name from a file as one short line with no control codes."""
+    return "".join(filter(str.isprintable, " ".join(name[:200].split())))[:100]

@@ -1,0 +1,160 @@
+"""A game as plain data, made from a `Match` and turned back into one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from outplay import loading, notation
+from outplay.engine import Engine
+from outplay.errors import InvalidInput, UnknownGame, printable
+from outplay.game import Move, Position
+from outplay.games import BUILT_IN
+from outplay.loading import GameSpec
+from outplay.match import Match, Result, new_match
+from outplay.players import HUMAN, Player
+
+BY_THE_RULES = ("rules", "repetition", "length")
+"""The reasons for an end that the moves themselves show."""
+
+
+@dataclass(frozen=True)
+class Record:
+    """What is needed to replay a game and to go on with it."""
+
+    game: GameSpec
+    moves: tuple[str | Move, ...] = ()
+    """In the game's notation. A move whose notation another shares stands as it is."""
+    start: str | None = None
+    """The first position's text, unless it is the game's own start."""
+    players: tuple[str, str] = (HUMAN, HUMAN)
+    """Each seat as `human`, a level or an aim; never a function or a command."""
+    names: tuple[str, str] = ("", "")
+    seed: int | None = None
+    seconds: float | None = None
+    result: Result | None = None
+
+
+def record_of(match: Match, names: Sequence[str] | None = None) -> Record:
+    """The record of a match. A function's or an outside engine's seat is stored as a human's."""
+    game = spec_of(match)
+    first, second = (seat if isinstance(seat, str) else HUMAN for seat in match.players)
+    shown = names or [_name_of(seat) for seat in match.players]
+    return Record(
+        game,
+        tuple(_written(match)),
+        None if _starts_as_usual(match, game) else notation.position_text(match.start),
+        (first, second),
+        (shown[0], shown[1]),
+        match.seed,
+        match.seconds,
+        match.result,
+    )
+
+
+def _name_of(seat: Player) -> str:
+    return "" if isinstance(seat, str) else str(getattr(seat, "name", ""))
+
+
+def _written(match: Match) -> Iterator[str | Move]:
+    for position, move in zip(match.positions, match.history, strict=False):
+        texts = notation.move_texts(position)
+        text = texts[move]
+        yield text if text == text.strip() and list(texts.values()).count(text) == 1 else move
+
+
+def spec_of(match: Match) -> GameSpec:
+    """The name and parameters of a match's game."""
+    if match.game is None:
+        game = type(match.start)
+        name = game.__module__.removeprefix("outplay.games.")
+        if name in BUILT_IN and type(loading.load(name)) is game:
+            return GameSpec(name)
+        return GameSpec(f"{game.__module__}:{game.__name__}")
+    joined = "".join(filter(str.isalnum, match.game.name.lower()))
+    return GameSpec(joined, match.game.parameters) if joined in BUILT_IN else match.game
+
+
+def _starts_as_usual(match: Match, game: GameSpec) -> bool:
+    if not _is_code(game):
+        return match.start == registered_start(game)
+    try:
+        # Asking the spec would run the user's file again, and it may have been edited since.
+        return not game.parameters and match.start == type(match.start)()
+    except TypeError:
+        return False
+
+
+def _is_code(game: GameSpec) -> bool:
+    return ":" in game.name or game.name.lower().endswith(".py")
+
+
+def registered_start(game: GameSpec) -> Position:
+    """The start of a game that a record names. It never opens a file or imports a module."""
+    if _is_code(game):
+        raise UnknownGame(
+            f'This is a record of "{printable(game.name, 200)}", and a record may not load code. '
+            "Name the game yourself as well as the record."
+        )
+    return loading.start_of(loading.registered_maker(game.name), game.name, game.parameters)
+
+
+def resume(
+    record: Record,
+    *,
+    game: str | Path | GameSpec | Position | None = None,
+    players: Sequence[Player] | None = None,
+    auto: bool = False,
+    engine: Engine | None = None,
+) -> Match:
+    """The match as the record left it, with every move checked.
+
+    A record can name only a registered game. For any other, the caller names it in `game`.
+    """
+    spec, start = _game_for(record, game)
+    match = new_match(
+        start,
+        players or record.players,
+        record.seed,
+        auto=False,
+        moves=record.moves,
+        start=record.start,
+        seconds=record.seconds,
+        engine=engine,
+    )
+    match.game = spec
+    end = record.result
+    if end and end.reason not in BY_THE_RULES and end.winner is not None and not match.result:
+        match.forfeit(1 - end.winner, end.reason)
+    match.auto = auto
+    while auto and match.computer_to_move:
+        match.step()
+    return match
+
+
+def _game_for(
+    record: Record, game: str | Path | GameSpec | Position | None
+) -> tuple[GameSpec | None, Position]:
+    if game is None:
+        return record.game, registered_start(record.game)
+    if isinstance(game, str | Path):
+        game = GameSpec.parse(str(game))
+    if not isinstance(game, GameSpec):
+        return None, game
+    if not (_is_code(game) or _is_code(record.game)) and (
+        loading.registered_maker(game.name) is not loading.registered_maker(record.game.name)
+    ):
+        raise InvalidInput(f"This is a record of {record.game.name}, not of {game.name}.")
+    spec = GameSpec(game.name, {**_settings_for(game, record), **game.parameters})
+    return spec, spec.start()
+
+
+def _settings_for(game: GameSpec, record: Record) -> dict[str, object]:
+    """The record's parameters. A user's own code is given numbers from a record, but no text."""
+    settings = dict(record.game.parameters)
+    for key, value in settings.items():
+        if isinstance(value, str) and _is_code(game) and key not in game.parameters:
+            raise InvalidInput(
+                f"The record sets {printable(key)} to a text. If you trust it, "
+                f"give it yourself: {game.name}:{printable(key)}={printable(value)}"
+            )
+    return settings

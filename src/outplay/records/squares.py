@@ -1,0 +1,148 @@
+"""Reversi and Gomoku as other tools see them: stones on squares, counted from the top left.
+
+All of it is read from a position's view, so it does not depend on how a game numbers its moves.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from outplay import notation, rules
+from outplay.errors import GameOver, IllegalMove, InvalidInput, printable
+from outplay.game import Move, Position
+from outplay.loading import GameSpec, parameters_of, registered_maker
+from outplay.match import Match, new_match
+from outplay.records.record import registered_start
+
+Square: TypeAlias = tuple[int, int]
+"""Column and row from 0. Where a move is meant, None is a pass."""
+
+COLOURS = ("Black", "White")
+REVERSI = GameSpec("reversi")
+
+
+@dataclass(frozen=True)
+class Board:
+    """What the formats and protocols need to know of a game's parameters."""
+
+    game: str
+    columns: int
+    rows: int
+    exact: bool = False
+
+    @property
+    def spec(self) -> GameSpec:
+        if self.game == "reversi":
+            return REVERSI
+        if self.columns != self.rows and self.exact:
+            raise InvalidInput("Exactly five in a row needs a square board.")
+        if self.columns != self.rows:
+            return GameSpec("mnk", {"columns": self.columns, "rows": self.rows, "k": 5})
+        usual = parameters_of(registered_maker("gomoku"))
+        settings = {"size": self.columns, "exact": self.exact}
+        return GameSpec("gomoku", {k: v for k, v in settings.items() if v != usual[k]})
+
+
+def board_of(game: GameSpec) -> Board | None:
+    """The board of a game of Reversi or of five in a row; None for any other game."""
+    if game.name not in ("reversi", "gomoku", "mnk"):
+        return None
+    settings = {**parameters_of(registered_maker(game.name)), **game.parameters}
+    columns, rows = (1 + max(axis) for axis in zip(*_names(registered_start(game)), strict=True))
+    if game.name == "reversi":
+        return Board("reversi", 8, 8) if (columns, rows) == (8, 8) else None
+    if settings.get("k", 5) != 5:
+        return None
+    return Board("gomoku", columns, rows, bool(settings.get("exact")))
+
+
+def _names(position: Position) -> dict[Square, str]:
+    return {(round(cell.x), round(cell.y)): cell.name for cell in notation.view_of(position).cells}
+
+
+def stones_of(position: Position) -> dict[Square, int]:
+    """Each stone's square, with its player."""
+    return {
+        (round(cell.x), round(cell.y)): cell.piece.player
+        for cell in notation.view_of(position).cells
+        if cell.piece and cell.piece.player is not None
+    }
+
+
+def squares_of(position: Position) -> dict[Move, Square | None]:
+    """Each legal move's square."""
+    view = notation.view_of(position)
+    places = [(round(cell.x), round(cell.y)) for cell in view.cells]
+    return {move: places[path[-1]] if path else None for move, path in (view.paths or {}).items()}
+
+
+def placed(match: Match) -> Iterator[tuple[int, Square | None]]:
+    """Each move of a match, as its player and its square."""
+    for position, move in zip(match.positions, match.history, strict=False):
+        yield rules.turn_of(position), squares_of(position)[move]
+
+
+def move_at(position: Position, square: Square | None, written: str) -> Move:
+    """The legal move on a square. `written` is the square as it came, for the error."""
+    for move, place in squares_of(position).items():
+        if place == square:
+            return move
+    name = "pass" if square is None else _names(position).get(square)
+    if name is None:
+        raise IllegalMove(f"{printable(written)} is off the board.")
+    return notation.read_move(position, name)
+
+
+def must_pass(position: Position) -> bool:
+    """Whether the only move is a pass."""
+    return list(squares_of(position).values()) == [None]
+
+
+def place(match: Match, square: Square | None, written: str, player: int | None = None) -> None:
+    """Play a move as other tools give it: most of them leave a forced pass out."""
+    if match.result:
+        # Some programs close a game of Reversi with passes.
+        if square is None:
+            return
+        raise GameOver(f"{printable(written)} comes after the end of the game.")
+    if square is not None and player != match.turn and must_pass(match.position):
+        move = move_at(match.position, None, written)
+        move_at(rules.after(match.position, move), square, written)
+        match.play(move)
+    if player not in (None, match.turn):
+        assert player is not None
+        raise IllegalMove(
+            f"{COLOURS[player]} plays {printable(written)}, but it is {COLOURS[1 - player]}'s turn."
+        )
+    match.play(move_at(match.position, square, written))
+
+
+def with_stones(board: Board, stones: Mapping[Square, int], turn: int) -> Position:
+    """The position with these stones and this player to move."""
+    start = registered_start(board.spec)
+    names = _names(start)
+    for column, row in stones.keys() - names.keys():
+        raise InvalidInput(f"The stone in column {column + 1}, row {row + 1} is off the board.")
+    cells = "".join("XO"[stones[square]] if square in stones else "-" for square in names)
+    position = notation.from_text(
+        start, f"{cells} {'XO'[turn]}" if board.game == "reversi" else cells
+    )
+    if rules.turn_of(position) != turn:
+        raise InvalidInput(
+            f"With these stones it is {COLOURS[1 - turn]}'s turn, not {COLOURS[turn]}'s."
+        )
+    return position
+
+
+def replayed(
+    board: Board, moves: list[tuple[Square | None, str, int | None]], start: Position | None = None
+) -> Match:
+    """The match of a file's moves: for each a square, its text and, if stated, its player."""
+    match = new_match(registered_start(board.spec), start=start)
+    match.game = board.spec
+    for number, move in enumerate(moves, 1):
+        try:
+            place(match, *move)
+        except IllegalMove as error:
+            raise type(error)(f"Move {number}: {error}") from None
+    return match
