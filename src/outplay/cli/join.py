@@ -1,0 +1,79 @@
+"""`outplay join`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from outplay.cli import remote
+from outplay.cli.options import Json, Plain, Seconds, Seed
+from outplay.errors import InvalidInput
+from outplay.peer import opening
+from outplay.peer.invitation import CutShort, Invitation, read_code
+
+
+def command(
+    code: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[CODE]",
+            help="What `outplay host` printed. Left out, it is asked for.",
+            show_default=False,
+        ),
+    ] = None,
+    game: Annotated[
+        str | None,
+        typer.Option("--game", metavar="FILE", help="Your copy of a game that is not built in."),
+    ] = None,
+    name: remote.Name = None,
+    player: remote.Player = None,
+    seconds: Seconds = None,
+    seed: Seed = None,
+    hints: remote.Hints = False,
+    direct: remote.Direct = False,
+    relay: remote.Relay = None,
+    bind: remote.Bind = None,
+    resume: remote.Resume = False,
+    state: remote.StateFile = None,
+    save: remote.Save = None,
+    wait: remote.Wait = opening.WAIT_SECONDS,
+    plain: Plain = False,
+    as_json: Json = False,
+) -> None:
+    """Accept a friend's invitation.
+
+    Unless --direct or --relay is given, this uses the relays that the host chose, if any.
+    """
+    words = list(code or ())
+    if game is None and len(words) > 1 and words[-1].lower().endswith(".py"):
+        game = words.pop()
+    options = remote.options_of(
+        *(game, direct, relay, bind, resume, state, wait),
+        name=name,
+        player=player,
+        hints=hints,
+        seed=seed,
+        seconds=seconds,
+    )
+    invitation = read_code(" ".join(words)) if words else None if resume else _ask()
+    session = opening.join(invitation, options)
+    remote.play(session, options, as_json=as_json, plain=plain, save=save)
+
+
+def _ask() -> Invitation:
+    """Read lines until they hold a whole code, which a mail program may have wrapped."""
+    if sys.stdin and sys.stdin.isatty():
+        print("Paste the code, then press Enter:", file=sys.stderr, flush=True)
+    text = ""
+    while (line := remote.read_line()) and (line.strip() or not text):
+        text += line.strip()
+        try:
+            return read_code(text)
+        except CutShort:
+            continue
+        except InvalidInput:
+            if text:
+                raise
+    if not text:
+        raise InvalidInput("No code was given. Run: outplay join CODE")
+    return read_code(text)
