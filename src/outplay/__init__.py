@@ -1,6 +1,7 @@
 """Write a two-player game's rules in plain Python; get a native-speed opponent and solver."""
 
 from outplay import hooks
+from outplay import notebook as notebook
 from outplay.engine import Engine, perft
 from outplay.errors import (
     GameError,

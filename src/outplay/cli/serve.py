@@ -1,0 +1,36 @@
+"""`outplay serve`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from outplay.web.addresses import Site
+from outplay.web.server import serve
+
+
+def command(
+    games: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[GAME_FILE]...", help="Games of your own, to offer as well."),
+    ] = None,
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. 0.0.0.0 lets other devices in.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free port.")] = 8000,
+    db: Annotated[
+        Path | None,
+        typer.Option(help="Where matches are kept. By default, in your data directory."),
+    ] = None,
+    url: Annotated[
+        str | None, typer.Option(help="The server's address behind a proxy or a port mapping.")
+    ] = None,
+) -> None:
+    """Play in a browser."""
+    serve(games or (), host=host, port=port, database=db, url=url, ready=_announce)
+
+
+def _announce(site: Site) -> None:
+    shared = site.shared_url()
+    others = f"Other devices: {shared}" if shared else "To let other devices in, add --host 0.0.0.0"
+    print(f"Play at {site.own_url}\n{others}\nCtrl-C stops the server.", flush=True)

@@ -1,0 +1,80 @@
+"""Shows a position, a match or an analysis as a board in Jupyter.
+
+A user's game is a plain `NamedTuple` with no base class of ours, so the display is registered
+with the running IPython, and for every tuple. Outside IPython this module does nothing.
+"""
+
+import sys
+from typing import Any
+
+from outplay import notation, rules
+from outplay.errors import GameError
+from outplay.match import Match
+from outplay.results import Analysis
+from outplay.view import View
+
+_MAX_LISTED = 24
+
+
+def svg_of(shown: object) -> str | None:
+    """The board of a position, a match or an analysis; None for anything else."""
+    from outplay import svg
+
+    if isinstance(shown, Analysis):
+        return _analysis(shown)
+    if isinstance(shown, Match):
+        view = notation.view_of(shown.position)
+        before = notation.view_of(shown.positions[-2]).paths if shown.history else None
+        last = before[shown.history[-1]] if before else ()
+        return svg.render(view, last=last, footer=_caption(view))
+    position: Any = shown
+    try:
+        rules.check_position(position)
+    except GameError:
+        return None
+    view = notation.view_of(position)
+    return svg.render(view, footer=_caption(view))
+
+
+def _caption(view: View) -> list[str]:
+    return view.caption.splitlines() if view.cells else []
+
+
+def _analysis(analysis: Analysis) -> str:
+    """Each value on its cell. The best, and those with no cell of their own, are listed below."""
+    from outplay import coach, svg
+
+    view = notation.view_of(analysis.position)
+    paths = view.paths or {}
+    notes = []
+    lines: list[str] = []
+    taken: set[tuple[int, ...]] = {()}
+    for value in coach.values_of(analysis):
+        path = paths[value.move]
+        notes.append(svg.Note(path, value.words, value.short, value.outcome))
+        if path in taken or not lines:
+            lines.append(f"{value.text}: {value.words}")
+        taken.add(path)
+    if len(lines) > _MAX_LISTED:
+        lines[_MAX_LISTED:] = [f"and {len(lines) - _MAX_LISTED} more"]
+    heading = f"Values for {view.players[analysis.perspective]}"
+    return svg.render(view, notes=notes, footer=[*_caption(view), heading, *lines])
+
+
+def _register() -> None:
+    get_shell = getattr(sys.modules.get("IPython"), "get_ipython", None)
+    shell = get_shell() if get_shell else None
+    if shell is None:
+        return
+    formatter = shell.display_formatter.formatters["image/svg+xml"]
+
+    def draw(shown: Any) -> Any:
+        # A printer for tuples hides a subclass's own method and any earlier printer, so ask them.
+        own = getattr(shown, "_repr_svg_", None)
+        return own() if own else svg_of(shown) or (earlier(shown) if earlier else None)
+
+    earlier = formatter.for_type(tuple, draw)
+    formatter.for_type(Match, svg_of)
+
+
+_register()

@@ -1,0 +1,389 @@
+"""Draws a `View` as SVG, for the page and for notebooks.
+
+A drawing has no ids, style sheet or script, so any number can share a document. Its colours are
+attributes, which the page's style sheet overrides by class. One cell is 100 units wide.
+"""
+
+import html
+import math
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from outplay.results import Outcome
+from outplay.view import Cell, Label, Piece, View
+
+
+@dataclass(frozen=True)
+class Note:
+    """A move's worth, shown where the move ends, as `brief` if there is no room for `text`."""
+
+    path: tuple[int, ...]
+    text: str
+    brief: str
+    outcome: Outcome | None
+
+
+class _Colours(NamedTuple):
+    board: str
+    cell: str
+    shaded: str
+    line: str
+    ink: str
+    players: tuple[str, str]
+    last: str
+
+
+_STONES = ("#23211f", "#f8f5ee")
+_THEMES = {
+    "paper": _Colours(
+        "#e7e2d6", "#fffdf8", "#d6d0c1", "#8d8675", "#575143", ("#d9482b", "#1d6fc2"), "#f2b705"
+    ),
+    "wood": _Colours("#ddb372", "#ecce9a", "#bd8d51", "#70502a", "#43300f", _STONES, "#d9482b"),
+    "felt": _Colours("#17583a", "#2c8c5c", "#237349", "#17583a", "#e2f3e9", _STONES, "#f2b705"),
+    "frame": _Colours(
+        "#2458c5", "#eef2fa", "#b4c3e4", "#17398a", "#eef2fa", ("#e23d32", "#f7c626"), "#17398a"
+    ),
+}
+_OUTCOMES = {"win": "#1b7a3d", "draw": "#5d6470", "loss": "#b3261e", None: "#33527f"}
+_FONT = "system-ui,-apple-system,'Segoe UI',Roboto,sans-serif"
+_LETTER = 0.62
+"""A letter's usual width, as a share of the font's size."""
+
+
+class _Box(NamedTuple):
+    """A rectangle by its centre."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def size(self) -> float:
+        return min(self.width, self.height)
+
+
+def render(
+    view: View,
+    *,
+    last: Sequence[int] = (),
+    notes: Iterable[Note] = (),
+    footer: Iterable[str] = (),
+    clickable: bool = False,
+    ghost: Piece | None = None,
+) -> str:
+    """The view as a self-contained SVG.
+
+    `last` is the path of the last move, and `footer` has lines of text for under the board. Of
+    `notes` that share a path the first is shown. With `clickable` each cell gets a named area for
+    the page to listen on, and `ghost` is the piece that a click would place.
+    """
+    colours = _THEMES.get(view.theme, _THEMES["paper"])
+    boxes = tuple(_box(cell) for cell in view.cells)
+    if boxes:
+        frame, labels, size = _layout(boxes, tuple(view.labels))
+        layers = [
+            _group("ground", _ground(view, boxes, colours)),
+            _group("labels", (_text(text, x, y, size, colours.ink) for text, x, y in labels)),
+            _group("pieces", _pieces(view, boxes, colours)),
+            _group("marks", _marks(view, boxes, last, colours)),
+            _group("notes", _notes(notes, view, boxes, frame)),
+        ]
+        description = ", ".join(_describe(cell, view) for cell in view.cells if _holds(cell))
+    else:
+        frame, picture = _picture(view.caption, colours)
+        layers, size, description = [picture], 16, view.caption
+    if clickable and boxes:
+        layers.append(_group("cells", _areas(view, boxes, ghost, colours)))
+
+    left, top = frame.x - frame.width / 2, frame.y - frame.height / 2
+    lines = [part for line in footer for part in _wrap(line, frame.width / size / _LETTER)]
+    for number, line in enumerate(lines):
+        y = top + frame.height + size * (1.4 * number + 0.3)
+        layers.append(_text(line, frame.x, y, size, colours.ink))
+    height = frame.height + (size * (1.4 * len(lines) + 0.4) if lines else 0)
+    scale = min(0.75 if boxes else 1, 460 / frame.width, 560 / frame.height)
+    name = "Board" if clickable and boxes else f"Board: {description or 'empty'}"
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="outplay {_escape(view.theme)}" '
+        f'viewBox="{left:g} {top:g} {frame.width:g} {height:g}" '
+        f'width="{frame.width * scale:.0f}" height="{height * scale:.0f}" '
+        f'role="{"group" if clickable and boxes else "img"}" aria-label="{_escape(name)}" '
+        f'font-family="{_FONT}" text-anchor="middle" stroke-linecap="round">'
+        f'<rect class="slab" x="{left:g}" y="{top:g}" width="{frame.width:g}" height="{height:g}" '
+        f'rx="{size * 0.8:g}" fill="{colours.board}"/>{"".join(layers)}</svg>'
+    )
+
+
+def icon(view: View, player: int, piece: Piece | None) -> str:
+    """A player's piece alone, to stand beside a name; a disc if the player has no piece."""
+    colours = _THEMES.get(view.theme, _THEMES["paper"])
+    drawn = _piece(piece or Piece("", player, "disc"), _Box(0, 0, 100, 100), colours)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="outplay {_escape(view.theme)}" '
+        f'viewBox="-46 -46 92 92" aria-hidden="true" text-anchor="middle" stroke-linecap="round">'
+        f"{drawn}</svg>"
+    )
+
+
+def _escape(text: str) -> str:
+    """A game's text as XML, which has no way to write most control codes."""
+    return html.escape("".join(char if char.isprintable() else " " for char in str(text)))
+
+
+def _group(name: str, parts: Iterable[str]) -> str:
+    return f'<g class="{name}">{"".join(parts)}</g>'
+
+
+def _text(text: str, x: float, y: float, size: float, fill: str, more: str = "") -> str:
+    return (
+        f'<text x="{x:g}" y="{y + size * 0.35:g}" font-size="{size:g}" fill="{fill}"{more}>'
+        f"{_escape(text)}</text>"
+    )
+
+
+def _fitted(text: str, box: _Box, share: float) -> float:
+    return min(box.size * share, box.width * 0.8 / _LETTER / max(len(text), 1))
+
+
+def _wrap(line: str, columns: float) -> list[str]:
+    return textwrap.wrap(line, max(int(columns), 8), drop_whitespace=True) or [""]
+
+
+def _box(cell: Cell) -> _Box:
+    width, height = cell.width * 100, cell.height * 100
+    return _Box(cell.x * 100 + width / 2, cell.y * 100 + height / 2, width, height)
+
+
+def _around(boxes: Sequence[_Box], margin: float = 0) -> _Box:
+    left = min(box.x - box.width / 2 for box in boxes) - margin
+    right = max(box.x + box.width / 2 for box in boxes) + margin
+    top = min(box.y - box.height / 2 for box in boxes) - margin
+    bottom = max(box.y + box.height / 2 for box in boxes) + margin
+    return _Box((left + right) / 2, (top + bottom) / 2, right - left, bottom - top)
+
+
+@lru_cache(maxsize=64)
+def _layout(
+    boxes: tuple[_Box, ...], labels: tuple[Label, ...]
+) -> tuple[_Box, list[tuple[str, float, float]], float]:
+    """The board's outline, the labels' places and their font size.
+
+    A label has a whole cell's room, which a phone cannot spare, so it moves up to its neighbour.
+    """
+    cells = _around(boxes)
+    size = max(12, round(max(cells.width, cells.height) * 0.029))
+    size = min(size, 48)
+    rooms, placed = [], []
+    for label in labels:
+        x, y = label.x * 100 + 50, label.y * 100 + 50
+        width = max(len(label.text) * _LETTER, 1) * size
+        near = min(boxes, key=lambda box: math.hypot(box.x - x, box.y - y))
+        across = abs(near.x - x) - near.width / 2
+        down = abs(near.y - y) - near.height / 2
+        if across >= max(down, 0):
+            x += math.copysign(min(across - width / 2 - size * 0.3, 50), near.x - x)
+        elif down >= 0:
+            y += math.copysign(min(down - size * 0.8, 50), near.y - y)
+        rooms.append(_Box(x, y, width, size))
+        placed.append((label.text, x, y))
+    whole = _around([*boxes, *rooms], size * 0.45)
+    # Where the labels are narrow, the far sides get the same margin, so the cells stay centred.
+    across, down = (
+        min(size * 1.75, (whole[2 + axis] - cells[2 + axis]) / 2 + abs(whole[axis] - cells[axis]))
+        for axis in (0, 1)
+    )
+    margin = max(across, down, size)
+    return _around([whole, _around(boxes, margin)]), placed, size
+
+
+def _outline(shape: str, box: _Box, inset: float, paint: str, rounding: float = 0) -> str:
+    width, height = box.width - 2 * inset, box.height - 2 * inset
+    if shape == "hex":
+        corners = ((0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1))
+        points = (f"{box.x + i * width / 2:g},{box.y + j * height * 0.2887:g}" for i, j in corners)
+        return f'<polygon points="{" ".join(points)}" {paint}/>'
+    if shape != "square":
+        rounding = min(width, height) / 2
+    return (
+        f'<rect x="{box.x - width / 2:g}" y="{box.y - height / 2:g}" width="{width:g}" '
+        f'height="{height:g}" rx="{rounding:g}" {paint}/>'
+    )
+
+
+def _shape(cell: Cell, view: View) -> str:
+    return "circle" if view.theme == "frame" and cell.shape == "square" else cell.shape
+
+
+def _ground(view: View, boxes: Sequence[_Box], colours: _Colours) -> Iterator[str]:
+    points = {(cell.x, cell.y) for cell in view.cells if cell.shape == "point"}
+    strokes = [(boxes[one], boxes[other]) for one, other in view.lines]
+    path = "".join(f"M{a.x:g} {a.y:g}L{b.x:g} {b.y:g}" for a, b in strokes)
+    if not view.lines:
+        for x, y in sorted(points):
+            start = f"M{x * 100 + 50:g} {y * 100 + 50:g}"
+            path += f"{start}h100" * ((x + 1, y) in points) + f"{start}v100" * (
+                (x, y + 1) in points
+            )
+    lines = f'<path class="line" d="{path}" stroke="{colours.line}" stroke-width="4" fill="none"/>'
+    yield lines if path else ""
+    for cell, box in zip(view.cells, boxes, strict=True):
+        shape = _shape(cell, view)
+        if shape == "point":
+            if view.lines or cell.shaded:
+                yield _outline(shape, box, box.size * 0.39, f'class="dot" fill="{colours.line}"')
+            continue
+        kind, fill = ("shaded", colours.shaded) if cell.shaded else ("plain", colours.cell)
+        tiles = view.theme == "paper"
+        inset = 8 if shape == "circle" else 3 if tiles else 1.5
+        yield _outline(shape, box, inset, f'class="{kind}" fill="{fill}"', 9 if tiles else 2)
+
+
+def _piece(piece: Piece, box: _Box, colours: _Colours) -> str:
+    x, y, size = box.x, box.y, box.size
+    side = piece.player if piece.player in (0, 1) else None
+    colour = colours.line if side is None else colours.players[side]
+    name = f'class="{piece.shape} {"neutral" if side is None else f"player{side}"}"'
+    pen = f'fill="none" stroke="{colour}" stroke-width="{size * 0.115:g}"'
+    if piece.shape == "cross":
+        arm = size * 0.23
+        return (
+            f'<path {name} d="M{x - arm:g} {y - arm:g}L{x + arm:g} {y + arm:g}'
+            f'M{x + arm:g} {y - arm:g}L{x - arm:g} {y + arm:g}" {pen}/>'
+        )
+    if piece.shape == "ring":
+        return f'<circle {name} cx="{x:g}" cy="{y:g}" r="{size * 0.255:g}" {pen}/>'
+    if piece.shape == "disc":
+        return (
+            f'<circle {name} cx="{x:g}" cy="{y:g}" r="{size * 0.41:g}" fill="{colour}" '
+            f'stroke="#000" stroke-opacity=".35" stroke-width="{size * 0.025:g}"/>'
+            f'<circle cx="{x:g}" cy="{y:g}" r="{size * 0.29:g}" fill="none" stroke="#777" '
+            f'stroke-opacity=".25" stroke-width="{size * 0.03:g}"/>'
+        )
+    colour = "#33302a" if side is None else colour
+    edge = ' stroke="#23211f" stroke-width="3" paint-order="stroke"' * (colour == _STONES[1])
+    size = _fitted(piece.symbol, box, 0.6)
+    return _text(piece.symbol, x, y, size, colour, f' {name} font-weight="700"{edge}')
+
+
+def _holds(cell: Cell) -> bool:
+    return bool(cell.piece or cell.text)
+
+
+def _pieces(view: View, boxes: Sequence[_Box], colours: _Colours) -> Iterator[str]:
+    for index, (cell, box) in enumerate(zip(view.cells, boxes, strict=True)):
+        if cell.piece:
+            drawn = _piece(cell.piece, box, colours)
+        elif cell.text:
+            size = _fitted(cell.text, box, 0.42)
+            ink = "#fff" if view.theme == "felt" else "#33302a"
+            drawn = _text(cell.text, box.x, box.y, size, ink, ' class="count" font-weight="600"')
+        else:
+            continue
+        yield f'<g class="piece" data-piece="{index}">{drawn}</g>'
+
+
+def _marks(
+    view: View, boxes: Sequence[_Box], last: Sequence[int], colours: _Colours
+) -> Iterator[str]:
+    """The last move and the winning line, each by a shape and not by colour alone."""
+    for index in (index for index in last if index < len(boxes)):
+        cell, box = view.cells[index], boxes[index]
+        if cell.piece and cell.piece.shape == "disc":
+            paint = f'class="last" fill="{colours.last}"'
+            yield _outline("circle", box._replace(width=box.size, height=box.size), 39, paint)
+        elif index not in view.winning:
+            paint = f'class="last" fill="none" stroke="{colours.last}" stroke-width="3.5"'
+            shape = _shape(cell, view)
+            yield _outline(shape, box, 8 if shape == "circle" else 4, paint, 8)
+    winning = sorted({boxes[index] for index in view.winning if 0 <= index < len(boxes)})
+    colour = "#fff" if view.theme == "frame" else "#1b9a4b" if view.theme == "paper" else "#e8452b"
+    pen = f'class="winning" fill="none" stroke="{colour}" stroke-width='
+    if len(winning) > 2 and _in_line(winning):
+        a, b = winning[0], winning[-1]
+        reach = 22 / math.hypot(b.x - a.x, b.y - a.y)
+        dx, dy = (b.x - a.x) * reach, (b.y - a.y) * reach
+        line = f"M{a.x - dx:g} {a.y - dy:g}L{b.x + dx:g} {b.y + dy:g}"
+        yield f'<path {pen}"{7 if view.theme == "paper" else 12}" pathLength="1" d="{line}"/>'
+        return
+    for index in (index for index in view.winning if 0 <= index < len(boxes)):
+        yield _outline(_shape(view.cells[index], view), boxes[index], 6, f'{pen}"7"', 8)
+
+
+def _in_line(boxes: Sequence[_Box]) -> bool:
+    """Whether the sorted cells are neighbours along one straight line."""
+    steps = {(round(b.x - a.x), round(b.y - a.y)) for a, b in pairwise(boxes)}
+    return len(steps) == 1 and math.hypot(*steps.pop()) < 150
+
+
+def _notes(notes: Iterable[Note], view: View, boxes: Sequence[_Box], frame: _Box) -> Iterator[str]:
+    shown: dict[tuple[int, ...], Note] = {}
+    for note in notes:
+        if note.path:
+            shown.setdefault(note.path, note)
+    roomy = frame.width < 500
+    for path, note in shown.items():
+        end, before = boxes[path[-1]], boxes[path[max(len(path) - 2, 0)]]
+        x, y, size = end.x, end.y, 14.0 if roomy else 28.0
+        if before != end:
+            # Several moves may end on one cell, so each note leans towards where its move began.
+            lean = 33 / max(abs(before.x - x), abs(before.y - y), 1)
+            dx, dy = (before.x - x) * lean, (before.y - y) * lean
+            x, y, size = x + dx * 0.75, y + dy * (0.1 if dx else 1), min(size, 19)
+        elif _holds(view.cells[path[-1]]):
+            y, size = y + end.height * 0.36, min(size, 19)
+        text = note.text if roomy and before == end else note.brief
+        width = 48 if before != end else 88
+        size = min(size, (width - 6) / _LETTER / max(len(text), 1))
+        badge = _Box(x, y, max(len(text) * _LETTER + 0.6, 1.6) * size, size * 1.6)
+        yield (
+            f'<g class="note {note.outcome or "estimate"}">'
+            + _outline("circle", badge, 0, f'fill="{_OUTCOMES[note.outcome]}"')
+            + _text(text, x, y, size, "#fff", ' font-weight="600"')
+            + "</g>"
+        )
+
+
+def _describe(cell: Cell, view: View) -> str:
+    piece = cell.piece
+    if piece is None:
+        return f"{cell.name} {cell.text or 'empty'}"
+    owner = view.players[piece.player] if piece.player in (0, 1) else ""
+    symbol = piece.symbol if piece.shape == "text" and piece.symbol != owner else ""
+    return " ".join(filter(None, (cell.name, owner, symbol))) if owner or symbol else cell.name
+
+
+def _areas(
+    view: View, boxes: Sequence[_Box], ghost: Piece | None, colours: _Colours
+) -> Iterator[str]:
+    placed = {path[0] for path in (view.paths or {}).values() if len(path) == 1}
+    for index, (cell, box) in enumerate(zip(view.cells, boxes, strict=True)):
+        target = "" if cell.target is None else f' data-target="{int(cell.target)}"'
+        yield (
+            f'<g class="cell" data-cell="{index}" data-x="{box.x:g}" data-y="{box.y:g}"{target} '
+            f'role="button" aria-label="{_escape(_describe(cell, view))}">'
+        )
+        yield _outline("hex" if cell.shape == "hex" else "square", box, 0, 'fill="none"', 8)
+        if ghost and index in placed and not _holds(cell):
+            yield f'<g class="ghost" opacity="0">{_piece(ghost, box, colours)}</g>'
+        yield "</g>"
+
+
+def _picture(caption: str, colours: _Colours) -> tuple[_Box, str]:
+    """A game with no cells is its caption, with the spaces and line breaks kept."""
+    lines = [
+        part
+        for line in caption.expandtabs().splitlines() or [""]
+        for part in ([line] if len(line) <= 48 else _wrap(line, 48))
+    ]
+    width, height = max(map(len, lines)) * 20 * _LETTER, len(lines) * 26
+    fixed = ' font-family="ui-monospace,Menlo,Consolas,monospace" text-anchor="start"'
+    texts = (
+        _text(line, -width / 2, 13 + 26 * row, 20, colours.ink, f'{fixed} xml:space="preserve"')
+        for row, line in enumerate(lines)
+    )
+    return _Box(0, height / 2, max(width + 48, 320), height + 64), _group("labels", texts)

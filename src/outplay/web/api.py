@@ -1,0 +1,239 @@
+"""The routes. Each finds the match, names who asks, and hands over to the room.
+
+They are all `async`, which keeps them on the event loop's thread, as `Room` requires.
+"""
+
+import asyncio
+import contextlib
+import re
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
+
+import segno
+from fastapi import APIRouter, Depends, Query, Request, Response, WebSocket, WebSocketDisconnect
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from outplay import records
+from outplay.errors import InvalidInput, printable, suggestion
+from outplay.web import schemas
+from outplay.web.addresses import Site
+from outplay.web.limits import Refused
+from outplay.web.lobby import Lobby
+from outplay.web.room import Room
+from outplay.web.store import Offer, Role
+
+HEARTBEAT = 20
+"""The state is sent again after this many quiet seconds, so a page can tell a dead connection."""
+
+_Route = TypeVar("_Route", bound=Callable[..., Any])
+_BEARER = HTTPBearer(auto_error=False, description="The token from making or joining the match.")
+Token = Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
+_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+
+
+def _router() -> APIRouter:
+    problem = {"model": schemas.Problem, "description": "Refused; nothing was changed."}
+    return APIRouter(
+        prefix="/api",
+        responses={"4XX": problem, "5XX": problem},
+        generate_unique_id_function=lambda route: route.name,
+    )
+
+
+def _state(room: Room) -> Response:
+    return Response(room.json, media_type="application/json")
+
+
+def _link(site: Site, request: Request, id: str) -> str:
+    host = request.headers["host"]
+    return f"{site.shared_url(host) or f'http://{host}'}/m/{id}"
+
+
+def _seated(lobby: Lobby, id: str, token: Token) -> tuple[Room, Role]:
+    room = lobby.room(id)
+    if token is None:
+        raise Refused(401, "This takes a seat's token, as Authorization: Bearer TOKEN.")
+    return room, room.role_of(token.credentials)
+
+
+def seating_routes(lobby: Lobby, site: Site) -> APIRouter:
+    api = _router()
+
+    @api.get("/games")
+    async def games() -> list[schemas.Game]:
+        """The games that a match may name."""
+        return lobby.games
+
+    @api.post("/matches", status_code=201)
+    async def create(wish: schemas.NewMatch) -> schemas.Seated:
+        """Make a match. The token acts for every seat but an invited one."""
+        return await lobby.create(wish)
+
+    @api.post("/records", status_code=201, openapi_extra={"requestBody": {"content": _FILE}})
+    async def open_record(request: Request, number: int | None = None) -> schemas.Seated:
+        """Make a match from a record in any format. `number` picks a game from several."""
+        return await lobby.open_record(await request.body(), number)
+
+    @api.get("/matches/{id}/invite")
+    async def invite(id: str, token: Token, request: Request) -> schemas.Invite:
+        """The link that seats a guest, and its QR code as SVG."""
+        room, _ = _seated(lobby, id, token)
+        if room.sitting.invite is None:
+            raise Refused(409, "This match has no free seat.")
+        url = f"{_link(site, request, id)}#invite={room.sitting.invite}"
+        code = segno.make_qr(url).svg_inline(omitsize=True, light="#fff")
+        return schemas.Invite(url, code, local=site.shared_url(request.headers["host"]) is None)
+
+    @api.post("/matches/{id}/join")
+    async def join(id: str, wish: schemas.Join) -> schemas.Seated:
+        """Take the invited seat. An invite works once."""
+        room = lobby.room(id)
+        return schemas.Seated(room.join(wish.invite, wish.name), "guest", room.state)
+
+    return api
+
+
+def playing_routes(lobby: Lobby) -> APIRouter:
+    api = _router()
+
+    def action(name: str) -> Callable[[_Route], _Route]:
+        return api.post(f"/matches/{{id}}/{name}", response_model=schemas.State)
+
+    @action("move")
+    async def move(id: str, token: Token, wish: schemas.Play) -> Response:
+        """Play a move. It is stored before this answers; a computer's reply comes later."""
+        room, role = _seated(lobby, id, token)
+        room.play(role, wish.revision, wish.move)
+        return _state(room)
+
+    @action("undo")
+    async def undo(id: str, token: Token, wish: schemas.Action) -> Response:
+        """Take back your last move. If there is a guest, this makes an offer."""
+        room, role = _seated(lobby, id, token)
+        room.propose(Offer("undo", role), wish.revision)
+        return _state(room)
+
+    @action("rematch")
+    async def rematch(id: str, token: Token, wish: schemas.Action) -> Response:
+        """Play again with the seats swapped. If there is a guest, this makes an offer."""
+        room, role = _seated(lobby, id, token)
+        room.propose(Offer("rematch", role), wish.revision)
+        return _state(room)
+
+    @action("answer")
+    async def answer(id: str, token: Token, wish: schemas.Answer) -> Response:
+        """Accept or decline the other side's offer, or withdraw your own by declining it."""
+        room, role = _seated(lobby, id, token)
+        room.answer(role, wish.revision, wish.accept)
+        return _state(room)
+
+    @action("resign")
+    async def resign(id: str, token: Token, wish: schemas.Resign) -> Response:
+        """Give up the game."""
+        room, role = _seated(lobby, id, token)
+        room.resign(role, wish.revision, wish.seat)
+        return _state(room)
+
+    @action("pause")
+    async def pause(id: str, token: Token, wish: schemas.Pause) -> Response:
+        """Pause two computers, or let them go on."""
+        room, _ = _seated(lobby, id, token)
+        room.pause(wish.paused)
+        return _state(room)
+
+    @action("step")
+    async def step(id: str, token: Token, wish: schemas.Action) -> Response:
+        """Let a paused computer make one move, or try again after a `fault`."""
+        room, _ = _seated(lobby, id, token)
+        room.step(wish.revision)
+        return _state(room)
+
+    @api.get("/matches/{id}/hint")
+    async def hint(id: str, token: Token) -> schemas.LegalMove:
+        """The move that `best` would play for you."""
+        room, role = _seated(lobby, id, token)
+        return await room.hint(role)
+
+    return api
+
+
+def watching_routes(lobby: Lobby, site: Site) -> APIRouter:
+    api = _router()
+
+    @api.get("/matches/{id}", response_model=schemas.State)
+    async def state(id: str) -> Response:
+        """The match as it stands. The WebSocket at `live` below this path sends each change."""
+        return _state(lobby.room(id))
+
+    @api.get("/matches/{id}/boards/{ply}")
+    async def board(id: str, ply: int, coach: bool = False) -> schemas.Board:
+        """The board after `ply` moves; with `coach`, each legal move's value too."""
+        return await lobby.room(id).board(ply, coach)
+
+    @api.get("/matches/{id}/review")
+    async def review(id: str) -> schemas.Review:
+        """The coach's review of a finished game. It answers within a second, ready or not."""
+        room = lobby.room(id)
+        if room.match.result is None:
+            raise Refused(409, "A review must wait until the game is over.")
+        advice = room.advice
+        found = await advice.review(patience=0.5)
+        if found is None:
+            return schemas.Review(False, advice.progress)
+        return schemas.Review(True, 1, found.steps, found.graph)
+
+    @api.get("/matches/{id}/sharing")
+    async def sharing(id: str, request: Request) -> schemas.Sharing:
+        """The link for watching, and the formats that can hold this game."""
+        formats = tuple(
+            schemas.RecordFormat(name, records.FORMATS[name].title, records.FORMATS[name].extension)
+            for name in records.formats_for(lobby.room(id).match)
+        )
+        return schemas.Sharing(_link(site, request, id), formats)
+
+    @api.get("/matches/{id}/record", response_class=Response, responses={200: {"content": _FILE}})
+    async def record(id: str, name: Annotated[str, Query(alias="format")] = "outplay") -> Response:
+        """The game as a file."""
+        room = lobby.room(id)
+        if name not in records.FORMATS:
+            offer = suggestion(name, records.FORMATS)
+            raise InvalidInput(f'Unknown format "{printable(name)}". {offer}')
+        names = [seat.name for seat in room.sitting.seats]
+        text = records.to_text(records.record_of(room.match, names), name)
+        stem = re.sub(r"[^a-z0-9]+", "-", room.state.title.lower()).strip("-")
+        file = f"{stem}-{id}-{room.sitting.round}{records.FORMATS[name].extension}"
+        headers = {"content-disposition": f'attachment; filename="{file}"'}
+        return Response(text, media_type="application/octet-stream", headers=headers)
+
+    @api.websocket("/matches/{id}/live")
+    async def live(id: str, socket: WebSocket) -> None:
+        await socket.accept()
+        try:
+            room, limits = lobby.room(id), lobby.limits
+            if len(room.watchers) >= limits.watchers or lobby.sockets >= limits.sockets:
+                raise Refused(503, "Too many are watching. Try again later.")
+        except Refused as refusal:
+            reason = str(refusal).encode()[:120].decode(errors="ignore")
+            return await socket.close(4000 + refusal.status, reason)
+        changed = asyncio.Event()
+        room.watchers.add(changed)
+        telling = asyncio.create_task(_tell(socket, room, changed))
+        try:
+            if (await socket.receive())["type"] == "websocket.receive":
+                await socket.close(1008, "This socket only tells. Act with POST.")
+        finally:
+            telling.cancel()
+            room.watchers.discard(changed)
+
+    return api
+
+
+async def _tell(socket: WebSocket, room: Room, changed: asyncio.Event) -> None:
+    """Send only the latest state, so nothing piles up for a slow reader."""
+    with contextlib.suppress(WebSocketDisconnect, RuntimeError):
+        while True:
+            changed.clear()
+            await socket.send_text(room.json)
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(HEARTBEAT):
+                    await changed.wait()

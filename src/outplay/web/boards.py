@@ -1,0 +1,93 @@
+"""A game and its positions, as the page is told of them."""
+
+import inspect
+import random
+from collections.abc import Sequence
+
+from outplay import notation, rules, svg
+from outplay.game import Move, Position
+from outplay.view import Piece
+from outplay.web.catalogue import Catalogue, plain
+from outplay.web.jobs import Step, Value
+from outplay.web.schemas import Board, Game, LegalMove, Played
+
+
+def game_of(catalogue: Catalogue, name: str) -> Game:
+    start = catalogue.start(name, {})
+    about = inspect.getdoc(catalogue.maker(name)) or inspect.getdoc(type(start)) or ""
+    if about.startswith(f"{type(start).__name__}("):
+        about = ""
+    view = notation.view_of(start)
+    return Game(
+        name,
+        catalogue.title(name),
+        " ".join(about.partition("\n\n")[0].split()),
+        catalogue.parameters(name),
+        view.players,
+        notation.position_text(start),
+        svg.render(notation.view_of(_under_way(start, len(view.cells) // 4 + 2))),
+    )
+
+
+def _under_way(position: Position, plies: int) -> Position:
+    """A few moves in, as empty boards look much alike."""
+    chance = random.Random(3)
+    for _ in range(min(plies, 24)):
+        child = rules.after(position, chance.choice(rules.legal_moves(position)))
+        if rules.result_of(child) is not None:
+            break
+        position = child
+    return position
+
+
+def pieces_of(position: Position) -> tuple[Piece | None, ...]:
+    """The piece that each player puts down, found by trying the first few moves."""
+    found: dict[int, Piece] = {}
+    view = notation.view_of(position)
+    for _ in range(6):
+        paths = view.paths or {}
+        if len(found) == 2 or not paths:
+            break
+        mover, (move, path) = rules.turn_of(position), next(iter(paths.items()))
+        position = rules.after(position, move)
+        view = notation.view_of(position)
+        alone = path and path[-1] < len(view.cells) and list(paths.values()).count(path) == 1
+        piece = view.cells[path[-1]].piece if alone else None
+        if piece and piece.player == mover and piece.shape != "text":
+            found[mover] = piece
+    return found.get(0), found.get(1)
+
+
+def played(position: Position, move: Move) -> Played:
+    path = (notation.view_of(position).paths or {})[move]
+    return Played(notation.move_texts(position)[move], rules.turn_of(position), path)
+
+
+def board_of(
+    positions: Sequence[Position],
+    history: Sequence[Played],
+    ply: int,
+    pieces: Sequence[Piece | None],
+    *,
+    over: bool = False,
+    values: tuple[Value, ...] = (),
+    step: Step | None = None,
+) -> Board:
+    """The board after `ply` moves, with the coach's values or else its verdict on the last move."""
+    position = positions[ply]
+    view = notation.view_of(position)
+    paths = view.paths or {}
+    noted, places = values, paths
+    if step and step.better and not values:
+        noted, places = (step.better, step.played), notation.view_of(positions[ply - 1]).paths or {}
+    drawn = svg.render(
+        view,
+        last=history[ply - 1].path if ply else (),
+        notes=[svg.Note(places[v.move], v.words, v.short, v.outcome) for v in noted],
+        clickable=True,
+        ghost=pieces[rules.turn_of(position)] if paths else None,
+    )
+    texts = {} if over else notation.move_texts(position)
+    moves = tuple(LegalMove(plain(move), text, paths[move]) for move, text in texts.items())
+    caption = view.caption if view.cells else ""
+    return Board(ply, notation.position_text(position), drawn, caption, moves, values)

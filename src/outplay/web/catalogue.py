@@ -1,0 +1,136 @@
+"""The games that a browser may name, and the way from its choices to a `Match`."""
+
+import inspect
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from outplay import loading
+from outplay.engine import Engine
+from outplay.errors import InvalidInput, UnknownGame, printable, suggestion
+from outplay.game import Move, Position
+from outplay.loading import GameSpec, Maker
+from outplay.match import Match, new_match
+from outplay.players import HUMAN
+from outplay.web.limits import MAX_PARAMETER
+
+Parameter: TypeAlias = bool | int | tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A game as far as it has gone, as plain data."""
+
+    game: str
+    parameters: dict[str, Parameter] = field(default_factory=dict)
+    start: str | None = None
+    moves: tuple[Move, ...] = ()
+    seconds: float = 1
+    forfeit: tuple[int, str] | None = None
+    """The seat that lost outside the rules, and the reason."""
+
+
+def plain(move: Move) -> Move:
+    """A move without the game's own types, such as an IntEnum, so it can be stored and sent."""
+    return tuple(map(int, move)) if isinstance(move, tuple) else int(move)
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """The registered games, and the local user's own under their files' names."""
+
+    own: Mapping[str, str] = field(default_factory=dict)
+
+    @staticmethod
+    def of(games: Iterable[str]) -> "Catalogue":
+        """Load the local user's games now, so that a fault in one stops the server's start."""
+        own: dict[str, str] = {}
+        for game in games:
+            spec = GameSpec.parse(game)
+            if spec.parameters:
+                raise InvalidInput(f"Give {spec.name} alone. Its parameters are set on the page.")
+            loading.start_of(_own_maker(spec.name), spec.name, {})
+            if "." not in spec.name and ":" not in spec.name:
+                continue
+            name = Path(spec.name).name
+            if own.setdefault(name, spec.name) != spec.name:
+                raise InvalidInput(f"Two games are called {name}. Rename one of the files.")
+        return Catalogue(own)
+
+    def names(self) -> list[str]:
+        return [*self.own, *_registered()]
+
+    def maker(self, name: str) -> Maker:
+        """A name from outside is only ever looked up, never opened or imported."""
+        if name in self.own:
+            return _own_maker(self.own[name])
+        if name not in _registered():
+            raise UnknownGame(f'Unknown game "{printable(name)}". {suggestion(name, self.names())}')
+        return loading.registered_maker(name)
+
+    def title(self, name: str) -> str:
+        """The first phrase of a registered game's module docstring, or else the name as words."""
+        if name not in self.own:
+            about = inspect.getdoc(inspect.getmodule(self.maker(name))) or ""
+            if phrase := re.match(r"(.{1,30}?)(?:[.:,](?:\s|$))", about):
+                return phrase[1]
+        words = name.rpartition(":")[2].removesuffix(".py").replace("_", " ")
+        return words[:1].upper() + words[1:]
+
+    def parameters(self, name: str) -> dict[str, Parameter]:
+        """What a browser may set, with the defaults.
+
+        A text could name a file, and a class's parameters are its fields, so neither is offered.
+        """
+        maker = self.maker(name)
+        defaults = {} if inspect.isclass(maker) else loading.parameters_of(maker)
+        return {key: value for key, value in defaults.items() if _numbers(value) is not None}
+
+    def check(self, name: str, parameters: Mapping[str, Any]) -> None:
+        """Refuse parameters that are not on offer or are too large, without running the game."""
+        defaults = self.parameters(name)
+        for key, value in parameters.items():
+            if key not in defaults:
+                offer = suggestion(key, defaults) if defaults else "It takes none."
+                raise InvalidInput(f'{name} has no parameter "{printable(key)}". {offer}')
+            numbers, usual = _numbers(value), _numbers(defaults[key]) or ()
+            limit = max(MAX_PARAMETER, len(usual), *map(abs, usual))
+            if numbers is None:
+                raise InvalidInput(f"{name}'s {key} takes numbers, not {printable(repr(value))}.")
+            if max([len(numbers), *map(abs, numbers)]) > limit:
+                raise InvalidInput(f"{name}'s {key} is over {limit}, this server's limit.")
+
+    def start(self, name: str, parameters: Mapping[str, Any]) -> Position:
+        self.check(name, parameters)
+        return loading.start_of(self.maker(name), name, parameters)
+
+    def match(
+        self, setup: Setup, players: tuple[str, str] = (HUMAN, HUMAN), engine: Engine | None = None
+    ) -> Match:
+        """The setup replayed, with every move checked. Computers wait to be asked."""
+        match = new_match(
+            self.start(setup.game, setup.parameters),
+            players,
+            auto=False,
+            moves=setup.moves,
+            start=setup.start,
+            seconds=setup.seconds,
+            engine=engine,
+        )
+        match.game = GameSpec(setup.game, setup.parameters)
+        if setup.forfeit:
+            match.forfeit(*setup.forfeit)
+        return match
+
+
+# A file is run once: each run would make a new class, with its own compiled code.
+_own_maker = cache(loading.find_maker)
+_registered = cache(loading.registered_games)
+
+
+def _numbers(value: Any) -> tuple[int, ...] | None:
+    parts = tuple(value) if isinstance(value, tuple | list) else (value,)
+    return parts if all(type(part) in (int, bool) for part in parts) else None

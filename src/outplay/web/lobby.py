@@ -1,0 +1,124 @@
+"""Makes matches, and keeps the open ones in memory. The rest are in the store until asked for."""
+
+import logging
+import secrets
+import time
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeVar
+
+from outplay.errors import InvalidInput, OutplayError
+from outplay.players import HUMAN, read_player
+from outplay.web import boards, jobs
+from outplay.web.advice import Engines
+from outplay.web.catalogue import Catalogue, Setup
+from outplay.web.limits import Limits, Refused
+from outplay.web.pool import Pool
+from outplay.web.room import Room, new_token
+from outplay.web.schemas import Game, NewMatch, Seated, tidy_name
+from outplay.web.store import Seat, Sitting, Store
+
+_Answer = TypeVar("_Answer")
+_WAITING_TRIALS = 32
+
+
+class Lobby:
+    def __init__(self, catalogue: Catalogue, store: Store, limits: Limits) -> None:
+        self.limits = limits
+        self._catalogue = catalogue
+        self._store = store
+        self._rooms: dict[str, Room] = {}
+        self._engines = Engines(Pool(catalogue, limits.workers), limits)
+        self._trials = Pool(catalogue, 1, trials=True)
+
+    @cached_property
+    def games(self) -> list[Game]:
+        games = []
+        for name in self._catalogue.names():
+            try:
+                games.append(boards.game_of(self._catalogue, name))
+            except OutplayError as error:
+                logging.getLogger("outplay").warning("%s is left out: %s", name, error)
+        return games
+
+    @property
+    def sockets(self) -> int:
+        return sum(len(room.watchers) for room in self._rooms.values())
+
+    def room(self, id: str) -> Room:
+        room = self._rooms.get(id)
+        if room is None:
+            sitting = self._store.load(id)
+            if sitting is None:
+                raise Refused(404, "There is no such match on this server.")
+            self._make_space()
+            try:
+                room = Room(sitting, self._catalogue, self._store, self._engines)
+            except OutplayError as error:
+                problem = f"This match's game has changed or is no longer served. {error}"
+                raise Refused(410, problem) from None
+            self._rooms[id] = room
+            room.open()
+        room.used = time.monotonic()
+        return room
+
+    async def create(self, wish: NewMatch) -> Seated:
+        first, second = (
+            Seat(str(read_player(seat.player)), seat.name, "guest" if seat.invite else "host")
+            for seat in wish.seats
+        )
+        guests = sum(seat.invite for seat in wish.seats)
+        if guests > 1 or (guests and {first.player, second.player} != {HUMAN}):
+            raise InvalidInput("An invite is for one seat of a match between two humans.")
+        if wish.paused and HUMAN in (first.player, second.player):
+            raise InvalidInput("Only a game between two computers can be paused.")
+        self._catalogue.check(wish.game, wish.parameters)
+        self._make_space()
+        defaults = self._catalogue.parameters(wish.game)
+        changed = {key: value for key, value in wish.parameters.items() if value != defaults[key]}
+        setup = Setup(wish.game, changed, wish.start, seconds=wish.seconds)
+        if changed or wish.start or wish.moves:
+            setup = await self._try(jobs.try_setup, setup, wish.moves)
+        return self._seat(setup, (first, second), wish.paused)
+
+    async def open_record(self, data: bytes, number: int | None) -> Seated:
+        self._make_space()
+        setup, players, names = await self._try(jobs.try_record, data, number)
+        first, second = (Seat(str(read_player(players[n])), tidy_name(names[n])) for n in (0, 1))
+        return self._seat(setup, (first, second), paused=HUMAN not in players)
+
+    async def _try(self, job: Callable[..., _Answer], *arguments: Any) -> _Answer:
+        """Run a game on a browser's numbers where it cannot hold up or exhaust the server."""
+        if self._trials.waiting >= _WAITING_TRIALS:
+            raise Refused(503, "The server is setting up too many games. Try again in a moment.")
+        return await self._trials.run(job, *arguments, seconds=self.limits.trial_seconds)
+
+    def _seat(self, setup: Setup, seats: tuple[Seat, Seat], paused: bool) -> Seated:
+        self._make_space()
+        token, key = new_token()
+        invited = any(seat.holder == "guest" for seat in seats)
+        invite = secrets.token_urlsafe(16) if invited else None
+        id = secrets.token_urlsafe(9)
+        sitting = Sitting(id, setup, seats, {"host": key}, invite, paused=paused)
+        room = Room(sitting, self._catalogue, self._store, self._engines)
+        self._store.save(sitting)
+        self._rooms[id] = room
+        room.open()
+        return Seated(token, "host", room.state)
+
+    def _make_space(self) -> None:
+        if len(self._rooms) < self.limits.open_matches:
+            return
+        idle_since = time.monotonic() - self.limits.idle_seconds
+        for id, room in list(self._rooms.items()):
+            if not room.watchers and (room.match.result or room.used < idle_since):
+                self._rooms.pop(id).close()
+        if len(self._rooms) >= self.limits.open_matches:
+            limit = self.limits.open_matches
+            raise Refused(503, f"The server has {limit} matches open, its limit. Try again later.")
+
+    async def close(self) -> None:
+        for room in self._rooms.values():
+            room.close()
+        await self._engines.pool.close()
+        await self._trials.close()

@@ -1,0 +1,206 @@
+"""The API's requests and answers. Their docstrings are the OpenAPI descriptions."""
+
+import unicodedata
+from dataclasses import dataclass
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, StrictInt
+
+from outplay.coach import Point
+from outplay.match import Result
+from outplay.web.catalogue import Parameter
+from outplay.web.jobs import Step, Value
+from outplay.web.limits import MAX_NAME, MAX_SECONDS
+from outplay.web.store import Offer, Role
+
+
+def tidy_name(name: str) -> str:
+    """A name on one line, with no control codes."""
+    kept = (" " if unicodedata.category(char) in ("Cc", "Cs") else char for char in name)
+    return " ".join("".join(kept).split())[:MAX_NAME]
+
+
+Name: TypeAlias = Annotated[str, Field(max_length=MAX_NAME), AfterValidator(tidy_name)]
+Numbers: TypeAlias = StrictInt | tuple[StrictInt, ...]
+
+
+class _Request(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class NewSeat(_Request):
+    """`player` is `human`, a level or an aim. With `invite`, the seat waits for a guest."""
+
+    player: str = Field(default="human", max_length=60)
+    name: Name = ""
+    invite: bool = False
+
+
+class NewMatch(_Request):
+    """`start` is a position's text, and `moves` are played from it, in the game's notation."""
+
+    game: str = Field("tictactoe", max_length=200)
+    parameters: dict[str, StrictBool | Numbers] = {}
+    seats: tuple[NewSeat, NewSeat] = (NewSeat(), NewSeat())
+    start: str | None = Field(None, min_length=1)
+    moves: str = ""
+    seconds: float = Field(1, gt=0, le=MAX_SECONDS)
+    paused: bool = False
+
+
+class Join(_Request):
+    """`invite` is the secret in the invite link."""
+
+    invite: str = Field(max_length=100)
+    name: Name = ""
+
+
+class Action(_Request):
+    """`revision` is that of the state you saw. If the board has changed since, nothing is done."""
+
+    revision: StrictInt
+
+
+class Play(Action):
+    """`move` is a move's notation, or the move itself."""
+
+    move: Annotated[str, Field(max_length=200)] | Numbers
+
+
+class Resign(Action):
+    """`seat` defaults to yours, or if you hold both, to the one that is to move."""
+
+    seat: Literal[0, 1] | None = None
+
+
+class Answer(Action):
+    """The answer to the other side's offer. `revision` must be the latest."""
+
+    accept: bool
+
+
+class Pause(_Request):
+    paused: bool
+
+
+@dataclass(frozen=True)
+class Game:
+    """A game on offer, with its parameters' defaults and a picture."""
+
+    name: str
+    title: str
+    description: str
+    parameters: dict[str, Parameter]
+    sides: tuple[str, str]
+    start: str
+    svg: str
+
+
+@dataclass(frozen=True)
+class LegalMove:
+    """`path` has the cells to click, as in the SVG's `data-cell`."""
+
+    move: int | tuple[int, ...]
+    text: str
+    path: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Played:
+    text: str
+    seat: int
+    path: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Board:
+    """The position after `ply` moves. `values` is filled only by the coach."""
+
+    ply: int
+    position: str
+    svg: str
+    caption: str
+    moves: tuple[LegalMove, ...]
+    values: tuple[Value, ...]
+
+
+@dataclass(frozen=True)
+class SeatState:
+    """`holder` is the role whose token acts for the seat. `score` counts all rounds."""
+
+    side: str
+    icon: str
+    player: str
+    name: str
+    holder: Role
+    vacant: bool
+    score: float
+
+
+@dataclass(frozen=True)
+class State:
+    """A match as anybody may see it. `fault` says why a computer could not move."""
+
+    id: str
+    revision: int
+    round: int
+    game: str
+    title: str
+    parameters: dict[str, Parameter]
+    seats: tuple[SeatState, ...]
+    board: Board
+    history: tuple[Played, ...]
+    turn: int | None
+    result: Result | None
+    offer: Offer | None
+    paused: bool
+    thinking: bool
+    fault: str
+
+
+@dataclass(frozen=True)
+class Seated:
+    """Keep `token`: it is shown only this once."""
+
+    token: str
+    role: Role
+    state: State
+
+
+@dataclass(frozen=True)
+class Invite:
+    """`local` is true if the link works only on the server's own machine."""
+
+    url: str
+    qr: str
+    local: bool
+
+
+@dataclass(frozen=True)
+class Review:
+    """Ask again until `ready`. `graph` has the first player's value at each ply, in -1..1."""
+
+    ready: bool
+    progress: float
+    steps: tuple[Step, ...] = ()
+    graph: tuple[Point, ...] = ()
+
+
+@dataclass(frozen=True)
+class RecordFormat:
+    name: str
+    title: str
+    extension: str
+
+
+@dataclass(frozen=True)
+class Sharing:
+    url: str
+    formats: tuple[RecordFormat, ...]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Why a request was refused, in one line for a person."""
+
+    detail: str

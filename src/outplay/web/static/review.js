@@ -1,0 +1,66 @@
+// The list of moves, the graph of a review, and the coach's values.
+
+import { make } from "./page.js";
+
+const [WIDTH, HEIGHT, EDGE] = [300, 96, 7];
+
+const sign = (verdict) => (verdict ? (verdict === "likely a mistake" ? "?" : "??") : "");
+
+function shape(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+/** Bring the list up to date in place, so that the focus and the scroll stay. */
+export function showHistory(list, state, review, ply, goTo) {
+  while (list.children.length > state.history.length) list.lastChild.remove();
+  state.history.forEach(({ text, seat }, index) => {
+    const item = list.children[index] ?? list.appendChild(make("li", {}, make("button")));
+    const verdict = review?.steps[index]?.verdict;
+    item.className = `seat${seat}`;
+    Object.assign(item.firstChild, {
+      textContent: `${text} ${sign(verdict)}`.trim(),
+      className: verdict ? "mistake" : "",
+      ariaLabel: [`Move ${index + 1}: ${state.seats[seat].side} ${text}`, verdict].filter(Boolean).join(", "),
+      ariaCurrent: index + 1 === ply ? "step" : null,
+      tabIndex: index + 1 === Math.max(ply, 1) ? 0 : -1,
+      onclick: () => goTo(index + 1),
+    });
+  });
+  const current = list.children[ply - 1];
+  list.scrollTop = current ? current.offsetTop - (list.clientHeight - current.offsetHeight) / 2 : 0;
+}
+
+export function graphOf({ graph, steps }, sides, ply, goTo) {
+  const x = (index) => EDGE + (index * (WIDTH - 2 * EDGE)) / Math.max(steps.length, 1);
+  const y = (value) => HEIGHT / 2 - value * (HEIGHT / 2 - EDGE);
+  const line = graph.map(({ value }, index) => `${x(index)},${y(value)}`).join(" ");
+  const marks = steps.flatMap(({ verdict }, index) =>
+    verdict ? [shape("circle", { cx: x(index + 1), cy: y(graph[index + 1].value), r: 4, class: "mistake" })] : [],
+  );
+  const label = `The value after each move, with ${sides[0]} ahead above the middle. Mistakes: ${marks.length}.`;
+  const svg = shape(
+    "svg",
+    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label },
+    shape("polygon", { points: `${x(0)},${y(0)} ${line} ${x(steps.length)},${y(0)}`, class: "area" }),
+    shape("path", { d: `M0 ${y(0)}H${WIDTH}`, class: "level" }),
+    shape("path", { d: `M${x(ply)} 0V${HEIGHT}`, class: "cursor" }),
+    shape("polyline", { points: line, class: "value" }),
+    ...marks,
+    shape("text", { x: 10, y: 20 }, `${sides[0]} wins`),
+    shape("text", { x: 10, y: HEIGHT - 12 }, `${sides[1]} wins`),
+  );
+  svg.onclick = ({ clientX }) => {
+    const { left, width } = svg.getBoundingClientRect();
+    goTo(Math.round(((((clientX - left) / width) * WIDTH - EDGE) / (WIDTH - 2 * EDGE)) * steps.length));
+  };
+  return svg;
+}
+
+export function valuesOf(values) {
+  const row = ({ text, words, outcome }) =>
+    make("li", { className: outcome ?? "estimate" }, make("b", {}, text), " ", words);
+  return make("ul", {}, ...values.map(row));
+}

@@ -1,0 +1,54 @@
+// A match's state in words, for the role that this browser holds (null for a spectator).
+
+import { playerName } from "./page.js";
+
+/** The seats that are played from this browser. */
+export function mine(state, role) {
+  return [0, 1].filter((n) => state.seats[n].holder === role && state.seats[n].player === "human");
+}
+
+export function nameOf(state, number, role) {
+  const seat = state.seats[number];
+  if (seat.player !== "human") return playerName(seat.player);
+  if (seat.vacant) return "Waiting for a friend";
+  const own = mine(state, role);
+  return seat.name || (own.length === 1 ? (own[0] === number ? "You" : "Friend") : "Human");
+}
+
+const called = (state, number) => state.seats[number].name || state.seats[number].side;
+
+function ending(state, role) {
+  const { winner, margin, reason } = state.result;
+  if (winner === null) return { repetition: "Draw by repetition.", length: "Draw: the game is too long." }[reason] ?? "Draw.";
+  const wins = String(mine(state, role)) === String(winner) ? "You win" : `${called(state, winner)} wins`;
+  if (reason === "rules") return Math.abs(margin) > 1 ? `${wins} by ${Math.abs(margin)}.` : `${wins}.`;
+  return `${called(state, 1 - winner)} ${reason === "resignation" ? "resigned" : `forfeited (${reason})`}. ${wins}.`;
+}
+
+export function status(state, role) {
+  if (state.result) return ending(state, role);
+  const mover = called(state, state.turn);
+  if (state.fault) return `${mover} could not move. ${state.fault}`;
+  if (state.thinking) return `${mover} is thinking…`;
+  if (state.paused) return `Paused. ${mover} to move.`;
+  return String(mine(state, role)) === String(state.turn) ? "Your move." : `${mover} to move.`;
+}
+
+export function offer(state, role) {
+  const { kind, by } = state.offer;
+  const wish = kind === "undo" ? "to take back a move" : "for a rematch";
+  return by === role ? `You asked ${wish}.` : `${called(state, mine(state, by)[0])} asks ${wish}.`;
+}
+
+/** What a screen reader should say about a change. */
+export function news(before, state, role) {
+  const said = [];
+  const played = before?.round === state.round ? before.history.length : null;
+  if (before && played === null) said.push(`Game ${state.round}, with the sides swapped.`);
+  if (played > state.history.length) said.push("A move was taken back.");
+  for (const { seat, text } of state.history.slice(played ?? Infinity)) said.push(`${called(state, seat)} plays ${text}.`);
+  if (before?.seats.some((seat, n) => seat.vacant && !state.seats[n].vacant)) said.push("Both seats are taken.");
+  if (before?.offer && !state.offer && !said.length) said.push("The request no longer stands.");
+  said.push(state.board.caption, state.offer ? offer(state, role) : status(state, role));
+  return said.filter(Boolean).join(" ");
+}

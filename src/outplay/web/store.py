@@ -1,0 +1,154 @@
+"""Matches in SQLite. A change is committed before anybody hears of it."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from pydantic import TypeAdapter, ValidationError
+
+from outplay.errors import InvalidInput
+from outplay.web.catalogue import Setup
+from outplay.web.limits import Refused
+
+SCHEMA_VERSION = 1
+_APPLICATION = int.from_bytes(b"oply")
+
+Role: TypeAlias = Literal["host", "guest"]
+"""The host made the match, and the guest took the seat that the host offered."""
+
+
+@dataclass(frozen=True)
+class Seat:
+    player: str
+    name: str = ""
+    holder: Role = "host"
+    points: float = 0
+    """From the earlier games."""
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A request that waits for the other side's consent."""
+
+    kind: Literal["undo", "rematch"]
+    by: Role
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """All that is kept about a match and its rematches."""
+
+    id: str
+    setup: Setup
+    seats: tuple[Seat, Seat]
+    keys: dict[Role, str]
+    """The SHA-256 of each token."""
+    invite: str | None = None
+    """The secret that claims the guest's seat, until it is used."""
+    offer: Offer | None = None
+    paused: bool = False
+    round: int = 1
+    revision: int = 0
+    board_revision: int = 0
+    """The revision at which the board last changed. A request from before it is stale."""
+
+
+_SITTING = TypeAdapter(Sitting)
+
+
+class Store:
+    """The database, held by one server at a time."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if not path.exists():
+                os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+        except OSError as error:
+            raise InvalidInput(f"Cannot make the database {path}: {error.strerror}.") from None
+        with self._explaining(str(path)):
+            self._database = sqlite3.connect(path, timeout=1, isolation_level=None)
+            try:
+                self._open()
+            except BaseException:
+                self.close()
+                raise
+
+    def _open(self) -> None:
+        run = self._database.execute
+        # Open matches are also in memory, so a second server would undo the first one's moves.
+        run("PRAGMA locking_mode = EXCLUSIVE")
+        (application,), (version,) = *run("PRAGMA application_id"), *run("PRAGMA user_version")
+        new = not application and not run("SELECT 1 FROM sqlite_master").fetchone()
+        if not new and application != _APPLICATION:
+            raise InvalidInput(f"{self._path} is another program's database. Give another --db.")
+        if not new and version != SCHEMA_VERSION:
+            raise InvalidInput(
+                f"{self._path} has schema version {version}, and this outplay reads version "
+                f"{SCHEMA_VERSION}. Upgrade outplay, or give another --db."
+            )
+        if run("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise self._damage(str(self._path))
+        # A commit is then one write to the log, short enough for the event loop. It survives the
+        # death of the process, and a power cut can cost the last moves but not the database.
+        run("PRAGMA journal_mode = WAL")
+        run("PRAGMA synchronous = NORMAL")
+        self._database.executescript(
+            f"""BEGIN EXCLUSIVE;
+            CREATE TABLE IF NOT EXISTS matches (
+                id TEXT PRIMARY KEY, changed TEXT NOT NULL, sitting TEXT NOT NULL
+            );
+            PRAGMA application_id = {_APPLICATION};
+            PRAGMA user_version = {SCHEMA_VERSION};
+            COMMIT;"""
+        )
+
+    def save(self, sitting: Sitting) -> None:
+        with self._explaining():
+            self._database.execute(
+                "INSERT INTO matches VALUES (?, datetime('now'), ?) ON CONFLICT (id) "
+                "DO UPDATE SET changed = excluded.changed, sitting = excluded.sitting",
+                (sitting.id, _SITTING.dump_json(sitting).decode()),
+            )
+
+    def load(self, id: str) -> Sitting | None:
+        with self._explaining():
+            query = "SELECT CAST(sitting AS BLOB) FROM matches WHERE id = ?"
+            row = self._database.execute(query, (id,)).fetchone()
+        try:
+            return _SITTING.validate_json(row[0]) if row else None
+        except ValidationError:
+            raise Refused(500, "This match is damaged in the server's database.") from None
+
+    def close(self) -> None:
+        self._database.close()
+
+    @contextmanager
+    def _explaining(self, name: str = "The server's database") -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise self._damage(name) from None
+            if code == sqlite3.SQLITE_BUSY:
+                problem = "is in use, most likely by another outplay serve. Give another --db."
+            elif code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+                problem = (
+                    "cannot be written: the disk is full or failing. Nothing was changed. "
+                    "Free some space and try again."
+                )
+            else:
+                problem = f"cannot be used: {error}."
+            raise Refused(507, f"{name} {problem}") from None
+
+    @staticmethod
+    def _damage(name: str) -> Refused:
+        return Refused(
+            500, f"{name} is damaged, or is no database. Restore a copy, or give another --db."
+        )
