@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from outplay import Cell, Piece, View, hooks
+from outplay import Cell, Label, Piece, View, hooks
 
 
 def game(columns=2, rows=2):
@@ -62,6 +62,11 @@ def game(columns=2, rows=2):
                     x, y, line = 2 * c, 2 * r + 1, "|"
                 piece = Piece(line) if edge in self.edges else None
                 cells.append(Cell(f"{'abcdefghijk'[x]}{y + 1}", x, y, piece))
-            return View(tuple(cells), caption=f"Boxes: {self.scores[0]} to {self.scores[1]}")
+            xs, ys = range(2 * columns + 1), range(2 * rows + 1)
+            labels = [Label("•", x, y) for x in xs[::2] for y in ys[::2]]
+            labels += [Label("abcdefghijk"[x], x, -1) for x in xs]
+            labels += [Label(str(y + 1), -1, y) for y in ys]
+            score = f"Boxes: {self.scores[0]} to {self.scores[1]}"
+            return View(tuple(cells), labels=tuple(labels), caption=score)
 
     return DotsAndBoxes

@@ -21,6 +21,9 @@ from outplay.game import Position, Unsigned
 from outplay.games._boards import bits_of, board_of, in_rows, marks_of, read_alternating, require
 from outplay.view import DISCS, View, grid
 
+CHAIN_STEPS = 100
+"""How many positions a search for a chain of fours may look at."""
+
 
 def game(size: int = 15, exact: bool = False) -> Position:
     """Five or more stones in a row on a 15×15 board."""
@@ -31,6 +34,11 @@ def game(size: int = 15, exact: bool = False) -> Position:
     full = board_of(points)
     centre = 1 << size // 2 * (stride + 1)
     width = Unsigned(size * stride)
+    reach = [n * step for step in steps for n in range(-4, 5)]
+    stars = tuple(
+        full & board_of(bit + far for far in reach if bit + far >= 0)
+        for bit in range(size * stride)
+    )
 
     class Side(NamedTuple):
         """A side's stones, and the empty points where one more would make each kind of threat."""
@@ -93,6 +101,30 @@ def game(size: int = 15, exact: bool = False) -> Position:
             worth,
             lines != 0,
         )
+
+    def win_by_fours(attacker: int, defender: int) -> int:
+        """The plies of a win by one four after another, or 0 if a short search finds none.
+
+        The attacker is to move and has no four yet. Each four must be in line with the one before.
+        """
+        waiting = [(attacker, defender, full, 3)]
+        for _ in range(CHAIN_STEPS):
+            if not waiting:
+                break
+            attacker, defender, in_line, plies = waiting.pop()
+            empty = full & ~(attacker | defender)
+            fours = survey(attacker, empty).fours
+            must = survey(defender, empty).fives if fours else 0
+            if must & (must - 1):
+                continue
+            for bit in bits_of(fours & (must or in_line)):
+                stones = attacker | 1 << bit & full
+                fives = survey(stones, empty & ~stones).fives
+                if fives & (fives - 1):
+                    return plies
+                if fives:
+                    waiting.append((stones, defender | fives, stars[bit], plies + 2))
+        return 0
 
     def moves_at(bits: int) -> Iterator[int]:
         for bit in bits_of(bits):
@@ -172,17 +204,35 @@ def game(size: int = 15, exact: bool = False) -> Position:
                 + ((theirs.fours | theirs.threes) >> bit & 1)
             )
 
+        def forced_end(self) -> int:
+            """In at most how many plies fours decide the game: negative for a loss, 0 if unknown."""
+            mine, theirs = self.mine, self.theirs
+            if mine.fives:
+                return 1
+            if theirs.fives & (theirs.fives - 1):
+                return -2
+            attacker, defender, sign = mine.stones, theirs.stones, 1
+            if theirs.fives & ~mine.fours:
+                attacker, defender, sign = defender, attacker | theirs.fives, -1
+            elif not mine.fours:
+                return 0
+            plies = win_by_fours(attacker, defender)
+            return plies and sign * (plies + (sign < 0))
+
+        @hooks.bounds
+        def chains_of_fours(self) -> tuple[int, int]:
+            plies = self.forced_end()
+            return (
+                hooks.win_in(plies) if plies > 0 else hooks.loss_in(2),
+                hooks.loss_in(-plies) if plies < 0 else hooks.win_in(3),
+            )
+
         @hooks.policy
         def threats(self, player: int) -> int:
-            mine, theirs = self.mine, self.theirs
             # Threats are worth more to the side that has the move.
-            lead = 3 * mine.worth - 2 * theirs.worth
-            if mine.fives:
-                lead += 2000
-            elif theirs.fives & (theirs.fives - 1):
-                lead -= 2000
-            elif mine.open_fours and not theirs.fives:
-                lead += 1000
+            lead = 3 * self.mine.worth - 2 * self.theirs.worth
+            if plies := self.forced_end():
+                lead = (1000 if plies > 0 else -1000) - plies
             return lead if player == self.turn() else -lead
 
         def marks(self) -> str:

@@ -129,17 +129,14 @@ class Qubic(NamedTuple):
 
     @hooks.view
     def board(self) -> View:
-        """The four layers, two above and two below, each with its number at its corner."""
+        """The four layers, two above and two below."""
         marks, pieces = self.marks(), {"X": CROSS, "O": RING}
         cells, labels = [], []
+        for n, place in enumerate((0, 1, 2, 3, 5, 6, 7, 8)):
+            labels += [Label("abcd"[n % 4], place, 9), Label(str(n % 4 + 1), -1, place)]
         for layer in range(4):
             left, top = 5 * (layer % 2), 5 * (layer // 2)
-            labels.append(Label(f"{layer + 1}:", left - 1, top - 1))
-            for n in range(4):
-                labels += [
-                    Label("abcd"[n], left + n, top - 1),
-                    Label(f"{n + 1}", left - 1, top + n),
-                ]
+            labels.append(Label(f"Layer {layer + 1}", left + 1.5, top - 1))
             for y, x in product(range(4), repeat=2):
                 piece = pieces.get(marks[16 * layer + 4 * y + x])
                 cells.append(Cell(f"{layer + 1}{'abcd'[x]}{y + 1}", left + x, top + y, piece))

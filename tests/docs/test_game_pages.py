@@ -1,0 +1,69 @@
+"""Follows docs/write-a-game.md as a reader would, and holds docs/games.md to the games."""
+
+import dataclasses
+import inspect
+import io
+import random
+import re
+import shlex
+from pathlib import Path
+
+import outplay
+from outplay import hooks
+from outplay.checking import check
+from outplay.checking.lines import playout
+from outplay.cli import main
+from outplay.games import BUILT_IN
+from outplay.loading import GameSpec, parameters_of, registered_maker
+
+DOCS = Path(__file__).parents[2] / "docs"
+CHAPTER = (DOCS / "write-a-game.md").read_text(encoding="utf-8")
+GAMES = (DOCS / "games.md").read_text(encoding="utf-8")
+
+
+def test_the_chapter_runs_from_top_to_bottom(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    commands = 0
+    for language, code in re.findall(r"```(python|sh)\n(.*?)```", CHAPTER, re.DOTALL):
+        if heading := re.match(r"# (\w+\.py)", code):
+            with Path(heading[1]).open("a", encoding="utf-8") as file:
+                file.write(code)
+        elif language == "python":
+            exec(code, {})
+        else:
+            for _, *words in map(shlex.split, code.splitlines()):
+                monkeypatch.setattr("sys.stdin", io.StringIO("quit\n"))
+                assert main([*words, *["--games", "2"] * (words[0] == "check")]) == 0
+                commands += 1
+    assert commands == 5
+
+    plain, fast = outplay.load("quads.py"), outplay.load("fast_quads.py")
+    for start in (plain, fast):
+        assert check(start, games=3, backend="python").problems == []
+        assert outplay.Engine(backend="native").prepare(start) == "native"
+    for seed in range(50):
+        *_, (end, moves) = playout(plain, random.Random(seed))
+        assert outplay.replay(fast, moves).result() == end.result()
+
+
+def test_the_chapter_names_every_hook_and_every_part_of_a_view():
+    fields = [
+        field.name for part in (outplay.View, outplay.Cell) for field in dataclasses.fields(part)
+    ]
+    for name in [*hooks.__all__, *fields, *inspect.signature(outplay.grid).parameters]:
+        assert re.search(rf"`(hooks\.)?{name}[`(]", CHAPTER), name
+
+
+def test_every_game_is_listed_with_its_defaults():
+    for name in BUILT_IN:
+        row = next(line for line in GAMES.splitlines() if line.startswith(f"| `{name}` |"))
+        for key, value in parameters_of(registered_maker(name)).items():
+            assert f"`{str(GameSpec('', {key: value}))[1:]}`" in row
+
+
+def test_every_position_in_the_table_is_written_as_shown():
+    table = GAMES.partition("## Position text")[2].partition("##")[0]
+    rows = re.findall(r"^\| `(.+?)` \|.*\| `(.+)` \|$", table, re.MULTILINE)
+    assert {game.partition(":")[0] for game, _ in rows} == set(BUILT_IN)
+    for game, text in rows:
+        assert outplay.position_text(outplay.from_text(outplay.load(game), text)) == text
