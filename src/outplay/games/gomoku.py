@@ -205,7 +205,7 @@ def game(size: int = 15, exact: bool = False) -> Position:
             )
 
         def forced_end(self) -> int:
-            """In at most how many plies fours decide the game: negative for a loss, 0 if unknown."""
+            """The plies within which fours decide the game: negative for a loss, 0 if unknown."""
             mine, theirs = self.mine, self.theirs
             if mine.fives:
                 return 1
