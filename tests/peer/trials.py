@@ -30,6 +30,7 @@ table inet trial {
     counter strays {}
     chain watch {
         type filter hook prerouting priority -300
+        udp dport { 53, 5351 } counter name strays
         meta l4proto { tcp, udp } ip daddr { 10.77.1.2, 10.77.2.2, 10.77.1.1 } accept
         ip daddr 239.255.255.250 udp dport 1900 accept
         meta l4proto { tcp, udp } counter name strays
@@ -167,6 +168,11 @@ def kill_guest(trial):
         trial.kill(GUEST, at)
 
 
+def last_move(trial):
+    trial.begin()
+    trial.kill(trial.chance.choice((HOST, GUEST)), len(trial.plies) - 1)
+
+
 def nat(trial):
     trial.hide_the_guest()
     trial.begin()
@@ -184,7 +190,7 @@ def everything(trial):
     trial.kill(GUEST, 40)
 
 
-TRIALS = (clear, loss, outage, kill_host, kill_guest, nat, everything)
+TRIALS = (clear, loss, outage, kill_host, kill_guest, last_move, nat, everything)
 
 
 def main():

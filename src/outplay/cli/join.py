@@ -56,6 +56,8 @@ def command(
         seconds=seconds,
     )
     invitation = read_code(" ".join(words)) if words else None if resume else _ask()
+    if sys.stderr.isatty():
+        print("Calling the host…", file=sys.stderr, flush=True)
     session = opening.join(invitation, options)
     remote.play(session, options, as_json=as_json, plain=plain, save=save)
 
@@ -67,6 +69,8 @@ def _ask() -> Invitation:
     text = ""
     while (line := remote.read_line()) and (line.strip() or not text):
         text += line.strip()
+        if text.lower().endswith("outplay join"):
+            continue
         try:
             return read_code(text)
         except CutShort:

@@ -21,6 +21,7 @@ from outplay.peer.invitation import MAX_TEXT, Address, Route, relay_url
 from outplay.peer.ledger import HOST
 from outplay.peer.messages import PeerError
 from outplay.peer.opening import Options
+from outplay.peer.saved import SIDES
 from outplay.peer.session import Session, Snapshot
 from outplay.players import HUMAN
 from outplay.terminal import State, sit_at
@@ -130,7 +131,10 @@ def _await_friend(session: Session) -> bool:
 
     session.watch(watcher)
     try:
-        return session.wait(lambda now: now.friend).friend is not None
+        # In short waits, because on Windows a long one does not hear Ctrl-C.
+        while not (session.now.friend or session.now.ended):
+            session.wait(lambda now: now.friend, 0.5)
+        return session.now.friend is not None
     finally:
         session.unwatch(watcher)
 
@@ -152,9 +156,8 @@ def _see_off(session: Session, options: Options, as_json: bool, save: Path | Non
         match.game = GameSpec(saved.terms.game, saved.terms.parameters)
         if now.result and now.result.winner is not None and not match.result:
             match.resign(1 - now.result.winner)
-        records.save(
-            records.record_of(match, _by_seat(now, saved.seating.name, now.friend_name)), save
-        )
+        names = _by_seat(now, saved.seating.name or SIDES[saved.side].title(), now.friend_name)
+        records.save(records.record_of(match, names), save)
 
 
 def _by_seat(now: Snapshot, mine: str, theirs: str) -> tuple[str, str]:

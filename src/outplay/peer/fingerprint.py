@@ -18,15 +18,17 @@ from outplay import hooks, rules
 from outplay.game import Move, Position
 from outplay.loading import Maker
 
+_FILE_MODULE = "_outplay_game_"
+"""How `outplay.loading` begins the module name of a game's file."""
 _SAMPLE_PLIES = 400
 _LONGEST_SAMPLE = 200
 _NOT_RULES = set(hooks.__all__) - {"stuck"}
 _LAYOUT = ("ctx", "kind", "type_comment", "type_ignores")
 
 
-def fingerprint(maker: Maker, start: Position) -> str:
+def fingerprint(name: str, maker: Maker, start: Position) -> str:
     """64 hex digits. Comments, layout, policies, speed hooks and the view do not change them."""
-    trees = list(_sources(maker, start))
+    trees = list(_sources(_modules(name, maker, start)))
     _drop_hooks(trees)
     sources = sorted(_digest(_plain(tree)) for tree in trees)
     return _digest([sources, list(_samples(start))])
@@ -58,15 +60,23 @@ def _samples(start: Position) -> Iterator[Any]:
         position, length = rules.after(position, legal[chosen]), length + 1
 
 
-def _sources(maker: Maker, start: Position) -> Iterator[ast.Module]:
-    """The modules that define the game, and those of its own project that they import."""
-    parts = (maker, type(start), *(getattr(type(start), name) for name in rules.METHODS))
+def _modules(name: str, maker: Maker, start: Position) -> set[str]:
+    """Those that define the game, and the one that was named: it may only wrap or adapt it."""
+    parts = (maker, type(start), *(getattr(type(start), method) for method in rules.METHODS))
+    named = name if name.lower().endswith(".py") else name.rpartition(":")[0]
+    if named.lower().endswith(".py"):
+        named = _FILE_MODULE + Path(named).stem
+    return {named, *(getattr(part, "__module__", "") for part in parts)}
+
+
+def _sources(modules: set[str]) -> Iterator[ast.Module]:
+    """These modules, and those of their own project that they import."""
     waiting: list[tuple[Path, Path, str]] = []
-    for name in {getattr(part, "__module__", "") for part in parts}:
+    for name in sorted(modules):
         if file := getattr(sys.modules.get(name), "__file__", None):
             path = Path(file).resolve()
             packaged = path.stem == "__init__" or "." in name
-            depth = 0 if name.startswith("_outplay_game_") else name.count(".")
+            depth = 0 if name.startswith(_FILE_MODULE) else name.count(".")
             root = path.parents[min(depth + (path.stem == "__init__"), len(path.parents) - 1)]
             waiting.append((path, root, name.partition(".")[0] if packaged else ""))
     done = set()
@@ -116,13 +126,23 @@ def _imports(tree: ast.Module, path: Path, root: Path, package: str) -> Iterator
                 folder = path.parents[min(level, len(path.parents)) - 1]
             elif words[0] == "outplay":
                 folder = ours
-            elif installed and words[0] != package:
+            elif (installed and words[0] != package) or _is_from_elsewhere(words[0], root):
                 continue
             else:
                 folder = root
             base = folder.joinpath(*words)
-            files = (base / "__init__.py", base.with_name(f"{base.name}.py")) if words else ()
+            files = [base / "__init__.py"] + ([base.parent / f"{base.name}.py"] if words else [])
             yield from (file.resolve() for file in files if file.is_file())
+
+
+def _is_from_elsewhere(name: str, root: Path) -> bool:
+    """Python has this module from another place, so a neighbour of that name is a stranger."""
+    if name not in sys.modules:
+        return False
+    module = sys.modules[name]
+    place = getattr(module, "__file__", None) or next(iter(getattr(module, "__path__", ())), None)
+    beside = ((root / name).resolve(), (root / f"{name}.py").resolve())
+    return not (place and any(map(Path(place).resolve().is_relative_to, beside)))
 
 
 def _drop_hooks(trees: list[ast.Module]) -> None:

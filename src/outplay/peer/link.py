@@ -36,7 +36,11 @@ class Link:
         self._unread = b""
 
     async def send(self, *sent: Message) -> None:
-        await self.stream.write(b"".join(map(messages.encode, sent)))
+        try:
+            async with asyncio.timeout(SILENCE_SECONDS):
+                await self.stream.write(b"".join(map(messages.encode, sent)))
+        except TimeoutError:
+            raise LinkLost from None
 
     async def receive(self, seconds: float | None = None) -> Message:
         """The next message. After any failure the link must be dropped."""

@@ -160,7 +160,9 @@ def type_name(message: Message) -> str:
 
 
 def to_json(message: Message) -> dict[str, Any]:
-    return {"type": type_name(message), **dataclasses.asdict(message)}
+    # Every action is written out again at each save, and `asdict` is slow.
+    fields = vars(message) if isinstance(message, Action) else dataclasses.asdict(message)
+    return {"type": type_name(message), **fields}
 
 
 def encode(message: Message) -> bytes:

@@ -28,7 +28,7 @@ from outplay.peer.messages import (
     Resign,
     Takeback,
 )
-from outplay.peer.saved import Saved, SessionFile
+from outplay.peer.saved import SIDES, Saved, SessionFile
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,8 @@ class Snapshot:
     """By seat."""
     friend: Person | None
     """None until the two have sat down together."""
+    friend_name: str
+    """The name that the friend gave, or else Host or Guest."""
     hints: bool
     """Both sides agree to the engine's help."""
     request: Literal["takeback", "rematch"] | None
@@ -60,10 +62,6 @@ class Snapshot:
     @property
     def my_turn(self) -> bool:
         return not self.result and rules.turn_of(self.positions[-1]) == self.seat
-
-    @property
-    def friend_name(self) -> str:
-        return (self.friend and self.friend.name) or "Your friend"
 
 
 Watcher = Callable[[Snapshot, str], None]
@@ -233,6 +231,7 @@ class Session:
             seat,
             (points[seat], points[1 - seat]),
             saved.friend,
+            (saved.friend and saved.friend.name) or SIDES[1 - saved.side].title(),
             hints=saved.seating.hints and saved.friend is not None and saved.friend.hints,
             request="takeback" if takeback else "rematch" if request else None,
             asking=request is not None and request.side == saved.side,

@@ -16,7 +16,8 @@ def propose(game: str, host_seat: int) -> tuple[Terms, Position]:
     spec = GameSpec.parse(game)
     maker = loading.find_maker(spec.name)
     start = loading.start_of(maker, spec.name, spec.parameters)
-    terms = Terms(_public_name(spec.name), spec.parameters, fingerprint(maker, start), host_seat)
+    rules = fingerprint(spec.name, maker, start)
+    terms = Terms(_public_name(spec.name), spec.parameters, rules, host_seat)
     try:
         # With the longest name that a person may have, in the characters that take most room.
         offer = decode(encode(Offer(terms, Person("\U0001f600" * 48))))
@@ -63,7 +64,7 @@ def meet(terms: Terms, game: str | None) -> Position:
         start = loading.start_of(maker, terms.game, terms.parameters)
     except OutplayError as error:
         raise Refused("other-rules", f"Cannot set up {title(terms)}: {error}") from None
-    if fingerprint(maker, start) != terms.rules:
+    if fingerprint(own.name if own else "", maker, start) != terms.rules:
         cure = "the same file" if is_own(terms) else "the same release of it"
         raise Refused(
             "other-rules", f"The two copies of {title(terms)} differ. Both sides need {cure}."
