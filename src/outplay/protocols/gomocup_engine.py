@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from importlib.metadata import version
 
+from outplay import rules
 from outplay.errors import InvalidInput, OutplayError, printable
 from outplay.protocols import vertices
 from outplay.protocols.brain import Brain, share_of
@@ -73,8 +74,11 @@ class GomocupEngine:
         # The rule may come later, on the clock, and compiling is free only now.
         if board.columns == board.rows:
             self._brain.prepare(registered_start(replace(board, exact=True).spec))
+        # A limit may come before the first START, and is then kept.
+        if self._board:
+            self._restart()
         self._board = board
-        return self._restart()
+        return "OK"
 
     def _restart(self) -> str:
         self._started()
@@ -131,6 +135,8 @@ class GomocupEngine:
         us = len(stones) % 2
         seats = {square: us if whose == _OWN else 1 - us for square, whose in stones.items()}
         position = squares.with_stones(board, seats, us)
+        if rules.result_of(position) is not None:
+            raise InvalidInput("The game is over.")
         allowed = self._allowance(board.columns * board.rows - len(stones))
         square = squares.squares_of(position)[self._brain.move(position, allowed, self._since)]
         assert square

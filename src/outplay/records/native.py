@@ -70,7 +70,7 @@ def read(text: str, number: int | None) -> Record:
 
 def _parse(text: str) -> Any:
     try:
-        return json.loads(text, object_pairs_hook=_unique)
+        return json.loads(text, object_pairs_hook=_unique, parse_float=_number)
     except json.JSONDecodeError as error:
         raise InvalidInput(
             f"Line {error.lineno}, column {error.colno} is not valid JSON: {error.msg}."
@@ -81,6 +81,12 @@ def _parse(text: str) -> Any:
         raise
     except ValueError:
         raise InvalidInput("The JSON holds a number with too many digits.") from None
+
+
+def _number(text: str) -> float:
+    """JSON does not tell 4 from 4.0, and some tools rewrite the one as the other."""
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) <= 2**53 else number
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -68,7 +68,7 @@ def _ending(lines: list[str], number: int) -> tuple[list[str], str]:
     """The names and the league, from what follows the moves."""
     leagues = [found[1].lower() for line in lines if (found := _LEAGUE.fullmatch(line))]
     names = [line for line in lines if not (_CODE.fullmatch(line) or _LEAGUE.fullmatch(line))]
-    if any(re.match(r"-?\d+\s*[,;]", name) for name in names):
+    if any(re.match(r"-?\d+(\s*[,;]|\s+\d)", name) for name in names):
         raise IllegalMove(
             f'Move {number}: "{printable(lines[0])}" is not a column, a row and a time: 8,8,0.'
         )

@@ -31,7 +31,9 @@ def decode(data: str | bytes) -> str:
     if len(data) > MAX_BYTES:
         raise InvalidInput(f"The record is larger than {MAX_BYTES:,} bytes, the limit.")
     text = data if isinstance(data, str) else data.decode(_encoding(data), errors="replace")
-    return re.sub(r"\r\n?", "\n", text).replace("\ufeff", "").rstrip("\x1a\0")
+    text = re.sub(r"\r\n?", "\n", text).replace("\ufeff", "").rstrip("\x1a\0")
+    # A game that was pasted from a chat comes in a Markdown fence.
+    return re.sub(r"^```\w*$", "", text, flags=re.MULTILINE)
 
 
 def _encoding(data: bytes) -> str:

@@ -1,10 +1,11 @@
 """Reversi and Gomoku as other tools see them: stones on squares, counted from the top left.
 
-All of it is read from a position's view, so it does not depend on how a game numbers its moves.
+In both, a move is the number of its cell in the view. Reversi's pass is the number after the last.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeAlias
 
 from outplay import notation, rules
@@ -56,8 +57,14 @@ def board_of(game: GameSpec) -> Board | None:
     return Board("gomoku", columns, rows, bool(settings.get("exact")))
 
 
-def _names(position: Position) -> dict[Square, str]:
-    return {(round(cell.x), round(cell.y)): cell.name for cell in notation.view_of(position).cells}
+def _names(position: Position) -> Mapping[Square, str]:
+    """Each square's name, in the order of the moves' numbers."""
+    return _cells(type(position))
+
+
+@lru_cache(maxsize=64)
+def _cells(game: Callable[[], Position]) -> Mapping[Square, str]:
+    return {(round(cell.x), round(cell.y)): cell.name for cell in notation.view_of(game()).cells}
 
 
 def stones_of(position: Position) -> dict[Square, int]:
@@ -71,15 +78,15 @@ def stones_of(position: Position) -> dict[Square, int]:
 
 def squares_of(position: Position) -> dict[Move, Square | None]:
     """Each legal move's square."""
-    view = notation.view_of(position)
-    places = [(round(cell.x), round(cell.y)) for cell in view.cells]
-    return {move: places[path[-1]] if path else None for move, path in (view.paths or {}).items()}
+    places: dict[Move, Square] = dict(enumerate(_names(position)))
+    return {move: places.get(move) for move in rules.legal_moves(position)}
 
 
 def placed(match: Match) -> Iterator[tuple[int, Square | None]]:
     """Each move of a match, as its player and its square."""
+    places: dict[Move, Square] = dict(enumerate(_names(match.start)))
     for position, move in zip(match.positions, match.history, strict=False):
-        yield rules.turn_of(position), squares_of(position)[move]
+        yield rules.turn_of(position), places.get(move)
 
 
 def move_at(position: Position, square: Square | None, written: str) -> Move:
@@ -123,15 +130,14 @@ def with_stones(board: Board, stones: Mapping[Square, int], turn: int) -> Positi
     names = _names(start)
     for column, row in stones.keys() - names.keys():
         raise InvalidInput(f"The stone in column {column + 1}, row {row + 1} is off the board.")
-    cells = "".join("XO"[stones[square]] if square in stones else "-" for square in names)
-    position = notation.from_text(
-        start, f"{cells} {'XO'[turn]}" if board.game == "reversi" else cells
-    )
-    if rules.turn_of(position) != turn:
+    white = sum(stones.values())
+    if board.game == "gomoku" and len(stones) - 2 * white != turn:
         raise InvalidInput(
-            f"With these stones it is {COLOURS[1 - turn]}'s turn, not {COLOURS[turn]}'s."
+            f"Black has {len(stones) - white} stones and White {white}, so it cannot be "
+            f"{COLOURS[turn]}'s turn."
         )
-    return position
+    cells = "".join("XO"[stones[square]] if square in stones else "-" for square in names)
+    return notation.from_text(start, cells + f" {'XO'[turn]}" * (board.game == "reversi"))
 
 
 def replayed(

@@ -1,0 +1,68 @@
+from pathlib import Path
+
+import pytest
+
+import outplay
+from outplay.games import BUILT_IN
+
+pytest.importorskip("pettingzoo")
+
+from pettingzoo.test import api_test
+
+from outplay.adapters.pettingzoo import Environment
+
+EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.py"))
+SMALLER = {"gomoku": "gomoku:size=7", "breakthrough": "breakthrough:columns=5,rows=6"}
+
+
+# It advises against a dictionary with a mask, but for its own board games, which all use one.
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(
+    "game",
+    [*(SMALLER.get(name, name) for name in BUILT_IN), *EXAMPLES],
+    ids=lambda game: Path(game).stem,
+)
+def test_every_game_passes_api_test(game, capsys):
+    environment = Environment(game)
+    for agent in environment.possible_agents:
+        environment.action_space(agent).seed(0)
+    api_test(environment)
+    assert "Passed API test" in capsys.readouterr().out
+
+
+def test_a_game_as_each_agent_sees_it():
+    environment = Environment("connect4")
+    for action in (3, 0, 3, 0, 3, 0):
+        environment.step(action)
+    first, second = (environment.observe(agent) for agent in environment.agents)
+    assert first["observation"].shape == (6, 7, 3)
+    assert first["observation"][5, 3].tolist() == [1, 0, 0]
+    assert second["observation"][5, 3].tolist() == [0, 1, 1]
+    assert (first["action_mask"].sum(), second["action_mask"].sum()) == (7, 0)
+    environment.step(3)
+    assert environment.rewards == {"player_0": 1, "player_1": -1}
+    assert environment.last()[1:3] == (-1, True)
+
+
+def test_an_extra_turn_stays_with_the_agent():
+    environment = Environment("kalah")
+    environment.step(2)
+    assert environment.agent_selection == "player_0"
+    assert environment.observe("player_0")["observation"][..., -1].sum() == 48
+
+
+def test_an_illegal_action_changes_nothing():
+    environment = Environment()
+    environment.step(4)
+    for action in (4, 9, -1, None):
+        with pytest.raises(outplay.IllegalMove):
+            environment.step(action)
+    assert (environment.match.history, environment.agent_selection) == ((4,), "player_1")
+
+
+def test_actions_and_observations_can_be_given():
+    environment = Environment(actions=range(8, -1, -1), observe=lambda position, _: position)
+    environment.step(0)
+    assert environment.last()[0]["observation"].tolist() == [256, 0]
+    with pytest.raises(outplay.GameError, match="move 8 has no action"):
+        Environment(actions=range(8)).last()
