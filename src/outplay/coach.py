@@ -41,14 +41,14 @@ class MoveValue:
     def words(self) -> str:
         """`wins in 3`, `draws`, `loses in 2`, `wins by 8` or `about +1.5 (estimate)`."""
         if self.estimate is not None:
-            return f"about {_signed(self.estimate)} (estimate)"
+            return f"about {signed(self.estimate)} (estimate)"
         return outcome_words(self.outcome, self.margin, self.plies)
 
     @property
     def short(self) -> str:
         """A mark that fits on a cell: `W3`, `D`, `L2`, `W+8` or `~+1.5`."""
         if self.estimate is not None:
-            return f"~{_signed(self.estimate)}"
+            return f"~{signed(self.estimate)}"
         letter = str(self.outcome)[0].upper()
         if self.margin and abs(self.margin) > 1:
             return f"{letter}{self.margin:+}"
@@ -65,7 +65,8 @@ def outcome_words(outcome: Outcome | None, margin: int | None, plies: int | None
     return f"{verb} in {plies}" if plies else verb
 
 
-def _signed(value: float) -> str:
+def signed(value: float) -> str:
+    """An estimate with its sign, and no more digits than it deserves."""
     rounded = round(value, 2 if abs(value) < 1 else 1 if abs(value) < 10 else None)
     return f"{rounded:+.10g}" if rounded else "0"
 

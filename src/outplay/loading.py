@@ -95,7 +95,23 @@ def registered_maker(name: str) -> Maker:
 
 
 def find_maker(name: str) -> Maker:
-    """The maker of a registered game, a file or a `module:Class`."""
+    """The maker of a registered game, a file, a `module:Class` or another library's game."""
+    # The adapters sit above this layer and need optional libraries, so they are found by name.
+    library, _, rest = name.partition(":")
+    maker: Maker
+    if library.lower() == "openspiel" and rest:
+        maker = importlib.import_module("outplay.adapters.openspiel").maker(rest)
+    elif _is_easyai(maker := _find_member(name)):
+        maker = importlib.import_module("outplay.adapters.easyai").maker(maker)
+    return maker
+
+
+def _is_easyai(maker: Maker) -> bool:
+    marks = ("possible_moves", "make_move")
+    return isinstance(maker, type) and all(hasattr(maker, method) for method in marks)
+
+
+def _find_member(name: str) -> Maker:
     path, colon, member = name.rpartition(":")
     if name.lower().endswith(".py"):
         return _pick(_run_file(Path(name)), name, "")
@@ -161,6 +177,8 @@ def _pick(module: types.ModuleType, name: str, member: str) -> Maker:
     classes = list(dict.fromkeys(value for value in own if isinstance(value, type)))
     counts = [sum(hasattr(game, method) for method in rules.METHODS) for game in classes]
     games = [game for game, n in zip(classes, counts, strict=True) if n and n == max(counts)]
+    if max(counts, default=0) < len(rules.METHODS):
+        games = list(filter(_is_easyai, classes)) or games
     if len(games) > 1:
         names = ", ".join(game.__name__ for game in games)
         raise GameError(f"{name} has several games: {names}. Name one: {name}:{games[0].__name__}")

@@ -152,7 +152,7 @@ def read_moves(start: Position, moves: str | Iterable[Move | str]) -> list[Move]
     rules.check_position(start)
     if isinstance(moves, str) and len(moves) > MAX_TEXT:
         raise InvalidInput(f"The moves are longer than {MAX_TEXT:,} characters, the limit.")
-    words = re.findall(r"[^\s,;\ufeff]+", moves) if isinstance(moves, str) else list(moves)
+    words = words_of(start, moves) if isinstance(moves, str) else list(moves)
     position, line = start, []
     try:
         for word in words:
@@ -166,6 +166,25 @@ def read_moves(start: Position, moves: str | Iterable[Move | str]) -> list[Move]
     except IllegalMove as error:
         raise type(error)(f"Move {len(line) + 1}: {error}") from None
     return line
+
+
+def words_of(start: Position, text: str) -> list[str]:
+    """A line of moves, cut at its separators. `2,2 1,3` is two moves, by row and column."""
+    words = re.findall(r"[^\s,;\ufeff]+", text)
+    pairs = re.findall(r"[^\s;\ufeff]+", text)
+    if not pairs or not all(re.fullmatch(r"\(?\d+,\d+\)?", pair) for pair in pairs):
+        return words
+    texts = move_texts(start)
+    move = _find(start, texts, pairs[0])
+    if move is None:
+        return words
+    if len(pairs) == 1 and (first := _find(start, texts, words[0])) is not None:
+        child = rules.after(start, first)
+        if _find(child, move_texts(child), words[1]) is not None:
+            raise InvalidInput(
+                f"{pairs[0]} could be one move or two. Write {texts[move]} or {' '.join(words)}."
+            )
+    return pairs
 
 
 def _split(position: Position, word: str, alone: bool) -> Iterator[Move | str]:

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from outplay.engine import Engine
+
 _PATIENCE = 0.4
 """Work that ends within this many seconds shows no progress at all."""
 
@@ -86,3 +88,9 @@ def _paint(
             text = detail() if detail else ""
             display.update(task, completed=work.done, total=work.total, detail=text, refresh=True)
             ended.wait(0.1)
+
+
+def work_of(engine: Engine) -> str:
+    """A running search's work, as a `detail` of `progress`."""
+    work = engine.statistics
+    return f"{work.nodes:,} nodes" + (f", depth {work.depth}" if work.depth else "")

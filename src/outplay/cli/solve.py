@@ -1,0 +1,121 @@
+"""`outplay solve`."""
+
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from outplay import notation, rules
+from outplay.cli import options
+from outplay.cli.output import print_json, progress, work_of
+from outplay.coach import outcome_words
+from outplay.engine import Engine
+from outplay.errors import InvalidInput, Unsolved, printable
+from outplay.game import Position
+from outplay.limits import Limits
+from outplay.loading import GameSpec
+from outplay.results import Solution
+
+File = Annotated[
+    Path | None,
+    typer.Option("--file", metavar="FILE", help="Solve a position from each line; - is stdin."),
+]
+
+
+def command(
+    game: options.Game = "tictactoe",
+    moves: options.Moves = "",
+    position: options.Start = None,
+    file: File = None,
+    seconds: options.Seconds = None,
+    nodes: options.Nodes = None,
+    threads: options.Threads = 1,
+    memory: options.Memory = "256MiB",
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    out: options.Out = None,
+    as_json: options.Json = False,
+) -> None:
+    """Find a position's exact value for the side to move, and a best move.
+
+    The exit status is 1 if a limit leaves a position unsolved.
+    """
+    Limits.read(None, seconds, nodes, None)
+    engine = Engine(threads=threads, memory=memory)
+    if file is not None:
+        if moves or position is not None:
+            raise InvalidInput("--file gives the positions. Leave out --moves and --position.")
+        settings = {"seconds": seconds, "nodes": nodes, "threads": threads, "memory": memory}
+        spread = {"workers": workers, "scheduler": scheduler, "out": out}
+        _solve_file(GameSpec.parse(game), file, as_json, settings | spread)
+        return
+    if (workers, scheduler, out) != (None, None, None):
+        raise InvalidInput("--workers, --scheduler and --out go with --file. Try --threads.")
+    start = options.position_of(game, position, moves)
+    try:
+        with progress("Solving", detail=lambda: work_of(engine)):
+            solution = engine.solve(start, seconds=seconds, nodes=nodes)
+    except Unsolved as error:
+        print(error, file=sys.stderr)
+        raise typer.Exit(1) from None
+    work = engine.statistics
+    if as_json:
+        text = moves.strip() if position is None else notation.position_text(start)
+        print_json(_fields(text, start, solution, work.nodes, work.seconds))
+    else:
+        print(_sentence(start, solution))
+        if solution.move is not None:
+            print(f"{work.nodes:,} nodes in {work.seconds:.2f} s")
+
+
+def _solve_file(game: GameSpec, file: Path, as_json: bool, settings: dict[str, Any]) -> None:
+    from outplay.arena.solving import solve_all
+    from outplay.problems import load_problems, read_problem
+
+    with progress("Reading"):
+        problems = load_problems(game.start(), file)
+    lines = [text for text, _ in problems]
+    width, unsolved = min(max(map(len, lines)), 70), 0
+    with (
+        progress("Solving", len(lines)) as bar,
+        closing(solve_all(game, lines, read_problem, **settings)) as results,
+    ):
+        for (text, position), solved in zip(problems, results, strict=True):
+            if as_json:
+                print_json(_fields(text, position, solved.solution, solved.nodes, solved.seconds))
+            else:
+                shown = printable(text, 500)
+                print(f"{shown:<{width}}  {_sentence(position, solved.solution)}", flush=True)
+            unsolved += solved.solution is None
+            bar.advance()
+    if unsolved:
+        print(f"{unsolved:,} of {len(lines):,} not solved within the limit.", file=sys.stderr)
+        raise typer.Exit(1)
+
+
+def _fields(
+    text: str, position: Position, solution: Solution | None, nodes: int, seconds: float
+) -> dict[str, Any]:
+    move = solution.move if solution else None
+    return {
+        "position": text,
+        **{name: getattr(solution, name, None) for name in ("outcome", "margin", "plies")},
+        "move": None if move is None else notation.move_text(position, move),
+        "nodes": nodes,
+        "seconds": round(seconds, 6),
+    }
+
+
+def _sentence(position: Position, solution: Solution | None) -> str:
+    if solution is None:
+        return "Not solved."
+    names, mover = notation.view_of(position).players, rules.turn_of(position)
+    if solution.move is None:
+        winner = printable(names[mover if solution.margin > 0 else 1 - mover])
+        by = f" by {abs(solution.margin)}" if abs(solution.margin) > 1 else ""
+        return "The game is over: " + (f"{winner} has won{by}." if solution.margin else "a draw.")
+    words = outcome_words(solution.outcome, solution.margin, solution.plies)
+    move = printable(notation.move_text(position, solution.move))
+    return f"{printable(names[mover])}, to move, {words}. Best move: {move}"

@@ -1,0 +1,60 @@
+"""The engine's help at a table: hints, move values and reviews."""
+
+import threading
+from collections.abc import Callable
+
+from outplay import coach
+from outplay.engine import Engine
+from outplay.errors import InvalidInput
+from outplay.game import Move
+from outplay.match import new_match
+from outplay.terminal.local import LocalTable
+from outplay.terminal.table import State, Table
+
+
+class Adviser:
+    """Has an engine of its own, so that advice never waits for the opponent, nor sways it."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._engine = Engine(memory="64MiB")
+        local = table.match if isinstance(table, LocalTable) else None
+        self._seed, self._seconds = (local.seed, local.seconds) if local else (None, None)
+
+    def require_help(self, state: State) -> None:
+        if not (self._table.engine_help or state.result):
+            raise InvalidInput("Hints and the coach are off in this game.")
+
+    def hint(self, state: State, stop: threading.Event | None = None) -> Move:
+        self.require_help(state)
+        if state.result:
+            raise InvalidInput("The game is over, so there is no move to hint at.")
+        copy = new_match(
+            state.positions[0],
+            seed=self._seed,
+            moves=state.history,
+            seconds=self._seconds,
+            engine=self._engine,
+        )
+        return copy.hint(stop=stop)
+
+    def values(
+        self, state: State, stop: threading.Event | None = None, share: float = 1
+    ) -> tuple[coach.MoveValue, ...]:
+        """`share` is the part of a computer's thinking time to spend."""
+        self.require_help(state)
+        seconds = share * (self._seconds or 1)
+        return coach.move_values(state.position, self._engine, seconds=seconds, stop=stop)
+
+    def review(
+        self,
+        state: State,
+        stop: threading.Event | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> coach.Review:
+        self.require_help(state)
+        seconds = (self._seconds or 1) / 4
+        start, moves = state.positions[0], state.history
+        return coach.review(
+            start, moves, self._engine, seconds=seconds, stop=stop, progress=progress
+        )

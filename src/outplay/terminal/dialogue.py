@@ -1,0 +1,263 @@
+"""A game as a dialogue of lines, for pipes, screen readers and `--plain`."""
+
+import difflib
+import queue
+import sys
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+
+from outplay import notation
+from outplay.errors import IllegalMove, InvalidInput, OutplayError, printable
+from outplay.terminal.advice import Adviser
+from outplay.terminal.lines import MAX_LINE, LineReader
+from outplay.terminal.local import LocalTable
+from outplay.terminal.plain import board_text, move_words, points, result_words, sides_of
+from outplay.terminal.table import State, Table
+
+_HELP = {
+    "hint": "suggest a move",
+    "coach": "switch on or off the value of every move",
+    "undo": "take back your last move",
+    "moves": "list the legal moves",
+    "board": "show the board again",
+    "resign": "give up the game",
+    "review": "show where the game turned",
+    "rematch": "play again, with the seats swapped",
+    "save": "write the game to a file: save, or save FILE",
+    "quit": "leave",
+}
+_SHORT = {"q": "quit", "exit": "quit", "?": "help", "u": "undo", "y": "yes", "n": "no"}
+
+
+def talk(table: Table) -> None:
+    """Play at the table until `quit`, the end of the input, or the table's closing."""
+    try:
+        _Dialogue(table).run()
+    finally:
+        table.close()
+
+
+class _Dialogue:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._local = table if isinstance(table, LocalTable) else None
+        self._adviser = Adviser(table)
+        self._typed = sys.stdin is not None and sys.stdin.isatty()
+        self._events: queue.SimpleQueue[tuple[State, str] | str | None] = queue.SimpleQueue()
+        self._reader = LineReader(self._events.put)
+        self._lines: deque[str | None] = deque()
+        self._state: State | None = None
+        self._prompting = self._coaching = self._leaving = False
+
+    @property
+    def state(self) -> State:
+        assert self._state
+        return self._state
+
+    def run(self) -> None:
+        self._table.open(lambda state, message: self._events.put((state, message)))
+        try:
+            self._hear()
+            while True:
+                while not self._events.empty():
+                    self._hear()
+                if self._is_done():
+                    return
+                self._advance()
+        finally:
+            self._end_prompt()
+
+    def _is_done(self) -> bool:
+        watched_out = self._local and not self.state.mine and self.state.result
+        return bool(self._leaving or self.state.closed or watched_out)
+
+    def _advance(self) -> None:
+        state = self.state
+        due = not state.asking and bool(state.my_turn or state.question or state.result)
+        # A script is written ahead, so it waits its turn. A person need not wait for a friend.
+        if not (due or (self._typed and not self._local)):
+            self._hear()
+            return
+        if due and not self._prompting:
+            print(self._prompt(), end="", flush=True)
+            self._prompting = True
+        if not self._lines:
+            self._reader.ask()
+            self._hear()
+            return
+        line = self._lines.popleft()
+        self._reader.taken()
+        if line is None:
+            if not (self._typed or state.result):
+                raise InvalidInput("The input ended before the game did.")
+            self._leaving = True
+            return
+        if len(line) > MAX_LINE:
+            raise InvalidInput(f"A line is longer than {MAX_LINE:,} characters, the limit.")
+        if not (self._typed and sys.stdout.isatty()):
+            print(printable(line.strip()))
+        self._prompting = False
+        try:
+            self._obey(line.strip("\ufeff").strip())
+        except OutplayError as error:
+            self._say(str(error))
+
+    def _prompt(self) -> str:
+        if self.state.question:
+            return "yes or no: "
+        if self.state.turn is None:
+            return "rematch, review, undo or quit: "
+        return f"{sides_of(self.state)[self.state.turn]} to move: "
+
+    def _end_prompt(self) -> None:
+        if self._prompting:
+            self._prompting = False
+            print(flush=True)
+
+    def _say(self, text: str) -> None:
+        self._end_prompt()
+        print(text, flush=True)
+
+    def _hear(self) -> None:
+        event = self._events.get()
+        if isinstance(event, tuple):
+            self._show(*event)
+        else:
+            self._lines.append(event)
+
+    def _show(self, state: State, message: str) -> None:
+        old, self._state = self._state, state
+        sides = sides_of(state)
+        if message:
+            self._say(printable(message, 500))
+        if old is None or old.round != state.round:
+            self._introduce(first=old is None)
+        elif old.history != state.history:
+            pairs = enumerate(zip(old.history, state.history, strict=False))
+            shorter = min(len(old.history), len(state.history))
+            kept = next((ply for ply, (was, now) in pairs if was != now), shorter)
+            if undone := [move_words(old, ply)[1] for ply in range(kept, len(old.history))]:
+                self._say(f"Taken back: {' '.join(undone)}.")
+            for ply in range(kept, len(state.history)):
+                mover, text = move_words(state, ply)
+                self._say(f"{sides[mover]} plays {text}.")
+        changed = old is None or (old.round, old.history) != (state.round, state.history)
+        # A computer's reply follows at once, and one board then shows both moves.
+        if changed and (state.my_turn or state.result or not (self._local and state.mine)):
+            self._board()
+            if self._coaching and state.my_turn:
+                self._values()
+        if state.result and (changed or (old and old.result != state.result)):
+            self._say(result_words(state.result, sides))
+            if state.round > 1:
+                pair = zip(state.names, state.score, strict=True)
+                self._say("Score: " + ", ".join(f"{printable(n)} {points(s)}" for n, s in pair))
+        if state.status and not self._local and state.status != (old and old.status):
+            self._say(printable(state.status, 500))
+        if state.question and state.question != (old and old.question):
+            self._say(printable(state.question, 200))
+        if old and (old.question, old.result) != (state.question, state.result):
+            self._end_prompt()
+
+    def _introduce(self, first: bool) -> None:
+        state = self.state
+        seats = zip(sides_of(state), state.names, strict=True)
+        title = printable(state.title) + (f", game {state.round}" if state.round > 1 else "")
+        self._say(f"{title}. " + ", ".join(f"{side}: {printable(name)}" for side, name in seats))
+        texts = list(notation.move_texts(state.position).values())
+        if first and state.mine and texts:
+            words = "hint, undo" if self._table.engine_help else "undo, resign"
+            example = printable(texts[len(texts) // 2])
+            self._say(f"Type a move such as {example}, or {words}, help or quit.")
+
+    def _obey(self, line: str) -> None:
+        if not line:
+            return
+        word, _, argument = line.partition(" ")
+        name = _SHORT.get(word.lower(), word.lower())
+        commands = self._commands(argument.strip())
+        state = self.state
+        try:
+            move = notation.read_move(state.position, line)
+        except IllegalMove:
+            if name in commands and (name == "save" or not argument):
+                return commands[name]()
+            if nearest := difflib.get_close_matches(name, commands, n=1, cutoff=0.7):
+                raise InvalidInput(
+                    f'"{printable(line)}" is not a move. Did you mean {nearest[0]}?'
+                ) from None
+            if state.my_turn or state.result:
+                raise
+        else:
+            if state.my_turn or state.result:
+                return self._table.play(move)
+        raise InvalidInput(f"It is {printable(state.names[state.turn or 0])}'s turn.")
+
+    def _commands(self, argument: str) -> dict[str, Callable[[], None]]:
+        table = self._table
+        return {
+            "hint": self._hint,
+            "coach": self._coach,
+            "undo": table.undo,
+            "moves": self._moves,
+            "board": self._board,
+            "resign": table.resign,
+            "review": self._review,
+            "rematch": table.rematch,
+            "save": lambda: self._save(argument),
+            "yes": lambda: table.answer(True),
+            "no": lambda: table.answer(False),
+            "help": self._help,
+            "quit": self._quit,
+        }
+
+    def _board(self) -> None:
+        self._say(f"\n{board_text(notation.view_of(self.state.position))}\n")
+
+    def _moves(self) -> None:
+        texts = () if self.state.result else notation.move_texts(self.state.position).values()
+        self._say("Legal moves: " + (" ".join(map(printable, texts)) or "none"))
+
+    def _hint(self) -> None:
+        move = self._adviser.hint(self.state)
+        self._say(f"Hint: {printable(notation.move_text(self.state.position, move))}")
+
+    def _coach(self) -> None:
+        if not self._coaching:
+            self._adviser.require_help(self.state)
+        self._coaching = not self._coaching
+        self._say(f"The coach is {'on' if self._coaching else 'off'}.")
+        if self._coaching and self.state.my_turn:
+            self._values()
+
+    def _values(self) -> None:
+        alike: dict[str, list[str]] = {}
+        for value in self._adviser.values(self.state) if self._table.engine_help else ():
+            alike.setdefault(value.words, []).append(printable(value.text))
+        for words, texts in alike.items():
+            self._say(f"  {' '.join(texts)}: {words}")
+
+    def _review(self) -> None:
+        review, sides = self._adviser.review(self.state), sides_of(self.state)
+        for step in review.mistakes:
+            self._say(f"Move {step.number}, {sides[step.player]}: {printable(step.words, 400)}")
+        if not review.mistakes:
+            self._say("The coach found no mistake.")
+
+    def _save(self, name: str) -> None:
+        if self._local is None:
+            raise InvalidInput("To keep a record of a game with a friend, start it with --save.")
+        path = Path(name.strip("\"'")) if name else self._local.free_file()
+        self._local.save(path)
+        self._say(f"Saved to {printable(str(path), 200)}.")
+
+    def _help(self) -> None:
+        self._moves()
+        off = [] if self._table.engine_help else ["hint", "coach"]
+        for name, text in _HELP.items():
+            if name not in off and (self._local or name != "save"):
+                self._say(f"  {name:<8} {text}")
+
+    def _quit(self) -> None:
+        self._leaving = True

@@ -1,0 +1,80 @@
+"""A view and a game's state as plain text."""
+
+from outplay import notation, rules
+from outplay.errors import printable
+from outplay.match import Result
+from outplay.terminal.layout import Scale, lay_out, links
+from outplay.terminal.table import State
+from outplay.view import Cell, View
+
+_DRAWS = {"repetition": "Draw by repetition.", "length": "Draw: the game has gone on too long."}
+
+
+def caption_of(view: View) -> str:
+    """The view's caption, line by line, with no control codes."""
+    lines = view.caption.expandtabs().splitlines()[:100]
+    return "\n".join(printable(line, 1000) for line in lines)
+
+
+def content_of(cell: Cell) -> str:
+    """What stands on a cell, or nothing."""
+    return printable(cell.piece.symbol[:1] if cell.piece else cell.text, 12)
+
+
+def board_text(view: View) -> str:
+    """The board in as little room as it needs. The winning line is in brackets."""
+    if not view.cells:
+        return caption_of(view)
+    contents = [content_of(cell) or "." for cell in view.cells]
+    roomy = 2 if view.lines else 1
+    layout = lay_out(view, Scale((max(map(len, contents)) + 2) * roomy, roomy))
+    rows = [[" "] * (layout.width + 1) for _ in range(layout.height)]
+    texts = [*links(view, layout), *layout.labels]
+    for index, (rect, content) in enumerate(zip(layout.cells, contents, strict=True)):
+        text = f"[{content}]" if index in view.winning else content
+        texts.append((rect.left + (rect.width - len(text)) // 2, rect.centre[1], text))
+    for x, y, text in texts:
+        rows[y][max(0, x) : max(0, x) + len(text)] = text
+    picture = "\n".join("".join(row).rstrip() for row in rows)
+    return "\n".join(filter(None, [picture, _legend(view), caption_of(view)]))
+
+
+def _legend(view: View) -> str:
+    """`Red is X, Yellow is O`, where the players are not named after their pieces."""
+    symbols: dict[int, set[str]] = {0: set(), 1: set()}
+    for cell in view.cells:
+        if cell.piece and cell.piece.player in symbols:
+            symbols[cell.piece.player].add(content_of(cell))
+    return ", ".join(
+        f"{printable(name)} is {' '.join(sorted(symbols[seat]))}"
+        for seat, name in enumerate(view.players)
+        if symbols[seat] - {name}
+    )
+
+
+def sides_of(state: State) -> tuple[str, str]:
+    """The game's names for the two seats, such as X and O."""
+    first, second = notation.view_of(state.position).players
+    return printable(first, 20), printable(second, 20)
+
+
+def result_words(result: Result, sides: tuple[str, str]) -> str:
+    """`X wins.`, `Black wins by 8.`, `O resigns. X wins.` or `Draw.`"""
+    if result.winner is None:
+        return _DRAWS.get(result.reason, "Draw.")
+    winner, loser = sides[result.winner], sides[1 - result.winner]
+    if result.reason == "rules":
+        return f"{winner} wins" + (f" by {abs(result.margin)}." if abs(result.margin) > 1 else ".")
+    how = "resigns" if result.reason == "resignation" else f"forfeits ({printable(result.reason)})"
+    return f"{loser} {how}. {winner} wins."
+
+
+def points(score: float) -> str:
+    """A running score, in which a draw is half a point."""
+    return f"{score:g}"
+
+
+def move_words(state: State, ply: int) -> tuple[int, str]:
+    """Who made one of the game's moves, and its notation."""
+    position = state.positions[ply]
+    return rules.turn_of(position), printable(notation.move_text(position, state.history[ply]))
