@@ -61,6 +61,7 @@ def test_a_game_comes_back_from_every_format_that_holds_it(game):
         ("connect4:rows=5", None, "4", ()),
         ("reversi", None, "f5", ("sgf", "transcript", "obf")),
         ("reversi", "-" * 27 + "OX------XXX" + "-" * 26 + " O", "d6", ("sgf", "obf")),
+        ("reversi", "XO" + "-" * 62 + " X", "", ("sgf", "obf")),
         ("gomoku", None, "h8", ("sgf", "psq")),
         ("gomoku:size=5", "X..../..O../....X/...../.....", "b1", ("sgf",)),
         ("mnk", None, "a1", ()),

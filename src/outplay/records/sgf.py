@@ -44,9 +44,11 @@ def write(record: Record) -> str:
         "RE": _result_text(match.result, board) if match.result else "",
     }
     node = {key: [sgf_grammar.escape_text(text.encode())] for key, text in root.items() if text}
-    for square, player in sorted(squares.stones_of(match.start).items()):
-        node.setdefault("A" + "BW"[player], []).append(_point(square))
-    if "AB" in node or "AW" in node:
+    stones, usual = map(squares.stones_of, (match.start, registered_start(board.spec)))
+    for square in sorted(stones | usual):
+        key = "A" + "BWE"[stones.get(square, 2)]
+        node.setdefault(key, []).append(_point(square))
+    if stones or usual:
         node["PL"] = ["BW"[rules.turn_of(match.start)].encode()]
     tree = sgf_grammar.Coarse_game_tree()
     tree.sequence = [node] + [{"BW"[by]: [_point(at)]} for by, at in squares.placed(match) if at]
