@@ -112,6 +112,18 @@ def test_a_game_is_solved(name, outcome, plies):
     assert (solution.outcome, solution.plies) == (outcome, plies)
 
 
+def test_a_game_may_shuffle_its_moves():
+    chance = random.Random(0)
+
+    class Shuffled(type(shipped("GameOfBones"))):
+        def possible_moves(self):
+            return chance.sample(["1", "2", "3"], 3)
+
+    match = outplay.new_match(adapt(Shuffled()), ("best", "best"), seed=0)
+    assert outplay.replay(match.start, match.history) == match.position
+    assert (match.result.winner, len(match.history)) == (0, 10)
+
+
 def test_win_and_lose_serve_where_there_is_no_scoring():
     from easyAI.games.Hexapawn import Hexapawn
 

@@ -29,7 +29,7 @@ _SHOWING = threading.Lock()
 
 
 class _State:
-    """A move is a place in the list that `possible_moves()` gives."""
+    """A move is a place among the sorted moves that `possible_moves()` gives."""
 
     def __init__(self, game: Any, scoring: Scoring | None) -> None:
         self._game = game
@@ -44,7 +44,8 @@ class _State:
 
     @cached_property
     def options(self) -> list[Any]:
-        return list(self._game.possible_moves())
+        # Games shuffle their moves for variety, and a place must always mean the same move.
+        return sorted(self._game.possible_moves(), key=lambda move: (len(t := repr(move)), t))
 
     def moves(self) -> Sequence[int]:
         return range(len(self.options))

@@ -1,7 +1,8 @@
 """A game as plain data, made from a `Match` and turned back into one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from outplay import loading, notation
@@ -41,7 +42,7 @@ def record_of(match: Match, names: Sequence[str] | None = None) -> Record:
     shown = names or [_name_of(seat) for seat in match.players]
     return Record(
         game,
-        tuple(_written(match)),
+        tuple(map(_written, match.positions, match.history)),
         None if _starts_as_usual(match, game) else notation.position_text(match.start),
         (first, second),
         (shown[0], shown[1]),
@@ -55,11 +56,12 @@ def _name_of(seat: Player) -> str:
     return "" if isinstance(seat, str) else str(getattr(seat, "name", ""))
 
 
-def _written(match: Match) -> Iterator[str | Move]:
-    for position, move in zip(match.positions, match.history, strict=False):
-        texts = notation.move_texts(position)
-        text = texts[move]
-        yield text if text == text.strip() and list(texts.values()).count(text) == 1 else move
+# A game that is saved after each move would otherwise draw all of its positions each time.
+@lru_cache(maxsize=1024, typed=True)
+def _written(position: Position, move: Move) -> str | Move:
+    texts = notation.move_texts(position)
+    text = texts[move]
+    return text if text == text.strip() and list(texts.values()).count(text) == 1 else move
 
 
 def spec_of(match: Match) -> GameSpec:
