@@ -1,5 +1,6 @@
 """A Dask cluster as a pool. Dask places the batches, and runs again those of a lost worker."""
 
+import asyncio
 import logging
 import threading
 import uuid
@@ -41,6 +42,7 @@ class ClusterPool:
         self._dask_log.setLevel(logging.CRITICAL + 1)
         try:
             dask: Any = distributed
+            asyncio.run(asyncio.wait_for(_probe(dask, self._address), _CONNECT + 1))
             self._client = dask.Client(self._address, timeout=_CONNECT, set_as_default=False)
         except Exception as error:
             self._dask_log.setLevel(self._dask_level)
@@ -94,8 +96,18 @@ class ClusterPool:
             ) from error
 
 
+async def _probe(dask: Any, address: str) -> None:
+    """Ask who is there, as a `Client` with a wrong address can hang, at once or at exit."""
+    security = dask.Security().get_connection_args("client")
+    async with dask.rpc(address, timeout=_CONNECT, connection_args=security) as server:
+        kind = (await server.identity())["type"]
+    if kind != "Scheduler":
+        raise ValueError(f"that is a {kind}")
+
+
 def _words(error: Exception) -> str:
-    return printable(" ".join(str(error).split()) or type(error).__name__, 300).rstrip(".")
+    unsaid = "it stayed silent" if isinstance(error, TimeoutError) else type(error).__name__
+    return printable(" ".join(str(error).split()) or unsaid, 300).rstrip(".")
 
 
 # What follows runs on the Dask workers. The work itself is done by child processes, as it is

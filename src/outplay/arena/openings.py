@@ -68,7 +68,7 @@ def random_openings(start: Position, plies: int, seed: int) -> Iterator[Opening]
             continue
         seen.add(position)
         opening = tuple(map(plain, line))
-        if _is_decided(engine, position):
+        if line and _is_decided(engine, position):
             decided.append(opening)
         else:
             misses = 0

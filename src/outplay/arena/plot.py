@@ -89,9 +89,10 @@ def _pairings(axes: "Axes", standings: Standings) -> None:
 
 def _test(axes: "Axes", test: SequentialTest) -> None:
     axes.plot(range(0, 2 * len(test.path), 2), test.path, color=_INK)
-    for bound, words in ((BOUND, f"passed: {test.high:+g}"), (-BOUND, f"failed: {test.low:+g}")):
+    verdicts = (f"passed: more than {test.low:g} Elo", f"failed: less than {test.high:g} Elo")
+    for bound, words in zip((BOUND, -BOUND), verdicts, strict=True):
         axes.axhline(bound, color=_FAINT, linestyle="--", linewidth=0.8)
-        axes.annotate(f"{words} Elo", (0, bound), (2, 4), textcoords="offset points")
+        axes.annotate(words, (0, bound), (2, 4), textcoords="offset points")
     axes.set_ylim(-1.3 * BOUND, 1.3 * BOUND)
     axes.set_xlabel("Games")
     axes.set_ylabel("Log-likelihood ratio")

@@ -10,6 +10,8 @@ from outplay.arena.journal import field
 from outplay.arena.openings import Opening
 from outplay.arena.seats import Forfeit, Seat, seat_for
 from outplay.arena.sources import Sources, Unpacked
+from outplay.arena.workers import close_all
+from outplay.errors import OutplayError
 from outplay.loading import GameSpec
 from outplay.match import new_match
 
@@ -82,11 +84,12 @@ class Referee:
         self._game = self._files.game(job.game)
         self._start = self._game.start()
         self._seats: dict[int, Seat] = {}
+        self._closed = False
 
     def run(self, fixture: Fixture) -> Game:
         seats = [self._seat(index) for index in fixture.seats]
         match = new_match(self._start, seats, auto=False, moves=fixture.opening)
-        match.game = self._game
+        match.game = self._game  # Passing the spec instead would run a game's file for each game.
         for seat in seats:
             seat.begin(match, f"{self._job.seed}/{fixture.number}")
         fault = None
@@ -96,6 +99,8 @@ class Referee:
             except Forfeit as forfeit:
                 match.forfeit(turn, forfeit.reason)
                 fault = None if forfeit.reason == "resignation" else str(forfeit)
+        if self._closed:  # The players were ended from outside, which is no fault of theirs.
+            raise OutplayError("The run was stopped.")
         result = match.result
         assert result
         first, second = (self._job.entrants[index].name for index in fixture.seats)
@@ -111,8 +116,8 @@ class Referee:
         )
 
     def close(self) -> None:
-        for seat in list(self._seats.values()):
-            seat.close()
+        self._closed = True
+        close_all(seat.close for seat in list(self._seats.values()))
         self._files.close()
 
     def _seat(self, index: int) -> Seat:

@@ -104,6 +104,7 @@ def solve_all(
     limits = {"seconds": seconds, "nodes": nodes}
     engine = {"memory": memory, "threads": threads, "backend": backend}
     job = _Positions(game, Sources.collect([game.name]), read, limits, engine)
+    tried = {**limits, "memory": read_memory(memory)}
     settings = {"game": str(game), "files": job.sources.digests()}
     with closing(job.start()) as here:
         size = worker_count(workers, scheduler, read_memory(memory), threads)
@@ -111,7 +112,7 @@ def solve_all(
             stored = {
                 line: solved
                 for line, solved, its_limits in journal.entries
-                if solved.solution or its_limits == limits
+                if solved.solution or its_limits == tried
             }
             known = {n: stored[line] for n, line in enumerate(lines) if line in stored}
             if known:
@@ -126,7 +127,7 @@ def solve_all(
             def fresh() -> Iterator[tuple[int, Solved]]:
                 for (index, line), solved in spread(pool, items, len(items)):
                     if out:
-                        journal.add(_entry(line, solved, limits))
+                        journal.add(_entry(line, solved, tried))
                     yield index, solved
 
             with closing(pool):

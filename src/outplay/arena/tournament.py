@@ -21,6 +21,7 @@ from outplay.arena.seats import check_entrant
 from outplay.arena.sources import Sources
 from outplay.arena.workers import worker_count
 from outplay.errors import InvalidInput
+from outplay.game import Position
 from outplay.limits import read_memory
 from outplay.loading import GameSpec
 from outplay.match import new_match
@@ -36,6 +37,7 @@ class Tournament:
     """Who plays what. Unless a clock is involved, this settles every move of every game."""
 
     job: Games
+    start: Position
     limits: Budget
     plies: int
     book: tuple[openings.Opening, ...]
@@ -65,7 +67,7 @@ class Tournament:
 
     def fixtures(self) -> Iterator[Fixture]:
         """The games of round after round, without end."""
-        start, seating = self.job.game.start(), self.round
+        start, seating = self.start, self.round
         lines = cycle(self.book) if self.book else None
         for n, line in enumerate(
             lines or openings.random_openings(start, self.plies, self.job.seed)
@@ -105,7 +107,8 @@ def plan(
     sources = Sources.collect([spec.name, *(name for one in entrants for name in one.code)])
     for entrant in entrants:
         check_entrant(entrant, match)
-    return Tournament(Games(spec, entrants, sources, seed, memory, timeout), limits, plies, lines)
+    job = Games(spec, entrants, sources, seed, memory, timeout)
+    return Tournament(job, match.start, limits, plies, lines)
 
 
 def rounds_for(games: int) -> int:

@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol
@@ -93,11 +93,7 @@ class Workers:
         with self._lock:
             self._closed = True
             children, self._all, self._free = self._all, set(), []
-        closers = [threading.Thread(target=child.close) for child in children]
-        for closer in closers:
-            closer.start()
-        for closer in closers:
-            closer.join()
+        close_all(child.close for child in children)
 
     def _take(self) -> tuple[Child, bool]:
         with self._lock:
@@ -108,6 +104,15 @@ class Workers:
             child = Child(leader=True, idle=self._idle)
             self._all.add(child)
             return child, True
+
+
+def close_all(closers: Iterable[Callable[[], None]]) -> None:
+    """Side by side, as each may wait a while for a process to leave by itself."""
+    threads = [threading.Thread(target=close) for close in closers]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
 
 
 def worker_count(

@@ -12,17 +12,9 @@ from outplay.arena.entrants import read_budget
 from outplay.arena.ratings import Rating
 from outplay.arena.sequential import BOUND, RISK, SequentialTest
 from outplay.arena.standings import Standings, Tally
-from outplay.cli.options import Game, Json, Memory, Nodes, Scheduler, Seconds
+from outplay.cli.options import Game, Json, Memory, Nodes, Out, Scheduler, Seconds, Workers
 from outplay.cli.output import print_json, print_table, progress
 from outplay.errors import printable
-
-Workers = Annotated[
-    int | None, typer.Option("--workers", metavar="N", help="Use this many processes.")
-]
-Out = Annotated[
-    Path | None,
-    typer.Option("--out", metavar="FILE", help="Save to this file, and resume from it."),
-]
 
 _GAMES = 100
 _GAMES_OF_A_TEST = 20_000
