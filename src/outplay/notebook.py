@@ -51,7 +51,7 @@ def _analysis(analysis: Analysis) -> str:
     taken: set[tuple[int, ...]] = {()}
     for value in coach.values_of(analysis):
         path = paths[value.move]
-        notes.append(svg.Note(path, value.words, value.short, value.outcome))
+        notes.append(svg.Note(path, value.words, value.short, value.outcome, value.best))
         if path in taken or not lines:
             lines.append(f"{value.text}: {value.words}")
         taken.add(path)

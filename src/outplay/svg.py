@@ -19,12 +19,16 @@ from outplay.view import Cell, Label, Piece, View
 
 @dataclass(frozen=True)
 class Note:
-    """A move's worth, shown where the move ends, as `brief` if there is no room for `text`."""
+    """A move's worth, shown where the move ends, as `brief` if there is no room for `text`.
+
+    The best moves' notes are filled in, and the rest are outlines.
+    """
 
     path: tuple[int, ...]
     text: str
     brief: str
     outcome: Outcome | None
+    best: bool
 
 
 class _Colours(NamedTuple):
@@ -176,13 +180,12 @@ def _layout(
     A label has a whole cell's room, which a phone cannot spare, so it moves up to its neighbour.
     """
     cells = _around(boxes)
-    size = max(12, round(max(cells.width, cells.height) * 0.029))
-    size = min(size, 48)
+    size = min(max(12, round(max(cells.width, cells.height) * 0.029)), 48)
     rooms, placed = [], []
     for label in labels:
         x, y = label.x * 100 + 50, label.y * 100 + 50
         width = max(len(label.text) * _LETTER, 1) * size
-        near = min(boxes, key=lambda box: math.hypot(box.x - x, box.y - y))
+        near = _neighbour(boxes, x, y)
         across = abs(near.x - x) - near.width / 2
         down = abs(near.y - y) - near.height / 2
         if across >= max(down, 0):
@@ -199,6 +202,16 @@ def _layout(
     )
     margin = max(across, down, size)
     return _around([whole, _around(boxes, margin)]), placed, size
+
+
+def _neighbour(boxes: Sequence[_Box], x: float, y: float) -> _Box:
+    """The cell that a label stands by: one in line with it, and of two as near the one after it."""
+
+    def distance(box: _Box) -> tuple[float, ...]:
+        across, down = abs(box.x - x), abs(box.y - y)
+        return round(max(across, down) + min(across, down) / 2), -box.y, -box.x
+
+    return min(boxes, key=distance)
 
 
 def _outline(shape: str, box: _Box, inset: float, paint: str, rounding: float = 0) -> str:
@@ -295,9 +308,9 @@ def _marks(
         cell, box = view.cells[index], boxes[index]
         if cell.piece and cell.piece.shape == "disc":
             paint = f'class="last" fill="{colours.last}"'
-            yield _outline("circle", box._replace(width=box.size, height=box.size), 39, paint)
+            yield f'<circle cx="{box.x:g}" cy="{box.y:g}" r="{box.size * 0.11:g}" {paint}/>'
         elif index not in view.winning:
-            paint = f'class="last" fill="none" stroke="{colours.last}" stroke-width="3.5"'
+            paint = f'class="last" fill="none" stroke="{colours.last}" stroke-width="2.5"'
             shape = _shape(cell, view)
             yield _outline(shape, box, 8 if shape == "circle" else 4, paint, 8)
     winning = sorted({boxes[index] for index in view.winning if 0 <= index < len(boxes)})
@@ -328,7 +341,7 @@ def _notes(notes: Iterable[Note], view: View, boxes: Sequence[_Box], frame: _Box
     roomy = frame.width < 500
     for path, note in shown.items():
         end, before = boxes[path[-1]], boxes[path[max(len(path) - 2, 0)]]
-        x, y, size = end.x, end.y, 14.0 if roomy else 28.0
+        x, y, size = end.x, end.y, 11.5 if roomy else 28.0
         if before != end:
             # Several moves may end on one cell, so each note leans towards where its move began.
             lean = 33 / max(abs(before.x - x), abs(before.y - y), 1)
@@ -336,14 +349,18 @@ def _notes(notes: Iterable[Note], view: View, boxes: Sequence[_Box], frame: _Box
             x, y, size = x + dx * 0.75, y + dy * (0.1 if dx else 1), min(size, 19)
         elif _holds(view.cells[path[-1]]):
             y, size = y + end.height * 0.36, min(size, 19)
-        text = note.text if roomy and before == end else note.brief
-        width = 48 if before != end else 88
-        size = min(size, (width - 6) / _LETTER / max(len(text), 1))
-        badge = _Box(x, y, max(len(text) * _LETTER + 0.6, 1.6) * size, size * 1.6)
+        # At this size a tilde and a minus look alike.
+        brief = note.brief.replace("~+", "~").replace("~", "≈")
+        text = note.text if roomy and before == end and note.outcome else brief
+        width = max(len(text) * _LETTER + 0.9, 1.7)
+        size = min(size, (48 if before != end else 92) / width)
+        colour = _OUTCOMES[note.outcome]
+        fill, ink = (colour, "#fff") if note.best else ("#fff", colour)
+        paint = f'fill="{fill}" fill-opacity=".92" stroke="{colour}" stroke-width="{size / 14:g}"'
         yield (
             f'<g class="note {note.outcome or "estimate"}">'
-            + _outline("circle", badge, 0, f'fill="{_OUTCOMES[note.outcome]}"')
-            + _text(text, x, y, size, "#fff", ' font-weight="600"')
+            + _outline("circle", _Box(x, y, width * size, size * 1.7), 0, paint)
+            + _text(text, x, y, size, ink, ' font-weight="600"')
             + "</g>"
         )
 

@@ -5,6 +5,7 @@ import random
 from collections.abc import Sequence
 
 from outplay import notation, rules, svg
+from outplay.errors import GameError
 from outplay.game import Move, Position
 from outplay.view import Piece
 from outplay.web.catalogue import Catalogue, plain
@@ -49,8 +50,11 @@ def pieces_of(position: Position) -> tuple[Piece | None, ...]:
         if len(found) == 2 or not paths:
             break
         mover, (move, path) = rules.turn_of(position), next(iter(paths.items()))
-        position = rules.after(position, move)
-        view = notation.view_of(position)
+        try:
+            position = rules.after(position, move)
+            view = notation.view_of(position)
+        except GameError:
+            break  # It is reported if the game gets there.
         alone = path and path[-1] < len(view.cells) and list(paths.values()).count(path) == 1
         piece = view.cells[path[-1]].piece if alone else None
         if piece and piece.player == mover and piece.shape != "text":
@@ -83,7 +87,7 @@ def board_of(
     drawn = svg.render(
         view,
         last=history[ply - 1].path if ply else (),
-        notes=[svg.Note(places[v.move], v.words, v.short, v.outcome) for v in noted],
+        notes=[svg.Note(places[v.move], v.words, v.short, v.outcome, v.best) for v in noted],
         clickable=True,
         ghost=pieces[rules.turn_of(position)] if paths else None,
     )

@@ -131,9 +131,12 @@ class Pool:
             self._idle.append(worker)
 
     def _end(self, worker: _Worker) -> None:
+        # Killing a dead process would take its exit status from asyncio, which then warns.
+        pipe = worker.process.stdout
+        if worker in self._workers and pipe and not pipe.at_eof():
+            with contextlib.suppress(ProcessLookupError):
+                worker.process.kill()
         self._workers.discard(worker)
-        with contextlib.suppress(ProcessLookupError):
-            worker.process.kill()
 
     async def close(self) -> None:
         self._closed = True

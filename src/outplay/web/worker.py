@@ -23,7 +23,7 @@ from outplay.web.jobs import Bench
 
 LENGTH = struct.Struct("!I")
 TABLE = "64MiB"
-_TRIAL_MEMORY = 1 << 30
+_TRIAL_MEMORY = 2 << 30
 
 
 def packed(message: Any) -> bytes:

@@ -29,6 +29,8 @@ export class Board {
     this.#root = root;
     this.#onMove = onMove;
     root.addEventListener("pointerdown", (event) => this.#press(event));
+    // A mouse leaves the focus alone, so the arrow keys go on stepping through the game.
+    root.addEventListener("mousedown", (event) => event.preventDefault());
     root.addEventListener("click", (event) => this.#click(event));
     root.addEventListener("keydown", (event) => this.#key(event));
     root.addEventListener("pointerover", (event) => this.#hover(event.pointerType === "mouse" ? event.target : null));
@@ -97,14 +99,15 @@ export class Board {
       [this.#svg, this.#cells, this.#hovered] = [next, cells, null];
       cells.forEach((cell, index) => (cell.tabIndex = index ? -1 : 0));
       this.#root.replaceChildren(next, this.#chooser);
-      this.#root.style.setProperty("--shape", next.viewBox.baseVal.width / next.viewBox.baseVal.height);
+      const { width, height } = next.viewBox.baseVal;
+      document.documentElement.style.setProperty("--shape", width / height);
     }
     if (played && !calm.matches) this.#animate(before, played);
   }
 
   #animate(before, path) {
     const [from, to] = [path[0], path.at(-1)];
-    const falls = this.#cells.filter((cell) => cell.dataset.target).length > 0;
+    const falls = this.#cells.some((cell) => cell.dataset.target);
     for (const [index, picture] of this.#pieces) {
       if (picture === before.get(index)) continue;
       const play = (transform, duration, easing = "ease-out") =>
@@ -195,7 +198,7 @@ export class Board {
   /** Mark the cells picked so far, and offer the moves that end there. */
   #pick(path, choices = []) {
     const cell = this.#cells[(path.length ? path : this.#picked).at(-1)];
-    if (this.#chooser.contains(document.activeElement)) cell?.focus();
+    if (this.#chooser.querySelector(":focus-visible")) cell?.focus();
     this.#picked = path;
     const buttons = choices.map((move) => make("button", { onclick: () => this.send(move) }, move.text));
     this.#chooser.replaceChildren(...buttons);
@@ -206,7 +209,7 @@ export class Board {
       const above = area.top - frame.top - height;
       this.#chooser.style.left = `${Math.max(0, Math.min(left, frame.width - width))}px`;
       this.#chooser.style.top = `${above < 0 ? area.bottom - frame.top : above}px`;
-      buttons[0].focus({ preventScroll: true });
+      if (this.#root.contains(document.activeElement)) buttons[0].focus();
     }
     this.#mark();
   }

@@ -24,7 +24,7 @@ const plyShown = () => study.ply ?? state.history.length;
 const line = ({ round, history, result }) => JSON.stringify([round, history, result]);
 
 function receive(next) {
-  if (state && next.id === state.id && next.revision < state.revision) return;
+  if (state && next.revision < state.revision) return;
   const before = state;
   state = next;
   const moved = !before || line(before) !== line(next);
@@ -97,11 +97,11 @@ function fetched(ply, coach, played) {
 }
 
 function render(played = null) {
-  const focused = document.activeElement;
+  const focused = document.querySelector(":focus-visible");
   const own = words.mine(state, seat?.role);
   const ply = plyShown();
-  const myMove = study.ply === null && own.includes(state.turn);
   const latest = study.ply === null;
+  const myMove = latest && own.includes(state.turn);
   const coached = coaching && !(latest && (state.result || state.thinking));
   const plain = (!latest || study.review?.ready ? fetched(ply, false, played) : null) ?? (latest && state.board);
   const advised = coached ? fetched(ply, true) : null;
@@ -122,7 +122,7 @@ function render(played = null) {
   renderReview(ply);
   showSeating(state, seat);
   // A control that has just gone must not take the keyboard's place with it.
-  if (focused !== document.body && !(focused.isConnected && focused.checkVisibility?.() !== false)) {
+  if (focused && !(focused.isConnected && focused.checkVisibility?.() !== false)) {
     document.querySelector('#buttons button, .cell[tabindex="0"]')?.focus({ preventScroll: true });
   }
 }

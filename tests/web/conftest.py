@@ -1,0 +1,57 @@
+import shutil
+
+import pytest
+
+from tests.web.serving import EXAMPLES, PATIENCE, Server
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    database = tmp_path_factory.mktemp("web") / "matches.sqlite3"
+    with Server(database, sorted(EXAMPLES.glob("*.py"))) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    # Not for the session: Playwright's event loop would be in the way of others' asyncio.run.
+    from playwright.sync_api import expect, sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        pytest.skip("chromium is not on PATH")
+    expect.set_options(timeout=PATIENCE * 1000)
+    flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+    flags += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=flags)
+
+
+@pytest.fixture
+def device(browser):
+    """Opens a page in a browser profile of its own. A script error or a foreign request fails."""
+    contexts, faults = [], []
+
+    def note_request(request):
+        if not request.url.startswith("http://127.0.0.1:"):
+            faults.append(request.url)
+
+    def note_message(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    def open_page(url, **options):
+        context = browser.new_context(**{"reduced_motion": "reduce"} | options)
+        context.set_default_timeout(PATIENCE * 1000)
+        context.on("weberror", lambda error: faults.append(error.error.stack))
+        context.on("request", note_request)
+        context.on("console", note_message)
+        contexts.append(context)
+        page = context.new_page()
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
