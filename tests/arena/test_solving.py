@@ -33,6 +33,12 @@ def test_an_easy_file_starts_no_worker(processes, monkeypatch):
     assert processes.seen() == [os.getpid()]
 
 
+def test_lines_that_the_caller_has_read_are_not_read_again(processes):
+    positions = [reading.moves(STICKS.start(), line) for line in TAKES[:1]]
+    results = solve_all(STICKS, TAKES[:1], reading.signed, positions=positions, nodes=2000)
+    assert (outcomes(results), processes.seen()) == (["loss"], [])
+
+
 def test_a_long_file_is_shared_out_and_comes_back_in_order(processes, monkeypatch):
     monkeypatch.setattr(solving, "_PATIENCE", -1)
     results = solve_all(STICKS, TAKES, reading.signed, workers=3, backend="python")

@@ -19,6 +19,7 @@ ELO = 400 / math.log(10)
 """Elo points for one unit of log-odds."""
 
 _FEWEST_ROUNDS = 3
+_Z = NormalDist().inv_cdf(0.975)
 
 Round = tuple[float, ...]
 """For each pairing of `pairings`, the points of its earlier player in the two games."""
@@ -63,38 +64,38 @@ def rate(players: int, rounds: Sequence[Round]) -> list[Rating]:
 
     ratings = [Rating(ELO * strength, None, None) for strength in strengths[:-1]]
     if len(rounds) >= _FEWEST_ROUNDS:
-        reach = _student(len(rounds) - 1) * ELO
         scored = {(a, b) for (a, b), won in zip(pairs, points, strict=True) if won > 0}
         scored |= {(b, a) for (a, b), won in zip(pairs, points, strict=True) if won < games - added}
         # Nothing caps a player unless the anchor took points from it, or from one who did.
         capped = _reached(players - 1, scored)
         floored = _reached(players - 1, {(b, a) for a, b in scored})
-        errors = _errors(rounds, shares, inverse, added)
+        reaches = _reaches(rounds, shares, inverse, added)
         ratings = [
             Rating(
                 rating.elo,
-                rating.elo - reach * errors[player] if player in floored else None,
-                rating.elo + reach * errors[player] if player in capped else None,
+                rating.elo - reaches[player] if player in floored else None,
+                rating.elo + reaches[player] if player in capped else None,
             )
             for player, rating in enumerate(ratings)
         ]
     return [*ratings, Rating(0.0, 0.0, 0.0)]
 
 
-def _errors(
+def _reaches(
     rounds: Sequence[Round], shares: list[float], inverse: _Matrix, added: float
 ) -> list[float]:
-    """Standard errors in log-odds: the sum of the squares of each round's pull on the fit."""
-    variances = [0.0] * len(inverse)
+    """Half of each interval, in Elo, from the sum of the squares of each round's pull on the fit."""
+    squares = [0.0] * len(inverse)
+    weight = _student(len(rounds) - 1) ** 2 * len(rounds) / (len(rounds) - 1)
     for scores, count in Counter(rounds).items():
         pull = _shift(inverse, [won - 2 * p for won, p in zip(scores, shares, strict=True)])
         for player in range(len(inverse)):
-            variances[player] += count * pull[player] ** 2 * len(rounds) / (len(rounds) - 1)
+            squares[player] += weight * count * pull[player] ** 2
     # The added game counts as half a win and half a loss, so rounds that are all alike leave doubt.
     for (a, b), p in zip(pairings(len(inverse)), shares, strict=True):
         for player, row in enumerate(inverse):
-            variances[player] += added * (p**2 + (1 - p) ** 2) / 2 * (row[a] - row[b]) ** 2
-    return [math.sqrt(variance) for variance in variances]
+            squares[player] += _Z**2 * added * (p**2 + (1 - p) ** 2) / 2 * (row[a] - row[b]) ** 2
+    return [ELO * math.sqrt(square) for square in squares]
 
 
 def _laplacian(players: int, weights: list[float]) -> _Matrix:
@@ -135,7 +136,7 @@ def _reached(first: int, edges: set[tuple[int, int]]) -> set[int]:
 
 def _student(freedom: int) -> float:
     """The 97.5th percentile of Student's t, by its Cornish-Fisher series: within 1% from 2 up."""
-    z = NormalDist().inv_cdf(0.975)
+    z = _Z
     terms = (
         z,
         (z**3 + z) / 4,

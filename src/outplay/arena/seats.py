@@ -147,12 +147,12 @@ class _Mover:
     def __init__(self, entrant: Entrant, game: GameSpec, memory: str) -> None:
         random.seed(0)
         self._entrant, self._line, self._seed = entrant, [game.start()], ""
+        self._asked: float | None = None
         self._code = _load(entrant, self._line[0])
         if entrant.kind == "policies":
             self._engine = Engine(memory=memory)
             for policy, weight in self._code:
                 self._engine.add_policy(policy, weight)
-            self._engine.prepare(self._line[0])
             threading.Thread(target=self._watch, daemon=True).start()
 
     def move(self, seed: str, news: Sequence[Move]) -> Move:
@@ -166,15 +166,23 @@ class _Mover:
             return plain(notation.read_move(line[-1], self._code[0][0](line[-1])))
         if begins:
             self._engine.clear()
-        return plain(notation.read_move(line[-1], _search(self._entrant, self._engine, line, seed)))
+        self._asked = time.monotonic()
+        move = _search(self._entrant, self._engine, line, seed)
+        self._asked = None
+        return plain(notation.read_move(line[-1], move))
 
     def _watch(self) -> None:
-        """A search that still counts positions is slow, not hung."""
-        seen = 0
+        """A search that still counts positions is slow, not hung. So is one that is compiling."""
+        before = self._engine.statistics
         while True:
             time.sleep(0.1)
-            if seen != (seen := self._engine.statistics.nodes):
-                pulse()
+            now, asked = self._engine.statistics, self._asked
+            if asked is not None:
+                # A search's clock stands still until its code is compiled.
+                compiling = now.seconds == before.seconds and time.monotonic() - asked < _START
+                if compiling or now.nodes != before.nodes:
+                    pulse()
+            before = now
 
 
 def _load(entrant: Entrant, start: Position) -> list[tuple[Callable[..., Any], float]]:

@@ -55,8 +55,8 @@ class _Positions:
 
 
 class _Solver:
-    def __init__(self, job: _Positions) -> None:
-        self._job = job
+    def __init__(self, job: _Positions, positions: Sequence[Position] = ()) -> None:
+        self._job, self._positions = job, positions
         self._engine = Engine(**job.engine)
         self._files = Unpacked(job.sources)
         self._start = self._files.game(job.game).start()
@@ -64,7 +64,8 @@ class _Solver:
         self._seconds = 0.0
 
     def run(self, item: tuple[int, str]) -> Solved:
-        position, solution = self._job.read(self._start, item[1]), None
+        (index, line), solution = item, None
+        position = self._positions[index] if self._positions else self._job.read(self._start, line)
         with suppress(Unsolved):
             solution = self._engine.solve(position, stop=self._stop, **self._job.limits)
         if solution and solution.move is not None:
@@ -86,6 +87,7 @@ def solve_all(
     lines: Sequence[str],
     read: Callable[[Position, str], Position],
     *,
+    positions: Sequence[Position] = (),
     seconds: float | None = None,
     nodes: int | None = None,
     memory: str = "256MiB",
@@ -99,14 +101,15 @@ def solve_all(
 
     The limits are for each position, and `memory` and `threads` for each worker. Results are added
     to `out` as they come, and a line that is there already is not searched again. Closing the
-    generator ends the workers.
+    generator ends the workers. A caller that has read the lines passes their `positions`, which
+    spares this process from reading them again.
     """
     limits = {"seconds": seconds, "nodes": nodes}
     engine = {"memory": memory, "threads": threads, "backend": backend}
     job = _Positions(game, Sources.collect([game.name]), read, limits, engine)
     tried = {**limits, "memory": read_memory(memory)}
     settings = {"game": str(game), "files": job.sources.digests()}
-    with closing(job.start()) as here:
+    with closing(_Solver(job, positions)) as here:
         size = worker_count(workers, scheduler, read_memory(memory), threads)
         with closing(Journal(out, "solve", settings, _read_entry)) as journal:
             stored = {
