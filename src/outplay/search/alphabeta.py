@@ -74,7 +74,7 @@ def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
             return ended(margin if mover == 0 else -margin, ply)
         if depth == 0 or ply >= LINE - 2:
             work.counters[GUESSES] += 1
-            perspective = work.counters[PERSPECTIVE]
+            perspective = work.counters[PERSPECTIVE] & 1
             value = game.evaluate(work, child, perspective)
             return value if mover == perspective else -value
         sign = 1 if turn(child) == mover else -1

@@ -1,0 +1,87 @@
+"""Float arithmetic with Python's meaning."""
+
+from __future__ import annotations
+
+import struct
+
+from outplay.compiler import integers
+from outplay.compiler.emitter import Emitter, Test
+from outplay.compiler.integers import Number
+from outplay.compiler.types import WORD, Const, Float, Unsupported, Value
+
+_EXACT = 2**53
+_CODES = {"+": "fadd", "-": "fsub", "*": "fmul", "/": "fdiv"}
+_TESTS = {"==": "oeq", "!=": "une", "<": "olt", "<=": "ole", ">": "ogt", ">=": "oge"}
+
+
+def literal(number: float) -> str:
+    return f"0x{struct.pack('>d', number).hex()}"
+
+
+def is_float(value: Value) -> bool:
+    kind = value.type
+    return isinstance(kind, Float) or (isinstance(kind, Const) and isinstance(kind.value, float))
+
+
+def _maybe_int(value: Value) -> bool:
+    return value.type == Float(maybe_int=True) or not is_float(value)
+
+
+def register_of(em: Emitter, value: Value, exact: bool = False) -> str:
+    """A number as a double. With `exact`, an int must not be rounded on the way."""
+    if isinstance(value.type, Float):
+        return value.regs[0]
+    number = integers.number_of(value)
+    if number is None:
+        assert isinstance(value.type, Const)
+        return literal(value.type.value)
+    if (
+        number.fixed
+        and abs(number.low) < 2**1000
+        and (not exact or float(number.low) == number.low)
+    ):
+        return literal(number.low)
+    limit = _EXACT if exact else WORD.high
+    em.guess(integers.is_between(em, number, -limit, limit), None, "so large an int among floats")
+    return em.op(f"sitofp i64 {integers.sized(em, number, 64)} to double")
+
+
+def function(em: Emitter, name: str, *arguments: str) -> str:
+    suffix = ".f64" if name.startswith("llvm.") else ""
+    return em.call("double", name + suffix, *(f"double {argument}" for argument in arguments))
+
+
+def is_below(em: Emitter, reg: str, size: float) -> Test:
+    return em.op(f"fcmp olt double {function(em, 'llvm.fabs', reg)}, {literal(size)}")
+
+
+def arithmetic(em: Emitter, op: str, a: Value, b: Value) -> Value:
+    maybe_int = _maybe_int(a) and _maybe_int(b)
+    x, y = register_of(em, a, maybe_int), register_of(em, b, maybe_int)
+    if op == "**":
+        reg = function(em, "pow", x, y)
+        em.guess(is_below(em, reg, float("inf")), None, "a power that is not a finite float")
+    elif op in _CODES:
+        if op == "/":
+            em.require(em.op(f"fcmp une double {y}, 0.0"))
+        reg = em.op(f"{_CODES[op]} double {x}, {y}")
+    else:
+        raise Unsupported(f"{op} on floats", "Use ints here.")
+    maybe_int = maybe_int and op != "/"
+    if maybe_int:
+        infinite = em.negate(is_below(em, reg, float("inf")))
+        exact = em.op(f"or i1 {is_below(em, reg, _EXACT)}, {infinite}")
+        em.guess(exact, None, "so large an int among floats")
+    return Value(Float(maybe_int), (reg,))
+
+
+def compare(em: Emitter, op: str, a: Value, b: Value) -> Test:
+    x, y = register_of(em, a, exact=True), register_of(em, b, exact=True)
+    return em.op(f"fcmp {_TESTS[op]} double {x}, {y}")
+
+
+def to_int(em: Emitter, value: Value, rounding: str) -> Value:
+    """`rounding` is trunc, floor, ceil or rint, which rounds a half to even as Python does."""
+    reg = function(em, f"llvm.{rounding}", register_of(em, value))
+    em.guess(is_below(em, reg, 2**62), None, "so large a float as an int")
+    return integers.value_of(Number(em.op(f"fptosi double {reg} to i64"), -(2**62), 2**62))

@@ -1,0 +1,197 @@
+"""Runs compiled code: its memory, its arguments, and what to do when it faults."""
+
+import ctypes
+import mmap
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from outplay import rules
+from outplay.compiler import context, layout
+from outplay.compiler.build import Build, smallest_compact
+from outplay.compiler.machine import Library
+from outplay.compiler.program import Guess
+from outplay.compiler.shape import FIELDS, MOVES
+from outplay.game import Move, Position
+from outplay.search import mcts
+from outplay.search.kernels import Backend, Order
+from outplay.search.primitives import (
+    BUSY,
+    NOW,
+    SIZES,
+    TABLE_SIZE,
+    Halt,
+    Outgrown,
+    Overtaken,
+    TooLong,
+    Work,
+)
+
+_SIGNALS = {context.HALT: Halt, context.TOO_LONG: TooLong, context.OVERTAKEN: Overtaken}
+_HUGE_PAGE = 2**21
+
+
+class Memory:
+    """Zeroed pages, which take no room until they are touched."""
+
+    def __init__(self, size: int, huge: bool = False) -> None:
+        spare = _HUGE_PAGE if huge and size >= _HUGE_PAGE // 2 else 0
+        private = {} if sys.platform == "win32" else {"flags": mmap.MAP_PRIVATE}
+        pages = mmap.mmap(-1, size + 2 * spare, **private)
+        address = ctypes.addressof(ctypes.c_char.from_buffer(pages))
+        skipped = -address % spare if spare else 0
+        if spare and hasattr(mmap, "MADV_HUGEPAGE"):
+            # A table is read at random, and with small pages most reads would miss the TLB too.
+            with suppress(OSError):
+                pages.madvise(mmap.MADV_HUGEPAGE)
+        self.address = address + skipped
+        self.bytes = memoryview(pages)[skipped : skipped + size]
+
+    def words(self, start: int, count: int, code: Any = "q") -> Any:
+        return self.bytes[start : start + 8 * count].cast(code)
+
+    def zero(self, start: int, size: int) -> None:
+        ctypes.memset(self.address + start, 0, size)
+
+
+class NativeKernel:
+    """A compiled kernel. After a guess has failed it is `retired`, and must be built again."""
+
+    backend: Backend = "native"
+
+    def __init__(self, order: Order, build: Build, library: Library) -> None:
+        self.order, self.build, self.program, self.library = order, build, build.program, library
+        self.retired: Guess | None = None
+        self._admitted: tuple[Position | None, bytes] = (None, b"")
+
+    def encode(self, position: Position) -> bytes:
+        """A position's bytes. Raises `layout.Misfit` if this code was not compiled for it."""
+        last, data = self._admitted
+        if last is not position:
+            data = layout.encode(self.program.lattice, position, self.program.position)
+            data = data.ljust(self.program.position_size, b"\0")
+            self._admitted = position, data
+        return data
+
+    def size_for(self, nodes: int) -> int:
+        kind, room, bucket = self.order.kind, self.order.room, 8 * self.build.table.bucket_words
+        if kind == "perft":
+            return 8
+        if kind == "mcts":
+            return max(min(room, nodes * 64) // 8, (rules.MAX_MOVES + 1) * mcts.NODE) * 8
+        # In powers of two, so that a slightly longer search does not replace the table.
+        wanted = min(room, 1 << max(14, (nodes * bucket // 4).bit_length()))
+        if self.build.key_bits:
+            return max(1 << wanted.bit_length() - 1, smallest_compact(self.build.key_bits))
+        return max(1, min(wanted // bucket, 2**31 - 1)) * bucket
+
+    def rig(self, threads: int, nodes: int) -> "NativeRig":
+        return NativeRig(self, threads if self.order.threads else 1, self.size_for(nodes))
+
+
+class NativeRig:
+    def __init__(self, kernel: NativeKernel, threads: int, size: int) -> None:
+        self.size = size
+        self._table, self._busy = Memory(size, huge=True), Memory(8 * BUSY)
+        self.workers: Sequence[NativeWorker] = [
+            NativeWorker(kernel, self._table, self._busy) for _ in range(threads)
+        ]
+        build = kernel.build
+        buckets = size // (8 * build.table.bucket_words)
+        measure = build.key_bits - buckets.bit_length() + 1 if build.key_bits else buckets
+        for worker in self.workers:
+            worker.counters[TABLE_SIZE] = size // 8 if kernel.order.kind == "mcts" else measure
+        self._is_tree = kernel.order.kind == "mcts"
+
+    def begin(self, clock: Callable[[], int], weights: tuple[float, ...]) -> None:
+        if len(self.workers) > 1:
+            self._busy.zero(0, 8 * BUSY)
+        for worker in self.workers:
+            worker.counters[NOW] = clock()
+            for n, weight in enumerate(weights):
+                worker.weights[n] = weight
+
+    def tick(self, now: int) -> None:
+        for worker in self.workers:
+            worker.counters[NOW] = now
+
+    def clear(self) -> None:
+        if not self._is_tree:
+            self._table.zero(0, self.size)
+        for worker in self.workers:
+            worker.forget()
+
+
+class NativeWorker:
+    def __init__(self, kernel: NativeKernel, table: Memory, busy: Memory) -> None:
+        self._kernel, self._program = kernel, kernel.program
+        self._offsets = kernel.program.offsets()
+        self.largest_margin = kernel.build.largest_margin
+        self.context = Memory(self._offsets["end"])
+        self._header = self.context.words(0, context.POSITION // 8)
+        self._header[context.TABLE // 8], self._header[context.BUSY // 8] = (
+            table.address,
+            busy.address,
+        )
+        self._shared = table, busy
+        self._entry = kernel.library.function("entry")
+        self.counters, self.lines = self.array("counters"), self.array("lines")
+        self.weights = self.context.words(self._offsets["weights"], kernel.program.weights, "d")
+        self.tree = table.words(0, len(table.bytes) // 8)
+
+    def array(self, name: str) -> Any:
+        return self.context.words(self._offsets[name], SIZES[name])
+
+    def forget(self) -> None:
+        for name in ("history", "killers"):
+            self.context.zero(self._offsets[name], 8 * SIZES[name])
+
+    def admit(self, position: Position) -> bytes:
+        try:
+            return self._kernel.encode(position)
+        except layout.Misfit:
+            self._program.shape.explore(position)
+            self._kernel.retired = Guess(FIELDS, "", "a position of another shape")
+            raise Outgrown from None
+
+    def move(self, packed: int) -> Move:
+        data = packed.to_bytes(8, sys.byteorder, signed=True)
+        return layout.decode(self._program.lattice, data, self._program.move)  # type: ignore[no-any-return]
+
+    def position_at(self, offset: int) -> Any:
+        data = bytes(self.context.bytes[offset : offset + self._program.position_size])
+        return layout.decode(self._program.lattice, data, self._program.position)
+
+    def run(self, position: bytes, *arguments: int, entry: Callable[..., int] | None = None) -> int:
+        result = (entry or self._entry)(
+            self.context.address, position, *(*arguments, 0, 0, 0, 0)[:4]
+        )
+        fault = self._header[context.FAULT // 8]
+        if not fault:
+            return result
+        self._header[context.FAULT // 8] = 0
+        if fault in _SIGNALS:
+            raise _SIGNALS[fault]
+        culprit = self.position_at(context.POSITION)
+        self._ask_python(culprit)
+        if fault == context.ERROR:
+            self._kernel.retired = Guess(None, "", "something in these rules")
+        elif self._kernel.retired is None:
+            guess = self._kernel.retired = self._program.guesses[fault - context.FIRST_GUESS]
+            self._program.shape.outgrown[guess.site] += 1
+            if guess.site in (FIELDS, MOVES):
+                self._program.shape.take_children(culprit)
+        raise Outgrown
+
+    def _ask_python(self, position: Position) -> None:
+        """Make the call that faulted again in Python, which raises if the rules are at fault."""
+        function = self._program.culprits[self._header[context.CULPRIT // 8]]
+        word = self._header[context.ARGUMENTS // 8]
+        given: dict[str, Callable[[], Any]] = {
+            "work": lambda: Work(clock=int, table={}, weights=tuple(self.weights)),
+            "position": lambda: position,
+            "move": lambda: self.move(word),
+        }
+        names = self._program.roots[function].parameters
+        function(*(given[name]() if name in given else word for name in names))

@@ -1,0 +1,333 @@
+"""What the compiler knows about a value, and the registers that hold the rest."""
+
+from __future__ import annotations
+
+import ast
+import enum
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+LONG = 2**24
+"""The length of a sequence about which nothing is known."""
+
+PLAIN: frozenset[type] = frozenset({int})
+TRUTH: frozenset[type] = frozenset({bool})
+
+
+class Unsupported(Exception):
+    """This cannot be compiled. The emitter adds the place."""
+
+    def __init__(self, cause: str, remedy: str = "") -> None:
+        super().__init__(cause)
+        self.cause, self.remedy, self.place = cause, remedy, ""
+
+
+class Unreachable(Exception):
+    """The path being compiled goes no further."""
+
+
+def identity(value: Any) -> tuple[Any, ...]:
+    """What makes two constants interchangeable. Unlike `==`, it tells 1 from True and 1.0."""
+    if value is None or isinstance(value, int | str | enum.Enum):
+        return type(value), value
+    return (float, repr(value)) if isinstance(value, float) else (object, id(value))
+
+
+@dataclass(frozen=True, eq=False)
+class Const:
+    """Any Python object that is known while compiling."""
+
+    value: Any
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Const) and identity(self.value) == identity(other.value)
+
+    def __hash__(self) -> int:
+        return hash(identity(self.value))
+
+
+@dataclass(frozen=True)
+class Never:
+    """No value has this type: it is an element of a list that is always empty."""
+
+
+@dataclass(frozen=True)
+class Clash:
+    """A variable that holds unlike things on different paths. Only reading it is a fault."""
+
+    cause: str
+
+
+@dataclass(frozen=True)
+class Int:
+    """An int in a range. Its register is as wide as the range needs, so it cannot wrap."""
+
+    low: int
+    high: int
+    classes: frozenset[type] = PLAIN
+
+
+@dataclass(frozen=True)
+class Float:
+    """With `maybe_int`, Python may hold an int here; it is then small enough to be exact."""
+
+    maybe_int: bool = False
+
+
+@dataclass(frozen=True)
+class Symbol:
+    """One of a few constants, such as "X", "O" and None, held as its number in the lattice."""
+
+    choices: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Maybe:
+    """None or a value: a flag, then the value's registers."""
+
+    inner: Type
+
+
+@dataclass(frozen=True)
+class Record:
+    """A tuple or NamedTuple in registers, each item with its own type."""
+
+    items: tuple[Type, ...]
+    cls: type = tuple
+
+
+@dataclass(frozen=True)
+class Run:
+    """A tuple, str or constant list in memory: a pointer and a length."""
+
+    cls: type
+    element: Type
+    shortest: int
+    longest: int
+
+
+@dataclass(frozen=True)
+class Bits:
+    """A frozenset, with one bit for each value that its element type allows."""
+
+    element: Type
+
+
+@dataclass(eq=False)
+class Cell:
+    """The type of a place that is written more than once. It widens from pass to pass."""
+
+    site: Any
+    type: Type = field(default_factory=Never)
+    growths: int = 0
+    last_pass: int = -1
+
+
+@dataclass(frozen=True)
+class List:
+    """A pointer to a list's data pointer, length and capacity. The cell types its elements."""
+
+    cell: Cell
+
+
+@dataclass(frozen=True)
+class Set:
+    """A pointer to the `Bits` that the cell types."""
+
+    cell: Cell
+
+
+@dataclass(frozen=True)
+class Packed:
+    """A pointer to a position, laid out flat. The search passes these and never looks inside."""
+
+
+@dataclass(frozen=True)
+class Array:
+    """One of `Work`'s arrays."""
+
+    name: str
+    element: Type
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The variables of one call. `function` supplies the names that no scope has."""
+
+    number: int
+    node: ast.FunctionDef
+    names: frozenset[str]
+    parent: Scope | None
+    function: Any
+
+
+@dataclass(frozen=True)
+class Closure:
+    """A function whose definition is known. `parent` is None for one that Python has made."""
+
+    node: ast.FunctionDef
+    parent: Scope | None
+    function: Any
+    defaults: tuple[tuple[str, Const], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Method:
+    """A function, or the name of a built-in method, with its receiver."""
+
+    receiver: Value
+    callee: Value | str
+
+
+@dataclass(eq=False)
+class Generator:
+    """A generator not yet started. Its body is compiled into the one loop that consumes it."""
+
+    closure: Closure
+    arguments: dict[str, Value]
+    loops: int
+    used: bool = False
+
+
+Type: TypeAlias = (
+    Const
+    | Never
+    | Clash
+    | Int
+    | Float
+    | Symbol
+    | Maybe
+    | Record
+    | Run
+    | Bits
+    | List
+    | Set
+    | Packed
+    | Array
+    | Closure
+    | Method
+    | Generator
+)
+
+WORD = Int(-(2**63), 2**63 - 1)
+UNSIGNED = Int(0, 2**64 - 1)
+BOOL = Int(0, 1, TRUTH)
+
+
+@dataclass(frozen=True)
+class Value:
+    type: Type
+    regs: tuple[str, ...] = ()
+
+
+def const(value: Any) -> Value:
+    return Value(Const(value))
+
+
+NONE = const(None)
+
+
+def bits_for(low: int, high: int) -> int:
+    """The bits that hold a range: unsigned if it can be, else two's complement."""
+    return high.bit_length() if low >= 0 else max(high, ~low, 0).bit_length() + 1
+
+
+def width_for(low: int, high: int) -> int:
+    return max(64, -(-bits_for(low, high) // 64) * 64)
+
+
+def leaves(element: Type) -> Iterator[Type]:
+    if isinstance(element, Record):
+        for item in element.items:
+            yield from leaves(item)
+    else:
+        yield element
+
+
+def span_of(leaf: Type) -> tuple[int, int]:
+    """Where one part of a set's element starts, and how many values it has."""
+    if isinstance(leaf, Int):
+        first = (
+            0 if 0 <= leaf.low < 64 and leaf.high < 4 * (leaf.high - leaf.low + 16) else leaf.low
+        )
+        return first, leaf.high - first + 1
+    return 0, len(leaf.choices) if isinstance(leaf, Symbol) else 0
+
+
+def universe(element: Type) -> int:
+    """How many values a set's element can have."""
+    size = 1
+    for leaf in leaves(element):
+        size *= span_of(leaf)[1]
+    return size
+
+
+def registers(kind: Type) -> tuple[str, ...]:
+    """The LLVM types of a value's registers."""
+    match kind:
+        case Int():
+            return (f"i{width_for(kind.low, kind.high)}",)
+        case Float():
+            return ("double",)
+        case Symbol():
+            return ("i64",)
+        case Bits():
+            return (f"i{width_for(0, 2 ** universe(kind.element) - 1)}",)
+        case Maybe():
+            return ("i1", *registers(kind.inner))
+        case Record():
+            return tuple(part for item in kind.items for part in registers(item))
+        case Run():
+            return "ptr", "i64"
+        case List() | Set() | Packed() | Array():
+            return ("ptr",)
+    return ()
+
+
+def record(items: list[Value], cls: type = tuple) -> Value:
+    """A tuple of values; a constant if they all are."""
+    kinds = [item.type for item in items]
+    values = [kind.value for kind in kinds if isinstance(kind, Const)]
+    if len(values) == len(items) and issubclass(cls, tuple):
+        return const(tuple.__new__(cls, values))
+    return Value(Record(tuple(kinds), cls), tuple(reg for item in items for reg in item.regs))
+
+
+def items_of(value: Value) -> list[Value] | None:
+    """The items of a tuple whose length is part of its type."""
+    kind = value.type
+    if isinstance(kind, Const) and isinstance(kind.value, tuple):
+        return [const(item) for item in kind.value]
+    if not isinstance(kind, Record):
+        return None
+    items, at = [], 0
+    for item in kind.items:
+        count = len(registers(item))
+        items.append(Value(item, value.regs[at : at + count]))
+        at += count
+    return items
+
+
+def classes_of(kind: Type) -> frozenset[type]:
+    """The Python classes that a value may have. A symbol's are known to the lattice alone."""
+    match kind:
+        case Const():
+            return frozenset({type(kind.value)})
+        case Int():
+            return kind.classes
+        case Float():
+            return frozenset({float, int} if kind.maybe_int else {float})
+        case Record() | Run():
+            return frozenset({kind.cls})
+        case Maybe():
+            return classes_of(kind.inner) | {type(None)}
+    named: dict[type, type] = {Bits: frozenset, List: list, Set: set}
+    return frozenset({named.get(type(kind), type(kind))})
+
+
+def name_of(kind: Type) -> str:
+    """A type in a user's words."""
+    if isinstance(kind, Symbol):
+        return "str"
+    return " or ".join(sorted(cls.__name__ for cls in classes_of(kind))).replace("NoneType", "None")
