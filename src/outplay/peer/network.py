@@ -59,7 +59,7 @@ class Network:
         await asyncio.gather(*tasks, return_exceptions=True)
         if self._endpoint:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._endpoint.close(), 1)
+                await asyncio.wait_for(self._endpoint.close(), 0.3)
 
     def __exit__(self, *_: object) -> None:
         self.call(self._shut_down())
