@@ -84,7 +84,7 @@ def rate(players: int, rounds: Sequence[Round]) -> list[Rating]:
 def _reaches(
     rounds: Sequence[Round], shares: list[float], inverse: _Matrix, added: float
 ) -> list[float]:
-    """Half of each interval, in Elo, from the sum of the squares of each round's pull on the fit."""
+    """Half of each interval, in Elo, from the squares of each round's pull on the fit."""
     squares = [0.0] * len(inverse)
     weight = _student(len(rounds) - 1) ** 2 * len(rounds) / (len(rounds) - 1)
     for scores, count in Counter(rounds).items():

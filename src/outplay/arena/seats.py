@@ -6,10 +6,12 @@ A user's function or policies run in a process of their own, so whatever they do
 import inspect
 import logging
 import random
+import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from types import FrameType
 from typing import Any, Protocol
 
 from outplay import notation, players, protocols, rules
@@ -167,22 +169,31 @@ class _Mover:
         if begins:
             self._engine.clear()
         self._asked = time.monotonic()
-        move = _search(self._entrant, self._engine, line, seed)
+        found = _search(self._entrant, self._engine, line, seed)
         self._asked = None
-        return plain(notation.read_move(line[-1], move))
+        return plain(notation.read_move(line[-1], found))
 
     def _watch(self) -> None:
         """A search that still counts positions is slow, not hung. So is one that is compiling."""
-        before = self._engine.statistics
+        before, call_before = self._engine.statistics, None
         while True:
             time.sleep(0.1)
-            now, asked = self._engine.statistics, self._asked
+            now, call, asked = self._engine.statistics, self._policy_call(), self._asked
             if asked is not None:
-                # A search's clock stands still until its code is compiled.
+                # A search's clock stands still until its code is compiled. The compiler tries the
+                # policies out, and can hang in one too.
                 compiling = now.seconds == before.seconds and time.monotonic() - asked < _START
-                if compiling or now.nodes != before.nodes:
+                if now.nodes != before.nodes or (compiling and not (call and call is call_before)):
                     pulse()
-            before = now
+            before, call_before = now, call
+
+    def _policy_call(self) -> FrameType | None:
+        """The call of a policy that Python is in the middle of, if any."""
+        codes = [getattr(policy, "__code__", None) for policy, _ in self._code]
+        frame = sys._current_frames().get(threading.main_thread().ident or 0)
+        while frame and frame.f_code not in codes:
+            frame = frame.f_back
+        return frame
 
 
 def _load(entrant: Entrant, start: Position) -> list[tuple[Callable[..., Any], float]]:

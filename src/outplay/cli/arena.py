@@ -148,6 +148,9 @@ def _print(title: str, event: tournament.Tournament, standings: Standings) -> No
             cross.append([f"{place} {a}", *cells])
         print_table(cross, "<" + ">" * len(names))
     print(f"\nThe first seat scored {standings.first_seat().score:.1%}.")
+    anchor = standings.names[-1]
+    if len(standings.names) > 2 and standings.tally(anchor).score in (0, 1):
+        print(f"{anchor} is too far from the rest to rate them well. Name a closer player last.")
     if standings.distinct_games < 0.8 * standings.games:
         print(
             f"Only {standings.distinct_games:,} of the games differ. More --plies vary them more."
