@@ -38,6 +38,23 @@ def game(pits: int = 6, seeds: int = 4) -> Position:
         return added & whole, added >> store + 8, (pit + held) % lap
 
     sowing = tuple(tuple(sown(pit, held) for held in range(256)) for pit in range(pits))
+    pit_worth = tuple(
+        tuple(
+            15 * held // 2 - 45 * (pit + held > pits) - 7 * (pit + held == pits) - 8 * (held == 0)
+            for held in range(256)
+        )
+        for pit in range(pits)
+    )
+
+    def worth(side: int) -> float:
+        """Seeds in the pits mostly stay their owner's, unless sowing them reaches the other side.
+
+        The weights are a least-squares fit to the margins of self-play games.
+        """
+        tenths = 10 * (side >> store)
+        for pit in range(pits):
+            tenths += pit_worth[pit][side >> 8 * pit & 255]
+        return tenths / 10
 
     class Kalah(NamedTuple):
         """Sow seeds around the board and gather the most in your store."""
@@ -93,10 +110,8 @@ def game(pits: int = 6, seeds: int = 4) -> Position:
             return 16 * ((after.theirs >> store) - (self.mine >> store)) + move
 
         @hooks.policy
-        def stores(self, player: int) -> float:
-            stored = (self.mine >> store) - (self.theirs >> store)
-            held = (self.mine & in_play) % 255 - (self.theirs & in_play) % 255
-            lead = stored + held / 4
+        def stores_and_pits(self, player: int) -> float:
+            lead = worth(self.mine) - worth(self.theirs)
             return lead if player == self.player else -lead
 
         @hooks.move_text

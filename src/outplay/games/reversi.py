@@ -9,6 +9,7 @@ Each side's discs are the bits of one int. A move is a bit's number, or 64 to pa
     8   56 57 58 59 60 61 62 63
 """
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -21,7 +22,10 @@ PASS = 64
 FULL = 2**64 - 1
 INNER = 0x7E7E7E7E7E7E7E7E
 """Columns b to g. A run of discs that stays within them cannot wrap around the board."""
-CORNERS = 0x8100000000000081
+CORNERS, EDGES = 0x8100000000000081, 0xFF818181818181FF
+X_SQUARES = 0x0042000000004200
+"""The corners' diagonal neighbours. A disc on one tends to give the corner away."""
+ROOTS = tuple(math.sqrt(n) for n in range(65))
 NOT_A, NOT_H = 0xFEFEFEFEFEFEFEFE, 0x7F7F7F7F7F7F7F7F
 
 
@@ -77,9 +81,27 @@ def beside(squares: int) -> int:
 
 
 def anchored(discs: int) -> int:
-    """Some discs that can never be turned: the corners, and their neighbours along an edge."""
+    """Discs that can never be turned: the corners, and up to four more from each along an edge."""
     held = discs & CORNERS
-    return discs & (held | held << 1 & NOT_A | held >> 1 & NOT_H | held << 8 | held >> 8)
+    for _ in range(4):
+        held |= discs & EDGES & (held << 1 & NOT_A | held >> 1 & NOT_H | held << 8 | held >> 8)
+    return held
+
+
+def worth(discs: int, legal: int, empty: int) -> tuple[float, float]:
+    """What a side's discs and moves are worth, in final discs, on an empty board and a full one.
+
+    The weights are a least-squares fit to the margins of self-play games.
+    """
+    mobility, corners = ROOTS[legal.bit_count()], (discs & CORNERS).bit_count()
+    count, held = discs.bit_count(), anchored(discs).bit_count()
+    in_reach = (legal & CORNERS).bit_count()
+    exposed = (discs & X_SQUARES & beside(empty & CORNERS)).bit_count()
+    frontier = (discs & beside(empty)).bit_count()
+    return (
+        6.3 * mobility + 19 * corners + 7 * in_reach + 3.5 * held - 16 * exposed - 0.75 * count,
+        5.2 * mobility + 5.3 * in_reach + 0.5 * held + 3 * exposed - 1.6 * frontier + 0.75 * count,
+    )
 
 
 class Reversi(NamedTuple):
@@ -129,20 +151,16 @@ class Reversi(NamedTuple):
         """A move that leaves few replies is often best, and is the cheapest to search."""
         after = self.play(move)
         replies = after.legal.bit_count() + (after.legal & CORNERS).bit_count()
-        return anchored(after.theirs).bit_count() - 2 * replies
+        return (after.theirs & CORNERS).bit_count() - 2 * replies
 
     @hooks.policy
     def mobility_and_corners(self, player: int) -> float:
         empty = FULL & ~(self.mine | self.theirs)
-        frontier, exposed = beside(empty), beside(empty & CORNERS)
-        lead = 2 * (self.legal.bit_count() - open_squares(self.theirs, self.mine).bit_count())
-        for discs, sign in ((self.mine, 1), (self.theirs, -1)):
-            lead += sign * (
-                12 * (discs & CORNERS).bit_count()
-                + 3 * anchored(discs).bit_count()
-                - 4 * (discs & exposed).bit_count()
-                - (discs & frontier).bit_count()
-            )
+        my_early, my_late = worth(self.mine, self.legal, empty)
+        early, late = worth(self.theirs, open_squares(self.theirs, self.mine), empty)
+        left = empty.bit_count()
+        last_move = 2.3 if left & 1 else -2.3
+        lead = ((my_early - early) * left + (my_late - late + last_move) * (60 - left)) / 60
         return lead if player == self.player else -lead
 
     @hooks.move_text

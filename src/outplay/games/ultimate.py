@@ -45,14 +45,13 @@ def small(marks: int, board: int) -> int:
     return marks >> 9 * board & NINE
 
 
-def prospects(own: int, other: int) -> int:
-    """A side's chance of winning a small board, from 0 to 100."""
-    if own == NINE:
-        return 100
+def strength(own: int, other: int, to_move: bool) -> int:
+    """A side's hold on an unfinished small board. The weights are a fit to self-play games."""
     open_lines = 255 & ~TOUCHED[other]
-    threats = COMPLETING[own] & ~other
-    begun = (open_lines & TOUCHED[own]).bit_count()
-    return 3 * open_lines.bit_count() + 3 * begun + (18 + 4 * threats.bit_count() if threats else 0)
+    threats = (COMPLETING[own] & ~other).bit_count()
+    hold = (2 if open_lines else 0) + open_lines.bit_count()
+    hold += 3 * (open_lines & TOUCHED[own]).bit_count() + (10 + 7 * threats if threats else 0)
+    return hold * (5 if threats and to_move else 2)
 
 
 class Ultimate(NamedTuple):
@@ -113,15 +112,24 @@ class Ultimate(NamedTuple):
                 return True
         return False
 
+    def odds(self, board: int) -> tuple[float, float]:
+        """My chance of winning a small board, and theirs."""
+        own, other = small(self.mine, board), small(self.theirs, board)
+        if not self.unfinished >> board & 1:
+            return float(own == NINE), float(other == NINE)
+        mine = strength(own, other, self.allowed >> board & 1 == 1)
+        theirs = strength(other, own, False)
+        share = 1 / (mine + theirs + 112)
+        return mine * share, theirs * share
+
     @hooks.policy
     def chances(self, player: int) -> float:
         """Each line of boards is worth the product of a side's chances in them."""
-        mine = tuple(prospects(small(self.mine, n), small(self.theirs, n)) for n in range(9))
-        theirs = tuple(prospects(small(self.theirs, n), small(self.mine, n)) for n in range(9))
-        lead = 0
+        odds = tuple(self.odds(board) for board in range(9))
+        lead = 0.025 if self.allowed.bit_count() > 1 else 0.0
         for a, b, c in TRIPLES:
-            lead += mine[a] * mine[b] * mine[c] - theirs[a] * theirs[b] * theirs[c]
-        return (lead if player == self.player else -lead) / 10_000
+            lead += odds[a][0] * odds[b][0] * odds[c][0] - odds[a][1] * odds[b][1] * odds[c][1]
+        return 50 * (lead if player == self.player else -lead)
 
     def marks(self) -> str:
         first, second = (self.theirs, self.mine) if self.player else (self.mine, self.theirs)
