@@ -4,8 +4,8 @@
 
 Half the matches are between two humans, a quarter a human against `best`, and a quarter `best`
 against itself. They are spread over four games. A human moves at random, on average a second after
-the turn comes, and every player has a WebSocket open. The same load is then run with all matches
-between humans, as the baseline. The server has its default limits. Each match comes from its own
+the turn comes, and every player has a WebSocket open. The baseline is the matches between two
+humans alone. The server has its default limits. Each match comes from its own
 loopback address, as it would from its own device, and that needs Linux.
 """
 
@@ -25,8 +25,7 @@ import psutil
 from websockets.asyncio.client import connect
 
 GAMES = ("tictactoe", "connect4", "reversi", "gomoku")
-MIXED = (("human", "human"), ("human", "best"), ("human", "human"), ("best", "best"))
-HUMANS = (("human", "human"),)
+SEATS = (("human", "human"), ("human", "best"), ("human", "human"), ("best", "best"))
 WARM_UP = 10
 
 
@@ -97,16 +96,18 @@ async def play(number, players, port, tally):
             tally.computer_moves += thinking
 
 
-async def measure(server, port, matches, seconds, kinds):
+async def measure(server, port, matches, seconds, computers):
     tally, memory = Tally(), 0
     async with asyncio.TaskGroup() as group:
         tasks = [
-            group.create_task(play(number, kinds[number % len(kinds)], port, tally))
+            group.create_task(play(number, SEATS[number % 4], port, tally))
             for number in range(matches)
+            if computers or "best" not in SEATS[number % 4]
         ]
         await asyncio.sleep(WARM_UP)
         tally.waits.clear()
         tally.computer_moves = 0
+        used = sum(server.cpu_times()[:2])
         for _ in range(seconds):
             await asyncio.sleep(1)
             processes = [server, *server.children()]
@@ -120,19 +121,20 @@ async def measure(server, port, matches, seconds, kinds):
         "p50 ms": round(shares[49] * 1000, 1),
         "p99 ms": round(shares[98] * 1000, 1),
         "max ms": round(max(tally.waits) * 1000, 1),
+        "server CPU %": round(100 * (sum(server.cpu_times()[:2]) - used) / seconds),
         "workers": len(processes) - 1,
         "peak MiB": round(memory / 2**20),
     }
 
 
-def run(matches, seconds, kinds):
+def run(matches, seconds, computers):
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "outplay", "serve", "--port", "0", "--db", f"{folder}/db"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:
                 port = int(server.stdout.readline().rpartition(":")[2])
                 process = psutil.Process(server.pid)
-                return asyncio.run(measure(process, port, matches, seconds, kinds))
+                return asyncio.run(measure(process, port, matches, seconds, computers))
             finally:
                 server.terminate()
 
@@ -142,8 +144,8 @@ def main():
     parser.add_argument("--matches", type=int, default=200)
     parser.add_argument("--seconds", type=int, default=30)
     options = parser.parse_args()
-    for name, kinds in (("computers thinking", MIXED), ("humans only", HUMANS)):
-        figures = run(options.matches, options.seconds, kinds)
+    for name, computers in (("computers thinking", True), ("baseline", False)):
+        figures = run(options.matches, options.seconds, computers)
         print(f"{name:<19}", ", ".join(f"{key} {value}" for key, value in figures.items()))
 
 

@@ -57,6 +57,9 @@ _FONT = "system-ui,-apple-system,'Segoe UI',Roboto,sans-serif"
 _LETTER = 0.62
 """A letter's usual width, as a share of the font's size."""
 
+# A server draws after every move, and nearly all of a board is as it was the move before.
+_remembered = lru_cache(maxsize=8192)
+
 
 class _Box(NamedTuple):
     """A rectangle by its centre."""
@@ -69,6 +72,9 @@ class _Box(NamedTuple):
     @property
     def size(self) -> float:
         return min(self.width, self.height)
+
+
+_UNIT = _Box(0, 0, 100, 100)
 
 
 def render(
@@ -84,7 +90,7 @@ def render(
 
     `last` is the path of the last move, and `footer` has lines of text for under the board. Of
     `notes` that share a path the first is shown. With `clickable` each cell gets a named area for
-    the page to listen on, and `ghost` is the piece that a click would place.
+    the page to listen on, and `ghost`, the piece that a click would place, goes in `<defs>`.
     """
     colours = _THEMES.get(view.theme, _THEMES["paper"])
     boxes = tuple(_box(cell) for cell in view.cells)
@@ -97,12 +103,17 @@ def render(
             _group("marks", _marks(view, boxes, last, colours)),
             _group("notes", _notes(notes, view, boxes, frame)),
         ]
-        description = ", ".join(_describe(cell, view) for cell in view.cells if _holds(cell))
     else:
         frame, picture = _picture(view.caption, colours)
-        layers, size, description = [picture], 16, view.caption
+        layers, size = [picture], 16
+    players = tuple(view.players)
     if clickable and boxes:
-        layers.append(_group("cells", _areas(view, boxes, ghost, colours)))
+        role, name = "group", "Board"
+        layers.append(f"<defs>{_piece(ghost, _UNIT, colours) if ghost else ''}</defs>")
+        layers.append(_group("cells", (_area(*place, players) for place in enumerate(view.cells))))
+    else:
+        held = ", ".join(_describe(cell, players) for cell in view.cells if _holds(cell))
+        role, name = "img", f"Board: {(held or 'empty') if boxes else view.caption}"
 
     left, top = frame.x - frame.width / 2, frame.y - frame.height / 2
     lines = [part for line in footer for part in _wrap(line, frame.width / size / _LETTER)]
@@ -111,22 +122,21 @@ def render(
         layers.append(_text(line, frame.x, y, size, colours.ink))
     height = frame.height + (size * (1.4 * len(lines) + 0.4) if lines else 0)
     scale = min(0.75 if boxes else 1, 460 / frame.width, 560 / frame.height)
-    name = "Board" if clickable and boxes else f"Board: {description or 'empty'}"
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="outplay {_escape(view.theme)}" '
         f'viewBox="{left:g} {top:g} {frame.width:g} {height:g}" '
         f'width="{frame.width * scale:.0f}" height="{height * scale:.0f}" '
-        f'role="{"group" if clickable and boxes else "img"}" aria-label="{_escape(name)}" '
+        f'role="{role}" aria-label="{_escape(name)}" '
         f'font-family="{_FONT}" text-anchor="middle" stroke-linecap="round">'
         f'<rect class="slab" x="{left:g}" y="{top:g}" width="{frame.width:g}" height="{height:g}" '
         f'rx="{size * 0.8:g}" fill="{colours.board}"/>{"".join(layers)}</svg>'
     )
 
 
-def icon(view: View, player: int, piece: Piece | None) -> str:
-    """A player's piece alone, to stand beside a name; a disc if the player has no piece."""
+def icon(view: View, piece: Piece) -> str:
+    """A piece alone, to stand beside its player's name."""
     colours = _THEMES.get(view.theme, _THEMES["paper"])
-    drawn = _piece(piece or Piece("", player, "disc"), _Box(0, 0, 100, 100), colours)
+    drawn = _piece(piece, _UNIT, colours)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="outplay {_escape(view.theme)}" '
         f'viewBox="-46 -46 92 92" aria-hidden="true" text-anchor="middle" stroke-linecap="round">'
@@ -158,6 +168,7 @@ def _wrap(line: str, columns: float) -> list[str]:
     return textwrap.wrap(line, max(int(columns), 8), drop_whitespace=True) or [""]
 
 
+@_remembered
 def _box(cell: Cell) -> _Box:
     width, height = cell.width * 100, cell.height * 100
     return _Box(cell.x * 100 + width / 2, cell.y * 100 + height / 2, width, height)
@@ -214,6 +225,7 @@ def _neighbour(boxes: Sequence[_Box], x: float, y: float) -> _Box:
     return min(boxes, key=distance)
 
 
+@_remembered
 def _outline(shape: str, box: _Box, inset: float, paint: str, rounding: float = 0) -> str:
     width, height = box.width - 2 * inset, box.height - 2 * inset
     if shape == "hex":
@@ -232,16 +244,21 @@ def _shape(cell: Cell, view: View) -> str:
     return "circle" if view.theme == "frame" and cell.shape == "square" else cell.shape
 
 
+@lru_cache(maxsize=64)
+def _mesh(points: frozenset[tuple[float, float]]) -> str:
+    """The lines between neighbouring points."""
+    return "".join(
+        f"M{x * 100 + 50:g} {y * 100 + 50:g}{stroke}"
+        for x, y in sorted(points)
+        for neighbour, stroke in (((x + 1, y), "h100"), ((x, y + 1), "v100"))
+        if neighbour in points
+    )
+
+
 def _ground(view: View, boxes: Sequence[_Box], colours: _Colours) -> Iterator[str]:
-    points = {(cell.x, cell.y) for cell in view.cells if cell.shape == "point"}
     strokes = [(boxes[one], boxes[other]) for one, other in view.lines]
     path = "".join(f"M{a.x:g} {a.y:g}L{b.x:g} {b.y:g}" for a, b in strokes)
-    if not view.lines:
-        for x, y in sorted(points):
-            start = f"M{x * 100 + 50:g} {y * 100 + 50:g}"
-            path += f"{start}h100" * ((x + 1, y) in points) + f"{start}v100" * (
-                (x, y + 1) in points
-            )
+    path = path or _mesh(frozenset((c.x, c.y) for c in view.cells if c.shape == "point"))
     lines = f'<path class="line" d="{path}" stroke="{colours.line}" stroke-width="4" fill="none"/>'
     yield lines if path else ""
     for cell, box in zip(view.cells, boxes, strict=True):
@@ -256,6 +273,7 @@ def _ground(view: View, boxes: Sequence[_Box], colours: _Colours) -> Iterator[st
         yield _outline(shape, box, inset, f'class="{kind}" fill="{fill}"', 9 if tiles else 2)
 
 
+@_remembered
 def _piece(piece: Piece, box: _Box, colours: _Colours) -> str:
     x, y, size = box.x, box.y, box.size
     side = piece.player if piece.player in (0, 1) else None
@@ -348,7 +366,7 @@ def _notes(notes: Iterable[Note], view: View, boxes: Sequence[_Box], frame: _Box
             dx, dy = (before.x - x) * lean, (before.y - y) * lean
             x, y, size = x + dx * 0.75, y + dy * (0.1 if dx else 1), min(size, 19)
         elif _holds(view.cells[path[-1]]):
-            y, size = y + end.height * 0.36, min(size, 19)
+            y, size = y + end.height * 0.38, min(size, 17)
         # At this size a tilde and a minus look alike.
         brief = note.brief.replace("~+", "~").replace("~", "≈")
         text = note.text if roomy and before == end and note.outcome else brief
@@ -365,29 +383,23 @@ def _notes(notes: Iterable[Note], view: View, boxes: Sequence[_Box], frame: _Box
         )
 
 
-def _describe(cell: Cell, view: View) -> str:
+def _describe(cell: Cell, players: Sequence[str]) -> str:
     piece = cell.piece
     if piece is None:
         return f"{cell.name} {cell.text or 'empty'}"
-    owner = view.players[piece.player] if piece.player in (0, 1) else ""
+    owner = players[piece.player] if piece.player in (0, 1) else ""
     symbol = piece.symbol if piece.shape == "text" and piece.symbol != owner else ""
     return " ".join(filter(None, (cell.name, owner, symbol))) if owner or symbol else cell.name
 
 
-def _areas(
-    view: View, boxes: Sequence[_Box], ghost: Piece | None, colours: _Colours
-) -> Iterator[str]:
-    placed = {path[0] for path in (view.paths or {}).values() if len(path) == 1}
-    for index, (cell, box) in enumerate(zip(view.cells, boxes, strict=True)):
-        target = "" if cell.target is None else f' data-target="{int(cell.target)}"'
-        yield (
-            f'<g class="cell" data-cell="{index}" data-x="{box.x:g}" data-y="{box.y:g}"{target} '
-            f'role="button" aria-label="{_escape(_describe(cell, view))}">'
-        )
-        yield _outline("hex" if cell.shape == "hex" else "square", box, 0, 'fill="none"', 8)
-        if ghost and index in placed and not _holds(cell):
-            yield f'<g class="ghost" opacity="0">{_piece(ghost, box, colours)}</g>'
-        yield "</g>"
+@_remembered
+def _area(index: int, cell: Cell, players: tuple[str, ...]) -> str:
+    box, target = _box(cell), "" if cell.target is None else f' data-target="{int(cell.target)}"'
+    outline = _outline("hex" if cell.shape == "hex" else "square", box, 0, 'fill="none"', 8)
+    return (
+        f'<g class="cell" data-cell="{index}" data-x="{box.x:g}" data-y="{box.y:g}"{target} '
+        f'role="button" aria-label="{_escape(_describe(cell, players))}">{outline}</g>'
+    )
 
 
 def _picture(caption: str, colours: _Colours) -> tuple[_Box, str]:

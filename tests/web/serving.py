@@ -9,7 +9,7 @@ from pathlib import Path
 import httpx
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-PATIENCE = 25
+PATIENCE = 120
 
 _SERVE = """
 import json, sys

@@ -159,13 +159,14 @@ def test_a_move_shows_before_the_server_answers(server, device):
 
 
 def short_game(game):
-    """The shortest of a few random games, played without the server."""
+    """The shortest of a few games: two with the players in opposite corners, the rest random."""
     lines = []
-    for seed in range(6):
+    for seed in range(4):
         match, chance = new_match(game), random.Random(seed)
         while not match.result:
             moves = list(view_of(match.position).paths)
-            match.play(chance.choice(moves) if seed else moves[0])
+            ends = (moves[0], moves[-1])
+            match.play(ends[match.turn ^ seed] if seed < 2 else chance.choice(moves))
         lines.append(match)
     return min(lines, key=lambda match: len(match.history))
 
@@ -200,7 +201,10 @@ def click_move(page, view, move, drag):
 )
 def test_a_whole_game_is_played_by_clicking(server, device, game):
     match = short_game(game if game in BUILT_IN else EXAMPLES / game)
-    page = begin(device(server.url, viewport={"width": 760, "height": 480}), game)
+    # Animations cost processor time, so only the short games have them.
+    motion = "no-preference" if len(match.history) < 12 else "reduce"
+    window = {"width": 760, "height": 480}
+    page = begin(device(server.url, viewport=window, reduced_motion=motion), game)
     for ply, move in enumerate(match.history):
         click_move(page, view_of(match.positions[ply]), move, drag=ply % 3 == 0)
         page.wait_for_function(
@@ -209,6 +213,24 @@ def test_a_whole_game_is_played_by_clicking(server, device, game):
     status(page).to_have_text(OVER)
     state = server.http.get(f"matches/{page.url.rpartition('/')[2]}").json()
     assert state["board"]["position"] == position_text(match.position)
+
+
+def test_a_finger_drags_a_piece_and_a_drop_on_no_move_puts_it_back(server, device):
+    page = begin(device(server.url, **PHONE), "breakthrough")
+    screen = page.context.new_cdp_session(page)
+
+    def drag(*names):
+        for kind, name in zip(("touchStart", "touchMove"), names, strict=True):
+            box = cell(page, name).bounding_box()
+            points = [{"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}]
+            screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        expect(page.locator(".cell.next")).to_have_count(3)
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    drag("d2", "d5")
+    expect(page.locator('.piece[style*="translate"], .picked')).to_have_count(0)
+    drag("d2", "e3")
+    expect(page.locator("#history li")).to_have_text(["d2-e3"])
 
 
 def test_the_keyboard_alone_plays_and_each_move_is_spoken(server, device):

@@ -21,7 +21,9 @@ def scores(state):
 
 
 def test_a_game_is_played_to_its_end(server):
-    state = server.create().play("a1 a2 b1 b2 c1")
+    host = server.create()
+    state = host.play("a1 a2 b1 b2 c1")
+    assert host.post("move", move="c3").status_code == 409
     assert state["result"] == {"winner": 0, "margin": 1, "reason": "rules"}
     assert state["board"]["position"] == "XXXOO...."
     assert state["board"]["moves"] == []

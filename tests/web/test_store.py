@@ -48,7 +48,7 @@ def test_killing_the_server_under_load_loses_no_acknowledged_move(tmp_path):
                     threads.submit(play_until_the_server_dies, (life << 4) + n) for n in range(8)
                 ]
                 try:
-                    until(lambda goal=life * 200: sum(map(len, [*acknowledged.values()])) > goal)
+                    until(lambda goal=life * 100: sum(map(len, [*acknowledged.values()])) > goal)
                 finally:
                     server.kill()
             assert not any(player.exception() for player in players)

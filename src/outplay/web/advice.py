@@ -23,7 +23,10 @@ class Engines:
         self.pool = pool
         self.limits = limits
         self.reviews = asyncio.Semaphore(max(1, limits.workers - 1))
-        """A review is long, so one worker is always left for moves."""
+        """A review is long, so reviews never take all the workers."""
+        self.exhibitions = asyncio.Semaphore(max(1, limits.workers - 1))
+        """Few moves between two computers are let into the queue, so a human's reply is not
+        behind them all."""
 
     async def run(
         self,

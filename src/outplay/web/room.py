@@ -9,12 +9,13 @@ import hashlib
 import secrets
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
 from pydantic import TypeAdapter
 
-from outplay import notation, svg
+from outplay import notation, rules, svg
 from outplay.errors import OutplayError
 from outplay.game import Move
 from outplay.match import Match
@@ -55,10 +56,11 @@ class Room:
         self.match = self._replay(sitting)
         self.advice = Advice(engines, sitting.setup)
         self._pieces = pieces = boards.pieces_of(self.match.start)
-        self._history, self._board = self._draw(self.match, ())
+        self._history = tuple(map(boards.played, self.match.positions, self.match.history))
+        self._board = self._draw(self.match, self._history)
         view = notation.view_of(self.match.start)
         self._sides = view.players
-        self._icons = [svg.icon(view, n, pieces[n]) if pieces[n] else "" for n in (0, 1)]
+        self._icons = [svg.icon(view, piece) if piece else "" for piece in pieces]
 
     def open(self) -> None:
         """Let a computer that is to move begin, and tell everybody how things stand."""
@@ -110,6 +112,8 @@ class Room:
     def play(self, role: Role, revision: int, move: Move | str) -> None:
         self._check_seen(revision)
         seat = self._mover(role)
+        # Reading a notation draws the position, which on a large board is most of a move's cost.
+        move = next((option.move for option in self._board.moves if option.text == move), move)
         self._change(lambda match: match.play(move, seat))
 
     def resign(self, role: Role, revision: int, seat: int | None) -> None:
@@ -198,12 +202,17 @@ class Room:
         first, second = sitting.seats
         return self._catalogue.match(sitting.setup, (first.player, second.player))
 
-    def _draw(self, match: Match, known: tuple[Played, ...]) -> tuple[tuple[Played, ...], Board]:
-        moves, positions = match.history, match.positions
-        added = (boards.played(positions[n], moves[n]) for n in range(len(known), len(moves)))
-        history = (*known[: len(moves)], *added)
+    def _history_of(self, match: Match) -> tuple[Played, ...]:
+        """The history after a change, which takes moves away or adds one of those on offer."""
+        if len(match.history) <= len(self._history):
+            return self._history[: len(match.history)]
+        last, seat = match.history[-1], rules.turn_of(match.positions[-2])
+        option = next(option for option in self._board.moves if option.move == last)
+        return (*self._history, Played(option.text, seat, option.path))
+
+    def _draw(self, match: Match, history: tuple[Played, ...]) -> Board:
         over = match.result is not None
-        return history, boards.board_of(positions, history, len(moves), self._pieces, over=over)
+        return boards.board_of(match.positions, history, len(history), self._pieces, over=over)
 
     def _change(
         self,
@@ -223,7 +232,8 @@ class Room:
                 old, setup=setup, offer=None, revision=revision, board_revision=revision, **changes
             )
             match = match if act else self._replay(new)
-            history, board = self._draw(match, self._history)
+            history = self._history_of(match)
+            board = self._draw(match, history)
             self._store.save(new)
         except BaseException:
             if (len(self.match.history), self.match.result) != (len(old.setup.moves), result):
@@ -300,7 +310,8 @@ class Room:
         pace = 0 if sitting.paused else self._engines.limits.pace / (1 + (HUMAN in players))
         due = time.monotonic() + pace
         try:
-            move = await self._engines.run(jobs.think, sitting.setup, players)
+            async with nullcontext() if HUMAN in players else self._engines.exhibitions:
+                move = await self._engines.run(jobs.think, sitting.setup, players)
             await asyncio.sleep(due - time.monotonic())
             self._thinking = None
             self._change(lambda match: match.play(move, seat))

@@ -16,7 +16,7 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from outplay import __version__
-from outplay.errors import InvalidInput, OutplayError, printable
+from outplay.errors import GameOver, InvalidInput, OutplayError, printable
 from outplay.web import api
 from outplay.web.addresses import Site, public_url
 from outplay.web.catalogue import Catalogue
@@ -33,7 +33,8 @@ def default_database() -> Path:
 
 
 async def _refusal(request: Request, error: Exception) -> JSONResponse:
-    status, message = error.status if isinstance(error, Refused) else 422, str(error)
+    usual = 409 if isinstance(error, GameOver) else 422
+    status, message = error.status if isinstance(error, Refused) else usual, str(error)
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"][1:] or first["loc"]))

@@ -1,7 +1,7 @@
 // The board. It knows no rules: it shows the server's drawing, and turns clicks, drags and keys
 // into one of the moves that it was given.
 
-import { drawing, make } from "./page.js";
+import { drawing, make, shape } from "./page.js";
 
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
@@ -92,8 +92,6 @@ export class Board {
         for (const name of ["aria-label", "data-target"]) {
           if (cell.hasAttribute(name)) kept.setAttribute(name, cell.getAttribute(name));
         }
-        kept.querySelector(".ghost")?.remove();
-        kept.append(...cell.querySelectorAll(".ghost"));
       });
     } else {
       [this.#svg, this.#cells, this.#hovered] = [next, cells, null];
@@ -102,6 +100,7 @@ export class Board {
       const { width, height } = next.viewBox.baseVal;
       document.documentElement.style.setProperty("--shape", width / height);
     }
+    for (const ghost of this.#svg.querySelectorAll(".ghost")) ghost.parentNode.remove();
     if (played && !calm.matches) this.#animate(before, played);
   }
 
@@ -156,12 +155,14 @@ export class Board {
     const picked = this.#picked;
     const next = new Set(this.#options(picked).map(({ path }) => path[picked.length]));
     const first = new Set(this.#options([]).map(({ path }) => path[0]));
+    const placing = new Set(this.#moves.filter(({ path }) => path.length === 1).map(({ path }) => path[0]));
     const hovered = this.#cellOf(this.#hovered);
     const open = this.#cells.filter((cell, index) => !this.#pieces.has(index) || cell.dataset.target);
     const aimed = open.some((cell) => cell.dataset.target);
     this.#cells.forEach((cell, index) => {
       const target = this.#cellOf(cell);
       const usable = next.has(target) || first.has(target);
+      if (placing.has(index) && !this.#pieces.has(index)) this.#haunt(cell);
       cell.classList.toggle("usable", usable);
       cell.classList.toggle("picked", picked.includes(index));
       cell.classList.toggle("next", picked.length > 0 && next.has(index));
@@ -174,6 +175,16 @@ export class Board {
     // Where not every empty cell is a move, the ones that are get a dot.
     this.#root.classList.toggle("few", !aimed && first.size < open.length);
     this.#root.classList.toggle("dragged", this.#moves.some(({ path }) => path.length > 1));
+  }
+
+  /** Give a cell a faint copy of the piece that a click would put there. */
+  #haunt(cell) {
+    const shapes = this.#svg.querySelector("defs").childNodes;
+    if (!shapes.length || cell.querySelector(".ghost")) return;
+    const [width, height] = ["width", "height"].map((side) => cell.firstChild.getAttribute(side) ?? 100);
+    const ghost = shape("g", { class: "ghost" }, ...[...shapes].map((part) => part.cloneNode(true)));
+    const transform = `translate(${centre(cell)}) scale(${Math.min(width, height) / 100})`;
+    cell.append(shape("g", { transform }, ghost));
   }
 
   #hover(element) {

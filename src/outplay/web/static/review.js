@@ -1,17 +1,10 @@
 // The list of moves, the graph of a review, and the coach's values.
 
-import { make } from "./page.js";
+import { make, shape } from "./page.js";
 
 const [WIDTH, HEIGHT, EDGE] = [300, 96, 7];
 
 const sign = (verdict) => (verdict ? (verdict === "likely a mistake" ? "?" : "??") : "");
-
-function shape(tag, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children);
-  return element;
-}
 
 /** Bring the list up to date in place, so that the focus and the scroll stay. */
 export function showHistory(list, state, review, ply, goTo) {
