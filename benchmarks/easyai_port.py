@@ -1,9 +1,12 @@
 """Solves easyAI's Knights with easyAI, as it is with outplay, and as docs/from-easyai.md ports it.
 
 python benchmarks/easyai_port.py [--size 5] [--runs 3]
+
+Times are the median CPU time of a solve.
 """
 
 import argparse
+import math
 import re
 import statistics
 import tempfile
@@ -31,20 +34,22 @@ def original(size):
     return Knights([Human_Player(), Human_Player()], (size, size))
 
 
-def with_easyai(size):
-    """At its fastest: with its table, and told the winning score, so that it stops at any win."""
-    search = Negamax(size * size, win_score=100, tt=TranspositionTable())
-    game, began = original(size), time.perf_counter()
+def with_easyai(size, win_score):
+    """With its table. It finds the quickest win, as `solve` does, or with `win_score` any win."""
+    search = Negamax(size * size, win_score=win_score, tt=TranspositionTable())
+    game, began = original(size), time.process_time()
     search(game)
-    return "win" if search.alpha > 0 else "loss", time.perf_counter() - began
+    return "win" if search.alpha > 0 else "loss", time.process_time() - began
 
 
 def with_outplay(position, backend):
-    """The outcome and the distance to the end, with a new table. Compiling is not counted."""
+    """The outcome and the distance to the end, with an empty table. Compiling is not counted."""
     engine = outplay.Engine(backend=backend)
-    engine.prepare(position)
-    began = time.perf_counter()
-    return engine.solve(position).outcome, time.perf_counter() - began
+    if backend == "native":
+        engine.solve(position)
+        engine.clear()
+    began = time.process_time()
+    return engine.solve(position).outcome, time.process_time() - began
 
 
 def main():
@@ -54,11 +59,12 @@ def main():
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         ported = port(options.size, folder)
-        began = time.perf_counter()
-        outplay.Engine(backend="native").prepare(ported)
-        print(f"Compiling, or loading from the cache: {time.perf_counter() - began:.2f} s")
+        began = time.process_time()
+        outplay.Engine(backend="native").solve(ported)
+        print(f"The first solve, with compiling: {time.process_time() - began:.2f} s")
         ways = {
-            "easyAI, Negamax with a table": lambda: with_easyai(options.size),
+            "easyAI, the quickest win": lambda: with_easyai(options.size, math.inf),
+            "easyAI, any win": lambda: with_easyai(options.size, 100),
             "outplay, the unedited class": lambda: with_outplay(
                 adapt(original(options.size)), "python"
             ),

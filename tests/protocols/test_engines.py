@@ -178,10 +178,10 @@ def test_gomocup_shares_out_its_clock(info, least, most):
 
 
 def test_the_brain_wins_at_once_within_a_memory_limit_and_reports_one_too_small():
-    stones = [f"{x},3,1" for x in range(4)] + [f"{x},5,2" for x in range(4)]
+    stones = [f"{x},3,1" for x in range(4)] + [f"{x},1,2" for x in range(4)]
     board = f"BOARD;{';'.join(stones)};DONE"
     roomy = psutil.Process().memory_info().rss + 300_000_000
-    script = f"START 9;INFO max_memory 1000000;{board};INFO max_memory {roomy};{board}"
+    script = f"START 5;INFO max_memory 1000000;{board};INFO max_memory {roomy};{board}"
     _, refusal, move = gomocup(script, Brain(seconds=0.1))
     assert (refusal[:30], move) == ("ERROR max_memory is too small:", "4,3")
 

@@ -1,5 +1,6 @@
 """Our side of either protocol: one computer player that keeps to a time and a memory limit."""
 
+import contextlib
 import time
 
 import psutil
@@ -11,6 +12,10 @@ from outplay.match import new_match
 from outplay.players import HUMAN, read_player
 
 _MIB = 1 << 20
+_TABLES = 128 * _MIB
+"""It fits Gomocup's 350 MB. Another size has the search built anew, while the clock runs."""
+_HEADROOM = 40 * _MIB
+"""For that build, and for the search's stacks."""
 _USUAL_SECONDS = 1.0
 _SHORTEST = 0.001
 
@@ -31,12 +36,22 @@ class Brain:
             raise InvalidInput(f"seconds must be more than 0, not {seconds!r}.")
         self._seconds = seconds
         self._threads = threads
-        self._engine = Engine(threads=threads)
+        self._engine = Engine(threads=threads, memory=_TABLES)
         self._memory_limit = self._kept_limit = 0
 
     def prepare(self, position: Position) -> None:
-        """Compile the game while no clock runs."""
+        """Compile the game while no clock runs. A memory limit that is too small fails a move."""
+        with contextlib.suppress(InvalidInput):
+            self._prepare(position)
+
+    def _prepare(self, position: Position) -> None:
+        if self._player == "easy":
+            return
         self._engine.prepare(position)
+        # Only now is it known how much the compiled code takes.
+        if self._memory_limit != self._kept_limit:
+            self._fit_memory()
+            self._engine.prepare(position)
 
     def limit_memory(self, size: int) -> None:
         """Keep the whole process within so many bytes from the next move on; 0 is no limit."""
@@ -44,8 +59,7 @@ class Brain:
 
     def move(self, position: Position, allowed: float | None, since: float) -> Move:
         """A move, within `allowed` seconds of the `time.monotonic()` that is `since`."""
-        self.prepare(position)
-        self._fit_memory(position)
+        self._prepare(position)
         seconds = self._seconds or _USUAL_SECONDS
         if allowed is not None:
             # The pipes, the scheduler and the search's last steps take their share.
@@ -56,18 +70,15 @@ class Brain:
             position, players, auto=False, seconds=seconds, engine=self._engine
         ).think()
 
-    def _fit_memory(self, position: Position) -> None:
-        if self._memory_limit == self._kept_limit:
-            return
-        self._engine = Engine(threads=self._threads)
-        if self._memory_limit:
-            used = psutil.Process().memory_info().rss // _MIB + 1
-            table = (self._memory_limit // _MIB - used) * 2 // 3
-            if table < 1:
-                raise InvalidInput(f"max_memory is too small: outplay needs {used + 2} MiB.")
-            self._engine = Engine(threads=self._threads, memory=f"{min(table, 256)}MiB")
+    def _fit_memory(self) -> None:
+        # The old tables go first, so that they are not counted.
+        self._engine = Engine(threads=self._threads, memory=_TABLES)
+        needed = psutil.Process().memory_info().rss + _HEADROOM
+        spare = self._memory_limit - needed if self._memory_limit else _TABLES
+        if spare < _MIB:
+            raise InvalidInput(f"max_memory is too small: outplay needs {needed // _MIB + 2} MiB.")
+        self._engine = Engine(threads=self._threads, memory=min(spare, _TABLES))
         self._kept_limit = self._memory_limit
-        self.prepare(position)
 
 
 def share_of(seconds: float, empty_squares: int) -> float:

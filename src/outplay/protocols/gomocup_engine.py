@@ -70,10 +70,8 @@ class GomocupEngine:
         if not re.fullmatch(r"\s*[0-9]{1,4}\s*,\s*[0-9]{1,4}", size):
             raise InvalidInput("Give the board's size, as in START 20 or RECTSTART 20,15.")
         board = Board("gomoku", *vertices.read_point(size))
-        self._brain.prepare(registered_start(board.spec))
-        # The rule may come later, on the clock, and compiling is free only now.
-        if board.columns == board.rows:
-            self._brain.prepare(registered_start(replace(board, exact=True).spec))
+        exact = self._info["rule"] == 1 and board.columns == board.rows
+        self._brain.prepare(registered_start(replace(board, exact=exact).spec))
         # A limit may come before the first START, and is then kept.
         if self._board:
             self._restart()

@@ -1,9 +1,10 @@
 """A game as plain data, made from a `Match` and turned back into one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from outplay import loading, notation
 from outplay.engine import Engine
@@ -39,10 +40,11 @@ def record_of(match: Match, names: Sequence[str] | None = None) -> Record:
     """The record of a match. A function's or an outside engine's seat is stored as a human's."""
     game = spec_of(match)
     first, second = (seat if isinstance(seat, str) else HUMAN for seat in match.players)
+    steps: Iterable[tuple[Any, Move]] = zip(match.positions, match.history, strict=False)
     shown = names or [_name_of(seat) for seat in match.players]
     return Record(
         game,
-        tuple(map(_written, match.positions, match.history)),
+        tuple(_written(*step) for step in steps),
         None if _starts_as_usual(match, game) else notation.position_text(match.start),
         (first, second),
         (shown[0], shown[1]),
