@@ -24,7 +24,6 @@ INNER = 0x7E7E7E7E7E7E7E7E
 """Columns b to g. A run of discs that stays within them cannot wrap around the board."""
 CORNERS, EDGES = 0x8100000000000081, 0xFF818181818181FF
 X_SQUARES = 0x0042000000004200
-"""The corners' diagonal neighbours. A disc on one tends to give the corner away."""
 ROOTS = tuple(math.sqrt(n) for n in range(65))
 NOT_A, NOT_H = 0xFEFEFEFEFEFEFEFE, 0x7F7F7F7F7F7F7F7F
 
@@ -88,6 +87,12 @@ def anchored(discs: int) -> int:
     return held
 
 
+def exposed(discs: int, empty: int) -> int:
+    """The discs diagonally next to an empty corner. They tend to give it away."""
+    corners = empty & CORNERS
+    return discs & X_SQUARES & (corners << 9 | corners << 7 | corners >> 7 | corners >> 9)
+
+
 def worth(discs: int, legal: int, empty: int) -> tuple[float, float]:
     """What a side's discs and moves are worth, in final discs, on an empty board and a full one.
 
@@ -96,11 +101,11 @@ def worth(discs: int, legal: int, empty: int) -> tuple[float, float]:
     mobility, corners = ROOTS[legal.bit_count()], (discs & CORNERS).bit_count()
     count, held = discs.bit_count(), anchored(discs).bit_count()
     in_reach = (legal & CORNERS).bit_count()
-    exposed = (discs & X_SQUARES & beside(empty & CORNERS)).bit_count()
+    risks = exposed(discs, empty).bit_count()
     frontier = (discs & beside(empty)).bit_count()
     return (
-        6.3 * mobility + 19 * corners + 7 * in_reach + 3.5 * held - 16 * exposed - 0.75 * count,
-        5.2 * mobility + 5.3 * in_reach + 0.5 * held + 3 * exposed - 1.6 * frontier + 0.75 * count,
+        6.3 * mobility + 19 * corners + 7 * in_reach + 3.5 * held - 16 * risks - 0.75 * count,
+        5.2 * mobility + 5.3 * in_reach + 0.5 * held + 3 * risks - 1.6 * frontier + 0.75 * count,
     )
 
 
@@ -150,8 +155,11 @@ class Reversi(NamedTuple):
     def fastest_first(self, move: int) -> int:
         """A move that leaves few replies is often best, and is the cheapest to search."""
         after = self.play(move)
+        empty = FULL & ~(after.mine | after.theirs)
         replies = after.legal.bit_count() + (after.legal & CORNERS).bit_count()
-        return (after.theirs & CORNERS).bit_count() - 2 * replies
+        replies += exposed(after.theirs, empty).bit_count()
+        later_replies = (beside(after.theirs) & empty).bit_count()
+        return 2 * (after.theirs & CORNERS).bit_count() - 4 * replies - later_replies
 
     @hooks.policy
     def mobility_and_corners(self, player: int) -> float:
