@@ -137,14 +137,17 @@ class Runner:
             kind: tuple(weight for _, weight in job.policies if kind == "alphabeta")
             for kind in kernels
         }
-        sizes = {kind: kernel.size_for(nodes) for kind, kernel in kernels.items()}
+        room = self.memory // len(kernels)
+        sizes = {kind: kernel.size_for(nodes, room) for kind, kernel in kernels.items()}
         for kind, kernel in kernels.items():
             held = self._held.get(kind)
             if held and held.kernel is kernel and held.weights == weights[kind]:
                 if job.limits.repeatable and held.rig.size == sizes[kind]:
                     held.rig.clear()
                     continue
-                if not job.limits.repeatable and held.rig.size >= sizes[kind]:
+                if not job.limits.repeatable and sizes[kind] <= held.rig.size <= max(
+                    room, sizes[kind]
+                ):
                     sizes[kind] = held.rig.size
                     continue
             held = None
@@ -158,7 +161,9 @@ class Runner:
         for kind, kernel in kernels.items():
             if kind not in self._held:
                 try:
-                    self._held[kind] = _Held(kernel, kernel.rig(self.threads, nodes), weights[kind])
+                    self._held[kind] = _Held(
+                        kernel, kernel.rig(self.threads, sizes[kind]), weights[kind]
+                    )
                 except (OSError, MemoryError):
                     raise InvalidInput(
                         f"This machine cannot give {sizes[kind]:,} bytes. Set a lower memory."

@@ -53,7 +53,7 @@ def native_kernel(order: Order, position: Position) -> NativeKernel | None:
         # A policy need not be hashable. The order is kept, so its id is not used again.
         key = (replace(order, policies=()), tuple(map(id, order.policies)))
         known, kernel = game.kernels.get(key, (None, None))
-        if known and (kernel is None or _serves(kernel, position)):
+        if known and (kernel is None or _serves(kernel, position, order.room)):
             return kernel
         try:
             kernel = _rebuilt(order, game.shape, position, kernel)
@@ -74,7 +74,9 @@ def _fits(kernel: Any, position: Position) -> bool:
     return True
 
 
-def _serves(kernel: NativeKernel, position: Position) -> bool:
+def _serves(kernel: NativeKernel, position: Position, room: int) -> bool:
+    if (kernel.build.compact_from <= room) != bool(kernel.build.key_bits):
+        return False
     try:
         kernel.encode(position)
     except layout.Misfit:

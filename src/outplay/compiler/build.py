@@ -1,5 +1,6 @@
 """Compiles one kernel for one game."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -26,6 +27,8 @@ class Build:
     table: Table
     key_bits: int
     """The size of a compact table's keys, or 0 for a wide table."""
+    compact_from: int
+    """The bytes of the smallest compact table in which a bucket and an entry hold a whole key."""
     largest_margin: int
 
 
@@ -63,32 +66,25 @@ def _size(kind: Type) -> int:
     return max(kind.high, -kind.low)
 
 
-def smallest_compact(key_bits: int) -> int:
-    """The bytes of the smallest compact table in which a bucket and an entry hold a whole key."""
-    return int(16 << key_bits - COMPACT_CHECK)
-
-
 def _finish(program: Program, order: Order, game: Game) -> Build:
-    table, key_bits = wide_table(program.position_size // 8, order.threads), 0
-    key = program.lattice.opened(_result_of(program, game.key)) if order.kind == "solver" else None
-    if isinstance(key, Int):
-        bits = max(key.high.bit_length(), _FEWEST_KEY_BITS)
-        if (
-            key.low >= 0
-            and bits <= 64
-            and game.largest_margin == 1
-            and smallest_compact(bits) <= order.room
-        ):
-            table, key_bits = compact_table(bits), bits
-        else:
+    table = wide_table(program.position_size // 8, order.threads)
+    key_bits, compact_from = 0, sys.maxsize
+    if order.kind == "solver":
+        key = program.lattice.opened(_result_of(program, game.key))
+        if isinstance(key, Int):
             table = wide_table(width_for(key.low, key.high) // 64, order.threads)
+            bits = max(key.high.bit_length(), _FEWEST_KEY_BITS)
+            if key.low >= 0 and bits <= 64 and game.largest_margin == 1:
+                compact_from = 16 << bits - COMPACT_CHECK
+            if compact_from <= order.room:
+                table, key_bits = compact_table(bits), bits
     program.slot_words = table.slot_words
     entries: dict[str, Any] = {
         "entry": BUILDERS[order.kind](game, table, order.threads),
         "audit": _audit(game),
     }
     roots = {name: functions.compile_root(program, entry, WORD) for name, entry in entries.items()}
-    return Build(program, program.text(roots), table, key_bits, game.largest_margin)
+    return Build(program, program.text(roots), table, key_bits, compact_from, game.largest_margin)
 
 
 def _audit(game: Game) -> Callable[..., int]:

@@ -201,7 +201,7 @@ def loop(em: Emitter, body: Callable[[str], None]) -> None:
         for name, home in homes.items():
             em.copy(home, leaving[name].regs[0], em.program.position_size)
         following = em.op(f"add nsw i64 {round_number}, 1")
-        em.do(f"br label %{head.label}")
+        em.do(f"br label %{head.label}{em.program.short_loop_tag()}")
     except Unreachable:
         leaving = None
     finally:

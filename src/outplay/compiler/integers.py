@@ -239,10 +239,9 @@ def divide(em: Emitter, a: Number, b: Number) -> tuple[Number, Number]:
     corners = [x // n for x in (a.low, a.high) for n in divisors]
     signed = min(a.low, b.low) < 0
     width = width_for(min(a.low, b.low, *corners), max(a.high, b.high, *corners))
-    # LLVM calls a C library for 128 bits, which may be absent, and writes out wider ones itself.
     width = 192 if width == 128 else width
     x, y, sign = sized(em, a, width), sized(em, b, width), "s" if signed else "u"
-    quotient, rest = (em.op(f"{sign}{code} i{width} {x}, {y}") for code in ("div", "rem"))
+    quotient, rest = (_division(em, sign + code, width, x, y) for code in ("div", "rem"))
     if signed:
         unlike = em.op(f"icmp slt i{width} {em.op(f'xor i{width} {rest}, {y}')}, 0")
         late = em.both(em.op(f"icmp ne i{width} {rest}, 0"), unlike)
@@ -253,6 +252,21 @@ def divide(em: Emitter, a: Number, b: Number) -> tuple[Number, Number]:
         _from_width(em, quotient, width, min(corners), max(corners)),
         _from_width(em, rest, width, min(0, b.low + 1), most),
     )
+
+
+def _division(em: Emitter, code: str, width: int, x: str, y: str) -> str:
+    """For 128 bits LLVM calls a C library that may be absent, but it writes wider divisions out.
+
+    A function that others could call keeps it from narrowing one of those to 128 bits again.
+    """
+    if width == 64:
+        return em.op(f"{code} i64 {x}, {y}")
+    kind, name = f"i{width}", f"{code}.{width}"
+    em.program.declarations[name] = (
+        f"define {kind} @{name}({kind} %x, {kind} %y) noinline nounwind willreturn memory(none) "
+        f"{{\n%r = {code} {kind} %x, %y\nret {kind} %r\n}}"
+    )
+    return em.op(f"call {kind} @{name}({kind} {x}, {kind} {y})")
 
 
 def absolute(em: Emitter, a: Number) -> Number:

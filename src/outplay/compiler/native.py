@@ -9,7 +9,7 @@ from typing import Any
 
 from outplay import rules
 from outplay.compiler import context, layout
-from outplay.compiler.build import Build, smallest_compact
+from outplay.compiler.build import Build
 from outplay.compiler.machine import Library
 from outplay.compiler.program import Guess
 from outplay.compiler.shape import FIELDS, MOVES
@@ -74,8 +74,8 @@ class NativeKernel:
             self._admitted = position, data
         return data
 
-    def size_for(self, nodes: int) -> int:
-        kind, room, bucket = self.order.kind, self.order.room, 8 * self.build.table.bucket_words
+    def size_for(self, nodes: int, room: int) -> int:
+        kind, bucket = self.order.kind, 8 * self.build.table.bucket_words
         if kind == "perft":
             return 8
         if kind == "mcts":
@@ -83,11 +83,11 @@ class NativeKernel:
         # In powers of two, so that a slightly longer search does not replace the table.
         wanted = min(room, 1 << max(14, (nodes * bucket // 4).bit_length()))
         if self.build.key_bits:
-            return max(1 << wanted.bit_length() - 1, smallest_compact(self.build.key_bits))
+            return max(1 << wanted.bit_length() - 1, self.build.compact_from)
         return max(1, min(wanted // bucket, 2**31 - 1)) * bucket
 
-    def rig(self, threads: int, nodes: int) -> "NativeRig":
-        return NativeRig(self, threads if self.order.threads else 1, self.size_for(nodes))
+    def rig(self, threads: int, size: int) -> "NativeRig":
+        return NativeRig(self, threads if self.order.threads else 1, size)
 
 
 class NativeRig:

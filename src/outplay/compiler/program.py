@@ -155,6 +155,11 @@ class Program:
         )
         return f", !range !{self._node(f'!{{i{bits} {low}, i{bits} {end}}}')}"
 
+    def short_loop_tag(self) -> str:
+        """A game's loops run a few times each, too few to repay unrolling for an unknown count."""
+        hint = self._node('!{!"llvm.loop.unroll.runtime.disable"}')
+        return f", !llvm.loop !{self._node(f'distinct !{{!{len(self._metadata)}, !{hint}}}')}"
+
     def alias_tag(self, array: str) -> str:
         """Tells LLVM that a write to one of `Work`'s arrays changes no other."""
         kind = self._node(f'!{{!"{array}", !2, i64 0}}')

@@ -90,7 +90,9 @@ def _type_of(lattice: Lattice, values: list[Any]) -> Type:
         sizes = {len(value) for value in values}
         if cls is str and (max(sizes) <= 1 or (max(sizes) <= 8 and len(set(values)) <= _FEW)):
             return lattice.symbol(values)
-        if cls is not str and len(sizes) == 1 and (max(sizes) <= _FEW or cls is not tuple):
+        nested = {isinstance(part, tuple | frozenset) for part in values[0]}
+        unlike = max(sizes) <= _FEW or cls is not tuple or len(nested) > 1
+        if cls is not str and len(sizes) == 1 and unlike:
             lattice.opened(Const(values[0]))
             return Record(
                 tuple(_type_of(lattice, list(column)) for column in zip(*values, strict=True)), cls

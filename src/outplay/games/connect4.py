@@ -32,29 +32,40 @@ def game(columns: int = 7, rows: int = 6) -> type:
     board = bottom * (2**rows - 1)
     whole = bottom * (2**height - 1)
     column_cells = tuple((2**rows - 1) << height * column for column in range(columns))
-    middle_first = tuple(sorted(range(columns), key=lambda column: abs(2 * column - columns + 1)))
-    # The rows that the second to move takes by always answering in the same column.
+    # By the bit length of a cell.
+    column_of = (0, *(column for column in range(columns) for _ in range(height)))
+    centre = tuple(-abs(4 * column - 2 * columns + 1) for column in range(columns))
+    # The top row and every other one down: what a player gets by answering in the same column.
     claimed = bottom * sum(1 << row for row in range(rows - 1, -1, -2))
     slants = (height, height - 1, height + 1)
+    cells_type = Unsigned(columns * height)
+    inner = sum(column_cells[1:-1])
+    middle = column_cells[columns // 2] | column_cells[(columns - 1) // 2]
 
     def threats(discs: int) -> int:
-        """The cells that would complete a line of these discs."""
+        """The cells, taken or not, that make a line with three of these discs."""
         found = discs << 1 & discs << 2 & discs << 3
         for step in slants:
-            before, after = discs << step & whole, discs >> step
-            found |= before & before << step & (before << 2 * step | after)
-            found |= after & after >> step & (after >> 2 * step | before)
+            pairs = discs & discs >> step
+            found |= pairs >> step & (discs >> 3 * step | discs << step)
+            found |= pairs << 2 * step & (discs << 3 * step | discs >> step)
         return found & board
 
     def lines(discs: int, step: int) -> int:
-        """The lowest cell of each line of four in one direction."""
+        """The first cell of each line of four in one direction."""
         pairs = discs & discs >> step
         return pairs & pairs >> 2 * step
 
     def has_line(discs: int) -> bool:
         return (
             lines(discs, 1) | lines(discs, height) | lines(discs, rows) | lines(discs, height + 1)
-        ) != 0
+            != 0
+        )
+
+    def above(cells: int) -> int:
+        """In each column, the cells over the lowest of these."""
+        cells |= whole ^ board
+        return board & ~(cells ^ cells - bottom)
 
     def mirrored(cells: int) -> int:
         image = 0
@@ -65,8 +76,10 @@ def game(columns: int = 7, rows: int = 6) -> type:
     class Connect4(NamedTuple):
         """`mine` are the discs of the side to move, and `theirs` the opponent's."""
 
-        mine: Annotated[int, Unsigned(columns * height)] = 0
-        theirs: Annotated[int, Unsigned(columns * height)] = 0
+        mine: Annotated[int, cells_type] = 0
+        theirs: Annotated[int, cells_type] = 0
+        my_threats: Annotated[int, cells_type] = 0
+        their_threats: Annotated[int, cells_type] = 0
 
         def turn(self) -> int:
             return (self.mine | self.theirs).bit_count() & 1
@@ -80,11 +93,17 @@ def game(columns: int = 7, rows: int = 6) -> type:
                 if cells & column_cells[column]:
                     yield column
 
+        def drop(self, cell: int) -> "Connect4":
+            mine = self.mine | cell
+            return Connect4(
+                self.theirs, mine, self.their_threats & ~cell, threats(mine) & ~self.theirs
+            )
+
         def play(self, move: int) -> "Connect4":
-            return Connect4(self.theirs, self.mine | self.open_cells() & column_cells[move])
+            return self.drop(self.open_cells() & column_cells[move])
 
         def result(self) -> int | None:
-            if has_line(self.theirs):
+            if self.their_threats & self.theirs:
                 return 1 if self.turn() == 1 else -1
             return 0 if self.mine | self.theirs == board else None
 
@@ -94,27 +113,97 @@ def game(columns: int = 7, rows: int = 6) -> type:
 
         @hooks.wins_now
         def can_win(self) -> bool:
-            return threats(self.mine) & self.open_cells() != 0
+            return self.my_threats & self.open_cells() != 0
+
+        def safe_cells(self) -> int:
+            """Block a threat if there is one, and never play under one."""
+            cells = self.open_cells()
+            urgent = cells & self.their_threats
+            if urgent & urgent - 1:
+                return 0
+            return (urgent or cells) & ~(self.their_threats >> 1)
 
         @hooks.candidates
         def safe_moves(self) -> Iterator[int]:
-            cells, dangers = self.open_cells(), threats(self.theirs) & ~self.mine
-            cells = (cells & dangers or cells) & ~(dangers >> 1)
-            for column in middle_first:
-                if cells & column_cells[column]:
-                    yield column
+            cells = self.safe_cells()
+            while cells:
+                yield column_of[(cells & -cells).bit_length()]
+                cells &= cells - 1
+
+        def if_followed(self) -> int:
+            """The best that the side to move gets if every disc of theirs is answered on top of it.
+
+            Cells are paired from the top of each column, and the opponent takes the upper of each
+            pair. Those left over are open cells; if their number is even they answer each other,
+            and the mover is granted them all. If it is odd, a threat of the opponent's in an
+            unclaimed row serves as the top of its column, and makes it even.
+            """
+            taken = self.mine | self.theirs
+            answers, reach = claimed, board & ~above(self.their_threats & claimed)
+            if (size - taken.bit_count()) & 1:
+                odd = self.their_threats & ~claimed
+                if not odd:
+                    return hooks.win_in(3)
+                threat = odd & -odd
+                column = column_cells[column_of[threat.bit_length()]]
+                answers, reach = claimed ^ column, reach & ~column | column & 2 * threat - 1
+            theirs = self.theirs | answers & reach & ~taken & ~self.open_cells()
+            mine = reach & ~theirs
+            chances, dangers = lines(mine, 1), 0
+            for step in slants:
+                # A line of mine straight above one of theirs would be finished too late.
+                their_lines = lines(theirs, step)
+                chances |= lines(mine, step) & ~above(their_lines)
+                dangers |= their_lines
+            if chances:
+                return hooks.win_in(3)
+            return hooks.loss_in((reach & ~taken).bit_count()) if dangers else hooks.DRAW
+
+        @hooks.bounds
+        def outlook(self) -> tuple[int, int]:
+            """Play out any forced moves, then see what answering in the same column proves."""
+            position, plies = self, 0
+            safe = self.safe_cells()
+            while safe and not safe & safe - 1:
+                position, plies = position.drop(safe), plies + 1
+                safe = position.safe_cells()
+            if safe:
+                worst, best = hooks.loss_in(plies + 4), position.if_followed()
+                best += plies * ((best < 0) - (best > 0))
+            else:
+                worst = best = hooks.loss_in(plies + 2) if position.open_cells() else hooks.DRAW
+            return (-best, -worst) if plies & 1 else (worst, best)
+
+        @hooks.priority
+        def threatening_first(self, move: int) -> int:
+            """Most of all threats that must be answered, or that close a column to the opponent."""
+            after = self.play(move)
+            made, cells = after.their_threats & ~above(after.my_threats), after.open_cells()
+            return (
+                25 * made.bit_count()
+                + 80 * (made & cells).bit_count()
+                + 70 * (made & cells << 1).bit_count()
+                - 50 * ((after.theirs ^ self.mine) << 1 & self.my_threats != 0)
+                + centre[move]
+            )
 
         @hooks.key
         def either_way_round(self) -> int:
-            key = (self.mine | (self.mine | self.theirs) + bottom) & whole
-            return min(key, mirrored(key))
+            taken = self.mine | self.theirs
+            key = (self.mine | taken + bottom) & whole
+            # Mirror images seldom meet once the board is a third full.
+            return min(key, mirrored(key)) if taken.bit_count() < size // 3 else key
 
         @hooks.policy
-        def threat_count(self, player: int) -> int:
-            empty = board & ~(self.mine | self.theirs)
-            lead = (threats(self.mine) & empty).bit_count() - (
-                threats(self.theirs) & empty
-            ).bit_count()
+        def threats_and_centre(self, player: int) -> int:
+            """A threat counts most in the rows that its owner gets when the board fills up."""
+            my_rows = claimed if self.turn() ^ size & 1 else ~claimed
+            mine = self.my_threats & ~above(self.their_threats & ~my_rows)
+            theirs = self.their_threats & ~above(self.my_threats & my_rows)
+            lead = 4 * (mine.bit_count() - theirs.bit_count())
+            lead += 8 * ((mine & my_rows).bit_count() - (theirs & ~my_rows).bit_count())
+            for zone in (inner, middle, middle):
+                lead += (self.mine & zone).bit_count() - (self.theirs & zone).bit_count()
             return lead if player == self.turn() else -lead
 
         @hooks.move_text
@@ -123,7 +212,7 @@ def game(columns: int = 7, rows: int = 6) -> type:
 
         def marks(self) -> list[str]:
             """The rows from the top, with X for the first player and O for the second."""
-            first, second = self[:: -1 if self.turn() else 1]
+            first, second = (self.theirs, self.mine) if self.turn() else self[:2]
             bits = [[height * column + row for column in range(columns)] for row in range(rows)]
             return [
                 "".join(
@@ -153,14 +242,14 @@ def game(columns: int = 7, rows: int = 6) -> type:
                 for mark in "XO"
             )
             lead = first.bit_count() - second.bit_count()
-            position = cls(second, first) if lead else cls(first, second)
+            mine, theirs = (second, first) if lead else (first, second)
             if lead not in (0, 1):
                 raise ValueError("X has as many discs as O, or one more")
             if (first | second) + bottom & (first | second):
                 raise ValueError("a disc hangs in the air")
-            if has_line(position.mine):
+            if has_line(mine):
                 raise ValueError("a disc was dropped after the game had ended")
-            return position
+            return cls(mine, theirs, threats(mine) & ~theirs, threats(theirs) & ~mine)
 
         @hooks.view
         def frame(self) -> View:

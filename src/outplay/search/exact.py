@@ -13,8 +13,8 @@ from outplay.search.primitives import CHOICE, Halt, TooLong
 from outplay.search.retrograde import Graph
 from outplay.search.solver import sooner
 
-_FIRST_ROUND = 1024
-_NEAR_SHARE = 16
+_FIRST_ROUND = 16_384
+_NEAR_SHARE = 64
 _DISTANCE_NODES = 200_000
 
 
@@ -103,9 +103,13 @@ class Proof:
         if plain:
             self._find_distance(budget)
         else:
+            extra = budget.capped(_DISTANCE_NODES + (budget.meter.nodes - begun) // 32)
             with suppress(Halt, TooLong):
-                extra = _DISTANCE_NODES + (budget.meter.nodes - begun) // 16
-                self._find_distance(budget.capped(extra))
+                try:
+                    self._find_distance(extra)
+                except TooLong:
+                    if found := self._work_back(extra, plain):
+                        return found
         plies = abs(margin) * SPAN - abs(self.low) if margin and self.low == self.high else None
         return Solution(outcome_of(margin), margin, plies, self.move)
 
@@ -132,16 +136,20 @@ class Proof:
             self.ask((margin - 1) * SPAN + 1 if margin > 0 else margin * SPAN, budget)
 
     def _find_distance(self, budget: Budget) -> None:
-        """Halve the range of distances, leaning to the short side, where questions are cheap."""
-        margin = margin_of(self.low)
-        if margin > 0 and self.low < at_least(margin) + MAX_PLIES - self._longest:
-            self.low = max(self.low, win_in(self._longest, margin) * (self._longest < MAX_PLIES))
-        while self.low < self.high:
-            step = min((self.high - self.low - 1) // 2, 8 + abs(margin) * SPAN - abs(self._near()))
-            self.ask(self.high - step if margin > 0 else self.low + 1 + step, budget)
+        """Narrow the distance from its long end, where the table already holds most of the proof.
 
-    def _near(self) -> int:
-        return self.high if self.low > 0 else self.low
+        With no known end to the game, a long question may never finish, so start from the short.
+        """
+        margin, bounded = margin_of(self.low), self._longest < MAX_PLIES
+        if bounded and margin > 0:
+            self.low = max(self.low, win_in(self._longest, margin))
+        elif bounded and margin < 0:
+            self.high = min(self.high, loss_in(self._longest, -margin))
+        while self.low < self.high:
+            room = self.high - self.low - 1
+            nearest = abs(margin) * SPAN - (self.high if margin > 0 else -self.low)
+            step = room - room // 6 if bounded else min(room // 2, 8 + nearest)
+            self.ask(self.high - step if margin > 0 else self.low + 1 + step, budget)
 
     def _work_back(self, budget: Budget, plain: bool) -> Solution | None:
         self._graph = self._graph or Graph(self.position, self.memory.size)

@@ -1,7 +1,7 @@
 """A kernel ready to run, and its interpreted form. `outplay.compiler` gives the native one."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, TypeAlias
 
 from outplay import rules
@@ -32,8 +32,8 @@ class Order:
     game: type
     policies: tuple[Policy, ...]
     threads: bool
-    room: int
-    """The most bytes that its table may take."""
+    room: int = field(compare=False)
+    """The most bytes that its table may take, which can decide how that is laid out."""
 
 
 class Rig(Protocol):
@@ -59,11 +59,10 @@ class Kernel(Protocol):
     @property
     def backend(self) -> Backend: ...
 
-    def rig(self, threads: int, nodes: int) -> Rig:
-        """A new rig, with a table for about that many nodes or as large as the order allows."""
+    def size_for(self, nodes: int, room: int) -> int:
+        """The bytes of a table for about that many nodes, within the room."""
 
-    def size_for(self, nodes: int) -> int:
-        """The size of such a rig."""
+    def rig(self, threads: int, size: int) -> Rig: ...
 
 
 class PythonKernel:
@@ -78,19 +77,19 @@ class PythonKernel:
         self.entry = BUILDERS[order.kind](game, python_table(), False)
         self.entry_size = 110 if order.kind == "mcts" else rules.size_of(position) + 250
 
-    def size_for(self, nodes: int) -> int:
-        return self.order.room
+    def size_for(self, nodes: int, room: int) -> int:
+        return room
 
-    def rig(self, threads: int, nodes: int) -> "PythonRig":
-        return PythonRig(self)
+    def rig(self, threads: int, size: int) -> "PythonRig":
+        return PythonRig(self, size)
 
 
 class PythonRig:
     """The rig of an interpreted kernel, which is its own only worker."""
 
-    def __init__(self, kernel: PythonKernel) -> None:
+    def __init__(self, kernel: PythonKernel, size: int) -> None:
         self._kernel = kernel
-        self.size = kernel.order.room
+        self.size = size
         self.largest_margin = kernel.largest_margin
         self.clear()
 

@@ -144,13 +144,13 @@ def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
             if high < goal:
                 best = max(best, high)
                 continue
-            work.children[kept] = child
-            work.slots[kept] = slot_of(child)
-            table.fetch(work, work.slots[kept])
+            slot = slot_of(child)
+            table.fetch(work, slot)
             if priority is not None:
                 rank = priority(position, move)
             else:
                 rank = work.history[mover * (LEARNED // 2) + move_number(move)]
+            work.children[kept], work.slots[kept] = child, slot
             if at - top + 1 == entry >> 9 & 0xFF:
                 rank = _FIRST
             work.order[kept] = rank * 8192 + 8191 - (at - top)

@@ -1,0 +1,148 @@
+"""Each kind of ordinary Python compiles, and gives Python's answers and Python's errors."""
+
+import itertools
+
+import pytest
+
+from tests.compiler.probing import define, in_python, natively
+
+HEAD = """
+import functools, itertools, math
+from collections import deque
+from enum import Enum, IntEnum
+from typing import NamedTuple
+
+class Colour(IntEnum):
+    NONE = 0
+    RED = 1
+    BLUE = 2
+
+class Side(Enum):
+    LEFT = "l"
+    RIGHT = "r"
+
+    @property
+    def other(self):
+        return Side.RIGHT if self is Side.LEFT else Side.LEFT
+
+class Point(NamedTuple):
+    x: int
+    y: int = 3
+
+    def moved(self, dx):
+        return self._replace(x=self.x + dx)
+
+    @property
+    def size(self):
+        return abs(self.x) + abs(self.y)
+
+    @staticmethod
+    def origin():
+        return Point(0, 0)
+
+    @classmethod
+    def diagonal(cls, n):
+        return cls(n, y=n)
+
+GRID = ((1, 2, 3), (4, 5, 6), (7, 8, 9))
+RAGGED = [[1], [2, 3], [], [4, 5, 6]]
+NAMES = {0: "none", 1: "one", 2: "two", 5: "five"}
+STEPS = {"n": (0, -1), "s": (0, 1), "e": (1, 0)}
+PAIRS = {(0, 1): 5, (2, 2): 7, (-1, 3): 9}
+FAR = {10**9: 1, 3: 2}
+CORNERS = {(0, 0), (0, 2), (2, 0), (2, 2)}
+MIXED = (None, "X", "O", None, "X")
+
+@functools.cache
+def triangle(n):
+    return 0 if n <= 0 else n + triangle(n - 1)
+
+def scaled(x, factor=2, *rest, offset=0):
+    return x * factor + sum(rest) + offset
+
+def evens(n):
+    for i in range(n):
+        if i % 2:
+            continue
+        if i > 4:
+            return
+        yield i
+
+def either(n):
+    if n < 0:
+        return []
+    if n == 0:
+        return (k for k in (7, 8))
+    return range(n)
+"""
+
+BODIES = {
+    "arithmetic": "return a // b, a % b, divmod(-a, b), a ** 2, 2 ** abs(b), abs(b) ** abs(a), -a >> 1",
+    "negative shift": "return 1 << a",
+    "floats": "return round(a / 2), int(b * 1.5), math.floor(a / 3), max(a, 0.5) * 2 > b, math.sqrt(a) > 1",
+    "float total": "t = 0\nfor i in range(a):\n    t += 0.5 * i if i % 2 else i\nreturn int(t * 2)",
+    "infinity": "best = float('-inf')\nfor i in range(3):\n    best = max(best, i * a)\nreturn best == 0",
+    "bools": "return (a > 0) + (b > 0), (a > 0) & (b > 0), (a > 0) is True, not a, bool(a and b)",
+    "nested tables": "return GRID[a][b], RAGGED[a][b]",
+    "ragged loop": "return sum(RAGGED[a]), len(RAGGED[b]), max(RAGGED[a], default=-1)",
+    "constant dicts": "return NAMES.get(a, 'many') == 'two', len(NAMES[b]), PAIRS.get((a, b), 0), FAR.get(a, 0)",
+    "dict of pairs": "dx, dy = STEPS['nse'[a]]\nreturn dx + dy, (a, b) in PAIRS, sum(x for x, _ in STEPS.values())",
+    "constant set": "return (a, b) in CORNERS, a in {1, 2}, sum(x for x, y in CORNERS if y == b)",
+    "none among cells": "c = MIXED[a]\nreturn c is None, c == 'X', bool(c), (c or '.') in 'X.', MIXED.count(c)",
+    "none or int": "w = a if a > b else None\nreturn (w or 0) + (w is None), w == 2, w + 1",
+    "int or str": "w = (0, 'X', 1)[a]\nreturn w == 0, w != 'X', 1 if w else 2",
+    "int enum": "c = Colour(a)\nreturn c is Colour.RED, c.value, c + 1, c.name == 'BLUE', Colour(3 - c) == 2",
+    "plain enum": "s = Side.LEFT if a > b else Side.RIGHT\nreturn s.other is Side.LEFT, s.value == 'l', len(list(Side))",
+    "named tuples": "p = Point(a).moved(b)\nx, y = p\nreturn p.size, x, p[1], p == (a + b, 3), Point.diagonal(a).y, Point.origin().x",
+    "string board": "s = 'X.O..O.X.'\ns = s[:a] + 'X' + s[a + 1:]\nreturn len(s), s.count('X'), s.index('O'), 'XX' in s, s[b].lower() == 'x'",
+    "string methods": "s = ''.join('XO.'[(i * a + b) % 3] for i in range(6))\nreturn s.startswith('XO'), s.endswith('.'), s.replace('X', 'OO').count('OO'), s[::-1] == s, s[1::2] == 'O' * 3, s.lower().find('o'), s < 'O'",
+    "bin": "return bin(a * b).count('1'), len(bin(a))",
+    "splice": "t = tuple(range(10))\nt = t[:a] + (99,) + t[a + 1:]\nu = (*t[:b], 7, *t[b + 1:])\nreturn len(t), sum(t), len(u), sum(u)",
+    "slices": "t = tuple(range(10))\nreturn sum(t[a:b]), len(t[:a]), sum(t[b::3]), len(t[a:b:-1]), t[a:][b]",
+    "list of lists": "g = [list(r) for r in GRID]\nrow = g[a]\nrow[b] += 10\nt = tuple(tuple(r) for r in g)\nreturn t[a][b], sum(map(sum, t))",
+    "shared rows": "g = [[0] * 3] * 2\ng[0][a] = 5\nreturn g[1][a], g[0] is g[1]",
+    "transpose": "return sum(a * c[0] + b * c[-1] for c in zip(*GRID)), max(map(max, GRID[:a]))",
+    "list methods": "x = [3, 1, 2]\nx.insert(a, 9)\nx.extend(x)\nx.remove(1)\ny = x.pop(b)\nx.reverse()\ndel x[0]\nx += [a]\nreturn y, x.index(9), x[0], x[-1], len(x)",
+    "slice assignment": "x = list(range(6))\nx[a:b] = [7, 8]\nreturn len(x), sum(i * v for i, v in enumerate(x))",
+    "copies are apart": "x = [1, 2, 3]\ny, t = x[:], tuple(x)\nx[a] = 9\nreturn y[a], t[a], x == y",
+    "a row outlives its place": "rows = [tuple(range(i, i + 9)) for i in range(3)]\nrow = rows[a]\nrows[a] = rows[b]\nreturn row[0], rows[a][0]",
+    "sorting": "x = sorted([(a, 1), (b, 0), (a, 0)], key=lambda p: p[0], reverse=a > 0)\nreturn x[0], x[1], sorted((b, a, 0))[1], min(x)",
+    "min and max": "return max(range(5), key=lambda i: (i * a) % 3), min((v for v in (a, b) if v > 0), default=0), max(v for v in (a, b) if v > 1)",
+    "zip and friends": "return sum(x * y for x, y in zip(range(a), reversed(GRID[0]))), len(list(filter(None, (a, b, 0)))), math.prod(GRID[0][:b])",
+    "itertools": "return sum(x * y for x, y in itertools.product(range(a), (b, 1))), len(list(itertools.combinations(range(a), 2))), sum(itertools.chain((a,), [b]))",
+    "next": "return next((i for i in range(9) if i * a > 5), -1), next(i for i in range(b) if i > 1)",
+    "generators": "return sum(evens(a * 2)), [*evens(b), 1][-1]",
+    "unlike iterables": "t = 0\nfor v in either(a):\n    t += v + 1\nreturn t",
+    "a list that grows as it is walked": "x = [a]\nfor v in x:\n    if v < 6:\n        x.append(v + 2)\nreturn len(x)",
+    "loop else": "for i in range(a):\n    if i == b:\n        break\nelse:\n    return -1\nreturn i",
+    "unset variable": "if a > 0:\n    x = 1\nelif b > 0:\n    x = 2\nreturn x",
+    "a name used twice": "for x in ('a', 'b'):\n    pass\nfor i in range(a):\n    x = (i, b)\n    b = x[0] + x[1]\nreturn b",
+    "while": "n, steps = abs(a) + 1, 0\nwhile n != 1:\n    n = n // 2 if n % 2 == 0 else 3 * n + 1\n    steps += 1\nreturn steps",
+    "any step": "return sum(range(a, 5 * b, b)), len(range(a, 9, 2)), range(2, 20, 3)[b], b in range(a)",
+    "growing number": "x = 1\nfor _ in range(abs(a) * 9):\n    x = x * 7 + b\nreturn x % 1000003, x.bit_length()",
+    "masked hash": "h = 0\nfor i in range(a + 9):\n    h = (h * 6364136223846793005 + i + b) & 2**64 - 1\nreturn h",
+    "sets": "s = {i * 2 for i in range(a)}\nt = frozenset(range(b))\ns |= {7}\ns.discard(2)\nreturn len(s - t), len(s ^ t), s >= t, s.isdisjoint(t), sorted(s | t)[-1], t == set(), min(s & t)",
+    "far members": "s = {a * 50, -b}\ns.remove(0)\nreturn sum(s)",
+    "flood fill": "seen, todo = {(0, 0)}, deque([(0, 0)])\nwhile todo:\n    r, c = todo.popleft()\n    for n in ((r + 1, c), (r, c + 1), (r - 1, c)):\n        if 0 <= n[0] < a and 0 <= n[1] < b and n not in seen:\n            seen.add(n)\n            todo.append(n)\nreturn len(seen)",
+    "labelled edges": "s = frozenset(('h', i) for i in range(a)) | {('v', b)}\nreturn ('v', 1) in s, sum(n for kind, n in s if kind == 'h')",
+    "scratch dict": "d = {}\nfor i in range(6):\n    d[i * a % 3] = d.get(i * a % 3, 0) + i\nreturn len(d), max(d.values()), d[b], sum(k for k in {k: 1 for k in d})",
+    "recursion": "return triangle(a)",
+    "recursive closure": "seen = set()\ndef walk(n):\n    if n in seen or not 0 <= n < 9:\n        return 0\n    seen.add(n)\n    return 1 + walk(n + a) + walk(n - b)\nreturn walk(4), len(seen)",
+    "nonlocal and walrus": "total = 0\ndef add(n):\n    nonlocal total\n    total += n\nfor i in range(a):\n    add(i)\nreturn total, any((last := v) > b for v in (1, 2, 3)), last",
+    "arguments": "return scaled(a), scaled(a, b, 1, 2, offset=3), scaled(*(a, b)), (lambda x, k=2: x * k)(b)",
+    "starred": "first, *rest = tuple(range(a))\nreturn first, len(rest)",
+    "match": "match a:\n    case 0 | 1:\n        return 5\n    case 2 if b:\n        return 6\n    case _:\n        return 7",
+    "assert and raise": "assert a != 1, f'no {a}'\nif b == 2:\n    raise KeyError(b)\nreturn a",
+    "chosen function": "f = min if a > 0 else max\nreturn f(a, b)",
+}  # fmt: skip
+
+INPUTS = list(itertools.product(range(-4, 6), repeat=2))
+
+
+@pytest.mark.parametrize("name", BODIES)
+def test_it_compiles_and_agrees_with_python(name):
+    body = "".join(f"    {line}\n" for line in BODIES[name].splitlines())
+    function = define(f"{HEAD}\ndef f(a, b):\n{body}")["f"]
+    expected = [in_python(function, *pair) for pair in INPUTS]
+    assert not all(isinstance(answer, str) for answer in expected)
+    assert natively(function, INPUTS) == expected
