@@ -34,11 +34,18 @@ def game(size: int = 15, exact: bool = False) -> Position:
     full = board_of(points)
     centre = 1 << size // 2 * (stride + 1)
     width = Unsigned(size * stride)
-    reach = [n * step for step in steps for n in range(-4, 5)]
-    stars = tuple(
-        full & board_of(bit + far for far in reach if bit + far >= 0)
-        for bit in range(size * stride)
+    spots = [(first, step) for step in steps for first in points]
+    laid = [(board_of(range(first, first + 5 * step, step)), step) for first, step in spots]
+    # Each window with the two points beyond its ends, and for each bit the windows that hold it.
+    every_window = tuple(
+        (bits, (bits << step | bits >> step) & ~bits & full if exact else 0)
+        for bits, step in laid
+        if bits & full == bits
     )
+    through: list[list[int]] = [[] for _ in range(size * stride)]
+    for number, (window, _) in enumerate(every_window):
+        for bit in bits_of(window):
+            through[bit].append(number)
 
     class Side(NamedTuple):
         """A side's stones, and the empty points where one more would make each kind of threat."""
@@ -102,28 +109,41 @@ def game(size: int = 15, exact: bool = False) -> Position:
             lines != 0,
         )
 
-    def win_by_fours(attacker: int, defender: int) -> int:
+    def made_by(stone: int, stones: int, others: int) -> tuple[int, int]:
+        """The points for a five and for a four, in the windows of one stone among `stones`."""
+        fives = fours = 0
+        for number in through[stone.bit_length() - 1]:
+            window, beyond = every_window[number]
+            count = (window & stones).bit_count()
+            if count >= 3 and not window & others and not beyond & stones:
+                fives |= window if count == 4 else 0
+                fours |= window if count == 3 else 0
+        return fives & ~stones, fours & ~stones
+
+    def win_by_fours(attacker: int, defender: int, choices: int) -> int:
         """The plies of a win by one four after another, or 0 if a short search finds none.
 
-        The attacker is to move and has no four yet. Each four must be in line with the one before.
+        The attacker starts on one of the choices, and each later four builds on the chain.
         """
-        waiting = [(attacker, defender, full, 3)]
+        waiting = [(attacker, defender, choices, 0, 3)]
         for _ in range(CHAIN_STEPS):
             if not waiting:
                 break
-            attacker, defender, in_line, plies = waiting.pop()
-            empty = full & ~(attacker | defender)
-            fours = survey(attacker, empty).fours
-            must = survey(defender, empty).fives if fours else 0
-            if must & (must - 1):
-                continue
-            for bit in bits_of(fours & (must or in_line)):
-                stones = attacker | 1 << bit & full
-                fives = survey(stones, empty & ~stones).fives
-                if fives & (fives - 1):
+            attacker, defender, choices, made, plies = waiting.pop()
+            while choices:
+                stone = choices & -choices
+                choices ^= stone
+                block, fours = made_by(stone, attacker | stone, defender)
+                if block & (block - 1):
                     return plies
-                if fives:
-                    waiting.append((stones, defender | fives, stars[bit], plies + 2))
+                if not block:
+                    continue
+                stones, others = attacker | stone, defender | block
+                fours = (fours | made) & ~(stones | others)
+                # The block may be a four too, which the next stone must answer.
+                must, _ = made_by(block, others, stones)
+                if (must or fours) and not must & (must - 1):
+                    waiting.append((stones, others, must or fours, fours, plies + 2))
         return 0
 
     def moves_at(bits: int) -> Iterator[int]:
@@ -150,10 +170,9 @@ def game(size: int = 15, exact: bool = False) -> Position:
         def play(self, move: int) -> "Gomoku":
             stone = 1 << points[move]
             empty = self.empty() & ~stone
-            mine, theirs = (
-                survey(self.mine.stones | stone, empty),
-                survey(self.theirs.stones, empty),
-            )
+            # A loop over a list is not unrolled, so the wide code of `survey` is compiled once.
+            sides = [self.mine.stones | stone, self.theirs.stones]
+            mine, theirs = [survey(stones, empty) for stones in sides]
             return Gomoku(theirs, mine, self.placed + 1)
 
         def result(self) -> int | None:
@@ -212,11 +231,11 @@ def game(size: int = 15, exact: bool = False) -> Position:
             if theirs.fives & (theirs.fives - 1):
                 return -2
             attacker, defender, sign = mine.stones, theirs.stones, 1
-            if theirs.fives & ~mine.fours:
+            choices = mine.fours & (theirs.fives or full)
+            if theirs.fives and not choices:
                 attacker, defender, sign = defender, attacker | theirs.fives, -1
-            elif not mine.fours:
-                return 0
-            plies = win_by_fours(attacker, defender)
+                choices = theirs.fours & ~theirs.fives
+            plies = win_by_fours(attacker, defender, choices) if choices else 0
             return plies and sign * (plies + (sign < 0))
 
         @hooks.bounds
