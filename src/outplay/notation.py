@@ -15,16 +15,24 @@ from outplay.view import View
 MAX_TEXT = 100_000
 """The longest text that is read as moves or as a position."""
 
+_last_drawn: tuple[Position, View] | None = None
+"""Whoever draws a position usually names its moves next, which needs the view again."""
+
 
 def view_of(position: Position) -> View:
     """The position's view, with a path for every legal move and for no other."""
+    global _last_drawn
+    if (last := _last_drawn) and last[0] is position:
+        return last[1]
     draw = rules.hook(position, "view")
     with rules.blaming_the_game():
         view = draw(position) if draw else View(caption=str(position))
     if not isinstance(view, View):
         raise GameError(f"The view hook gave a {type(view).__name__}. Return an outplay.View.")
     paths = {move: _path(view, move) for move in rules.legal_moves(position)}
-    return dataclasses.replace(view, paths=paths)
+    view = dataclasses.replace(view, paths=paths)
+    _last_drawn = position, view
+    return view
 
 
 def _path(view: View, move: Move) -> tuple[int, ...]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal, TypeAlias
 
 from outplay.game import Move
@@ -111,10 +112,18 @@ def grid(
         row, column = divmod(index, columns)
         piece = _usual_piece(content) if pieces is None else pieces.get(content)
         x, y = column + slant * levels[row], step * levels[row]
-        drawn.append(Cell(f"{_letters(column)}{row + 1}", x, y, piece, shape))
+        drawn.append(_grid_cell(column, row, x, y, piece, shape))
     labels = [Label(_letters(column), column, -1) for column in range(columns)]
     labels += [Label(str(row + 1), slant * y - 1, step * y) for row, y in enumerate(levels)]
     return View(tuple(drawn), paths, tuple(winning), players, tuple(labels), (), caption, theme)
+
+
+# From one position to the next nearly every cell is the same, and a frozen one is slow to build.
+@lru_cache(maxsize=8192)
+def _grid_cell(
+    column: int, row: int, x: float, y: float, piece: Piece | None, shape: Shape
+) -> Cell:
+    return Cell(f"{_letters(column)}{row + 1}", x, y, piece, shape)
 
 
 def _usual_piece(content: Any) -> Piece | None:
