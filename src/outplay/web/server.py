@@ -122,8 +122,9 @@ def serve(
             timeout_keep_alive=75,
             timeout_graceful_shutdown=2,
         )
-        # The collector would otherwise stall every match to walk what was only imported.
+        # A full collection stalls every match, so make it short and rare.
         gc.freeze()
+        gc.set_threshold(20_000, 20, 20)
         ready(site)
         asyncio.run(_Server(config, lobby).serve([listener]))
 
