@@ -9,7 +9,7 @@ import pytest
 
 import outplay
 from outplay import hooks
-from outplay.checking import backends, check, lines, watchdog
+from outplay.checking import backends, check, contract, lines, watchdog
 from outplay.checking.reference import Reference, margin_and_plies
 
 
@@ -334,3 +334,25 @@ def test_back_ends_that_differ_are_told_apart(monkeypatch):
 def test_limits_must_be_positive(limits):
     with pytest.raises(outplay.InvalidInput, match="more than 0"):
         check(Sticks(), **limits)
+
+
+def test_a_cache_inside_a_hashable_field_is_no_mutation():
+    class Heap:
+        def __init__(self, sticks):
+            self.sticks, self.asked = sticks, 0
+
+        def __eq__(self, other):
+            return self.sticks == other.sticks
+
+        def __hash__(self):
+            return self.sticks
+
+    class Caching(Sticks):
+        def moves(self):
+            self.sticks.asked += 1
+            return [1]
+
+        def play(self, move):
+            return Caching(Heap(self.sticks.sticks - 1))
+
+    assert contract.unchanging(Caching(Heap(3))) is None

@@ -83,16 +83,17 @@ class Engines:
 
 
 def speed(start: Position, backend: Backend) -> float:
-    """Positions reached a second by perft, as deep as fits in a moment."""
+    """The positions a second that perft makes, judges and lists the moves of."""
     perft(start, 1, backend=backend)
-    reached, fastest, begun = 0, 0.0, time.perf_counter()
+    made, fastest, begun = 1, 0.0, time.perf_counter()
     for depth in range(1, 64):
         before = time.perf_counter()
+        # The last ply's moves are counted and not played, so they are no measure of work.
         leaves = perft(start, depth, backend=backend)
         took = time.perf_counter() - before
-        reached += leaves
-        fastest = reached / took
-        growth = max(1.0, leaves / max(1, reached - leaves))
-        if not leaves or time.perf_counter() - begun > _TIMED or took * growth > 10 * _TIMED:
+        fastest = made / took
+        next_takes = took * (made + leaves) / made
+        made += leaves
+        if not leaves or time.perf_counter() - begun > _TIMED or next_takes > 20 * _TIMED:
             break
     return fastest
