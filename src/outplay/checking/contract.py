@@ -35,7 +35,7 @@ def _contents(value: Any, depth: int = 0) -> Any:
         return [_contents(part, depth + 1) for part in value]
     if isinstance(value, dict):
         return {name: _contents(part, depth + 1) for name, part in value.items()}
-    if type(value).__hash__ not in (None, object.__hash__):
+    if getattr(type(value), "__hash__", None) not in (None, object.__hash__):
         # It says for itself what its value is, and the rest of it may be a cache.
         return hash(value)
     slots = {name: getattr(value, name, None) for name in getattr(value, "__slots__", ())}
