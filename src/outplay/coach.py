@@ -16,6 +16,7 @@ Verdict: TypeAlias = Literal["threw away a win", "threw away a draw", "likely a 
 _SIGN: dict[Outcome | None, int] = {"win": 1, "draw": 0, "loss": -1}
 _ESTIMATES_REACH = 0.75
 """How far from the middle of the graph an estimate may lie. Only a proof reaches the edge."""
+_SECOND_LOOK = 8
 _SLIP = 0.5
 """The fall on the graph, against the best move, that marks an estimate as a likely mistake."""
 
@@ -168,8 +169,9 @@ def review(
 ) -> Review:
     """Judge every move of a game, finished or not.
 
-    The limits are for each position, and default to a quarter of a second. `progress` is told how
-    many positions are done, out of how many. Once `stop` is set, the rest get only a glance.
+    The limits are for each position, and default to a quarter of a second; the last position that
+    is not proven in that time gets eight times as long. `progress` is told how many positions are
+    done, out of how many. Once `stop` is set, the rest get only a glance.
     """
     line = notation.read_moves(start, list(moves))
     positions = [start]
@@ -185,6 +187,11 @@ def review(
     for ply in reversed(range(len(positions))):
         offers[ply] = move_values(positions[ply], engine, seconds=seconds, nodes=nodes, stop=stop)
         if ply < len(line):
+            # Where the proofs give out, a longer look often carries them back to the start.
+            if seconds and _all_proven(offers[ply + 1]) and not _all_proven(offers[ply]):
+                offers[ply] = move_values(
+                    positions[ply], engine, seconds=seconds * _SECOND_LOOK, nodes=nodes, stop=stop
+                )
             same_side = movers[ply] == movers[ply + 1]
             offers[ply] = _with_hindsight(offers[ply], line[ply], offers[ply + 1], same_side)
         if progress:
@@ -198,9 +205,13 @@ def review(
     return Review(tuple(steps), tuple(graph))
 
 
+def _all_proven(values: tuple[MoveValue, ...]) -> bool:
+    return all(value.outcome for value in values)
+
+
 def _proven(values: tuple[MoveValue, ...]) -> bool:
     """Whether the position's outcome is known: one move wins, or none is in doubt."""
-    return values[0].outcome == "win" or all(value.outcome for value in values)
+    return values[0].outcome == "win" or _all_proven(values)
 
 
 def _with_hindsight(

@@ -165,7 +165,7 @@ def read_moves(start: Position, moves: str | Iterable[Move | str]) -> list[Move]
     try:
         for word in words:
             pieces: Iterable[Move | str] = [word]
-            if isinstance(moves, str):
+            if isinstance(moves, str) and isinstance(word, str):
                 pieces = _split(position, word, alone=len(words) == 1)
             for piece in pieces:
                 move = read_move(position, piece)

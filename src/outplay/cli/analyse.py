@@ -148,7 +148,7 @@ def _print(position: Position, report: dict[str, Any]) -> None:
     view = notation.view_of(position)
     mover, side = (printable(view.players[report[key]]) for key in ("turn", "perspective"))
     print(f"{board_text(view)}\n\n{mover} to move.\n")
-    explained = next((row["shares"] for row in report["moves"] if row.get("shares")), [])
+    explained = max((row.get("shares", []) for row in report["moves"]), key=len)
     policies = [
         share["policy"] + (f" ×{share['weight']:g}" if share["weight"] != 1 else "")
         for share in explained

@@ -1,0 +1,190 @@
+"""The screen on which a game, its options and its players are chosen."""
+
+from contextlib import suppress
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.message import Message
+from textual.screen import Screen
+from textual.widgets import Button, Footer, Input, Label, OptionList, Select, Static
+
+from outplay import loading, notation
+from outplay.errors import InvalidInput, OutplayError, printable
+from outplay.game import Position
+from outplay.loading import GameSpec
+from outplay.match import Match, new_match
+from outplay.players import HUMAN, SPECS
+from outplay.terminal.dialogs import Ask
+from outplay.terminal.local import LocalTable
+from outplay.terminal.widgets import Board
+from outplay.view import View
+
+_ODDS = "aim by odds"
+
+
+class Chosen(Message):
+    """A game is ready to be played."""
+
+    def __init__(self, table: LocalTable) -> None:
+        super().__init__()
+        self.table = table
+
+
+class _Games(OptionList):
+    """A click shows a game, and enter plays it."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "screen.play", "play")]
+
+
+def _row(label: str, field: Input | Select[str], **options: str) -> Horizontal:
+    return Horizontal(Label(Text(label)), field, classes=f"row {options.get('kind', '')}")
+
+
+class MenuScreen(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("tab", "app.focus_next", "options"),
+        Binding("o", "open", "open a record"),
+        Binding("f", "file", "game file"),
+        Binding("q,Q", "app.quit", "quit"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._names = list(loading.registered_games())
+        self._game = self._names[0]
+        self._defaults: dict[str, str] = {}
+
+    def compose(self) -> ComposeResult:
+        players = [(spec, spec) for spec in (*SPECS, _ODDS)]
+        with Horizontal(id="main"):
+            with Vertical(id="games"):
+                yield Static("outplay", id="brand")
+                yield _Games(*self._names, compact=True, markup=False)
+            with Vertical(id="preview"):
+                yield Board()
+                yield Static(id="about")
+            with VerticalScroll(id="form", can_focus=False):
+                for seat, player in (("first", HUMAN), ("second", "best")):
+                    choice = Select(players, value=player, allow_blank=False, compact=True, id=seat)
+                    yield _row(seat, choice)
+                    odds = Input("70/20/10", compact=True, id=f"{seat}-odds")
+                    yield _row("w/d/l", odds, kind="odds")
+                yield Vertical(id="parameters")
+                yield _row("seconds", Input("1", compact=True, id="seconds"))
+                yield _row("start", Input(placeholder="moves, position", compact=True, id="start"))
+                yield Button(
+                    "Play", variant="primary", compact=True, action="screen.play", id="play"
+                )
+                yield Static(id="problem")
+        yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        self.query_one(_Games).highlighted = 0
+
+    async def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        if not isinstance(event.option_list, _Games):
+            return
+        self._game, self._defaults, about = self._names[event.option_index], {}, ""
+        with suppress(OutplayError):  # The preview meets the same error, and shows it.
+            maker = loading.find_maker(self._game)
+            about = (maker.__doc__ or "").strip().partition("\n\n")[0]
+            for key, value in loading.parameters_of(maker).items():
+                text = str(GameSpec("", {key: value})).partition("=")[2]
+                if GameSpec.parse(f":x={text.replace(',', '')}").parameters["x"] == value:
+                    self._defaults[key] = text
+        self.query_one("#about", Static).update(Text(printable(" ".join(about.split()), 200)))
+        fields = self.query_one("#parameters")
+        await fields.remove_children()
+        await fields.mount_all(
+            _row(key, Input(text, compact=True, name=key)) for key, text in self._defaults.items()
+        )
+        self.query_one("#start", Input).clear()
+        self._preview()
+
+    def on_select_changed(self, event: Select.Changed) -> None:
+        row = self.query_one(f"#{event.select.id}-odds").parent
+        assert row
+        row.display = event.value == _ODDS
+
+    def on_input_changed(self) -> None:
+        self._preview()
+
+    def on_input_submitted(self) -> None:
+        self.action_play()
+
+    def _complain(self, problem: object) -> None:
+        self.query_one("#problem", Static).update(Text(printable(str(problem), 400)))
+
+    def _preview(self) -> None:
+        try:
+            view, problem = notation.view_of(self._match((HUMAN, HUMAN)).position), ""
+        except OutplayError as error:
+            view, problem = View(), str(error)
+        self.query_one(Board).show(view)
+        self._complain(problem)
+
+    def _match(self, players: tuple[str, str]) -> Match:
+        changed = ",".join(
+            f"{field.name}={field.value.replace(',', '/')}"
+            for field in self.query("#parameters Input").results(Input)
+            if field.value.strip() not in ("", self._defaults.get(field.name or ""))
+        )
+        game = GameSpec.parse(f"{self._game}:{changed}") if changed else GameSpec(self._game)
+        text = self.query_one("#start", Input).value.strip()
+        start = _position(game.start(), text)
+        typed = self.query_one("#seconds", Input).value.strip() or "1"
+        try:
+            seconds = float(typed.replace(",", "."))
+        except ValueError:
+            raise InvalidInput(f'seconds must be a number, not "{printable(typed)}".') from None
+        if start is None:
+            return new_match(game, players, auto=False, moves=text, seconds=seconds)
+        return new_match(game, players, auto=False, start=text, seconds=seconds)
+
+    def _player(self, seat: str) -> str:
+        spec = str(self.query_one(f"#{seat}", Select).value)
+        return f"aim:{self.query_one(f'#{seat}-odds', Input).value}" if spec == _ODDS else spec
+
+    def action_play(self) -> None:
+        try:
+            match = self._match((self._player("first"), self._player("second")))
+        except OutplayError as error:
+            self._complain(error)
+        else:
+            self.post_message(Chosen(LocalTable(match, opening=match.history)))
+
+    def action_open(self) -> None:
+        def named(path: str | None) -> None:
+            from outplay import records
+
+            if not path:
+                return
+            try:
+                record = records.load(path)
+                # A record may not load code, but it may be of the file that the person has chosen.
+                own = self._game if record.game.name == self._game else None
+                self.post_message(Chosen(LocalTable(records.resume(record, game=own))))
+            except OutplayError as error:
+                self._complain(error)
+
+        self.app.push_screen(Ask("Open the record in this file:"), named)
+
+    def action_file(self) -> None:
+        def named(path: str | None) -> None:
+            if path:
+                games = self.query_one(_Games)
+                self._names.append(path)
+                games.add_option(printable(path.rpartition("/")[2]))
+                games.highlighted = len(self._names) - 1
+
+        self.app.push_screen(Ask("Load a game of your own, such as my_game.py:"), named)
+
+
+def _position(start: Position, text: str) -> Position | None:
+    try:
+        return notation.from_text(start, text) if text else None
+    except InvalidInput:
+        return None

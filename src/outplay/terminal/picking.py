@@ -1,0 +1,101 @@
+"""Turns clicks and typed keys into a move, from the view's paths alone."""
+
+from collections.abc import Iterable
+
+from outplay import notation
+from outplay.coach import MoveValue
+from outplay.errors import IllegalMove
+from outplay.game import Move, Position
+
+
+class Picker:
+    """One move in the making. With `active` false, nothing can be picked."""
+
+    def __init__(self, position: Position, active: bool = True) -> None:
+        self.position = position
+        self.view = notation.view_of(position)
+        self.paths = dict(self.view.paths or {}) if active else {}
+        self.texts = notation.move_texts(position) if active else {}
+        self.picked: tuple[int, ...] = ()
+
+    def aim(self, cell: int) -> int:
+        """The cell that a click on this one counts for."""
+        target = self.view.cells[cell].target
+        return target if target is not None and 0 <= target < len(self.view.cells) else cell
+
+    def click(self, cell: int) -> Move | None:
+        """Add a cell to the path, or begin a new path with it. The move, once there is just one."""
+        cell = self.aim(cell)
+        if self._through((*self.picked, cell)):
+            self.picked = (*self.picked, cell)
+        else:
+            self.picked = (cell,) if self._through((cell,)) and self.picked != (cell,) else ()
+        moves = self._through(self.picked) if self.picked else []
+        if len(moves) == 1 and self.paths[moves[0]] == self.picked:
+            self.picked = ()
+            return moves[0]
+        return None
+
+    def _through(self, start: tuple[int, ...]) -> list[Move]:
+        return [move for move, path in self.paths.items() if path[: len(start)] == start]
+
+    @property
+    def choices(self) -> list[Move]:
+        """The moves that no further click can tell apart: buttons, or those that share a path."""
+        return [move for move, path in self.paths.items() if path == self.picked]
+
+    @property
+    def open(self) -> frozenset[int]:
+        """The cells that can be clicked next."""
+        paths = (self.paths[move][len(self.picked) :] for move in self._through(self.picked))
+        return frozenset(path[0] for path in paths if path)
+
+    @property
+    def pointed_out(self) -> frozenset[int]:
+        """The open cells, unless they are plain to see."""
+        empty = {
+            self.aim(index)
+            for index, cell in enumerate(self.view.cells)
+            if not (cell.piece or cell.shaded)
+        }
+        return frozenset() if self.open >= empty and not self.picked else self.open
+
+    def placed(self, values: Iterable[MoveValue]) -> dict[int, MoveValue]:
+        """For each open cell, the best of the values (given best first) that it leads to."""
+        found: dict[int, MoveValue] = {}
+        for value in values:
+            path = self.paths.get(value.move, ())
+            if path[: len(self.picked)] == self.picked and len(path) > len(self.picked):
+                found.setdefault(path[len(self.picked)], value)
+        return found
+
+    def begins(self, typed: str) -> bool:
+        """Whether more typing could make this a legal move."""
+        typed = _bare(typed)
+        if any(
+            text != typed and text.startswith(typed) for text in map(_bare, self.texts.values())
+        ):
+            return True
+        if typed in map(_bare, self.texts.values()):
+            return False
+        names = [_bare(cell.name) for cell in self.view.cells]
+        if typed.isascii() and typed.isdigit() and 0 < int(typed) * 10 <= len(names):
+            return True
+        return any(name != typed and name.startswith(typed) for name in names)
+
+    def starts_a_move(self, key: str) -> bool:
+        return any(text.startswith(key) for text in self.texts.values())
+
+    def read(self, typed: str) -> Move:
+        """The move that was typed. Its separators may be left out."""
+        try:
+            return notation.read_move(self.position, typed)
+        except IllegalMove:
+            alike = [move for move, text in self.texts.items() if _bare(text) == _bare(typed)]
+            if len(alike) == 1:
+                return alike[0]
+            raise
+
+
+def _bare(text: str) -> str:
+    return "".join(text.casefold().replace("-", " ").split()) or text

@@ -1,0 +1,129 @@
+"""The screen that steps through a finished game with the coach."""
+
+import threading
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.screen import Screen
+from textual.widgets import Footer, Static
+
+from outplay import notation
+from outplay.coach import Review, Step
+from outplay.errors import printable
+from outplay.terminal import palette, panel
+from outplay.terminal.advice import Adviser
+from outplay.terminal.errands import Errand
+from outplay.terminal.painting import Marks
+from outplay.terminal.plain import move_words, sides_of
+from outplay.terminal.table import State
+from outplay.terminal.widgets import Board, Graph, Moves
+
+
+class ReviewScreen(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "go(-1)", "back"),
+        Binding("right,space", "go(1)", "forward"),
+        Binding("up", "mistake(-1)", "previous mistake"),
+        Binding("down", "mistake(1)", "next mistake"),
+        Binding("home", "go(-100000)", show=False),
+        Binding("end", "go(100000)", show=False),
+        Binding("escape,w", "dismiss", "game", key_display="esc"),
+        Binding("q,Q", "app.quit", "quit"),
+    ]
+
+    def __init__(self, state: State, adviser: Adviser) -> None:
+        super().__init__()
+        self._state, self._adviser = state, adviser
+        self._errand = Errand(self, self._say)
+        self._moves = [move_words(state, ply) for ply in range(len(state.history))]
+        self.review: Review | None = None
+        self.number = len(state.history)
+        """How many of the game's moves are on the board."""
+
+    def compose(self) -> ComposeResult:
+        with Horizontal(id="main"):
+            yield Board()
+            with Vertical(id="panel"):
+                first = sides_of(self._state)[0]
+                yield Static(Text(f"Review · light is {first}"), id="title")
+                yield Graph()
+                yield Static(id="verdict")
+                yield Moves()
+        yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        def job(stop: threading.Event) -> None:
+            def progress(done: int, total: int) -> None:
+                self._errand.report(stop, self._say, f"Reviewing… {done} of {total}")
+
+            self._errand.report(
+                stop, self._arrive, self._adviser.review(self._state, stop, progress)
+            )
+
+        self._say("Reviewing…")
+        self._draw()
+        self._errand.start(job)
+
+    def on_unmount(self) -> None:
+        self._errand.close()
+
+    def _say(self, text: str | Text) -> None:
+        self.query_one("#verdict", Static).update(Text.assemble(text))
+
+    def _arrive(self, review: Review) -> None:
+        self.review = review
+        self._moves = [
+            (mover, text + _flag(step))
+            for (mover, text), step in zip(self._moves, review.steps, strict=True)
+        ]
+        self._go_to(review.mistakes[0].number if review.mistakes else self.number)
+
+    def _go_to(self, number: int) -> None:
+        self.number = max(0, min(number, len(self._moves)))
+        self._draw()
+
+    def _draw(self) -> None:
+        state, number, marks = self._state, self.number, Marks()
+        step = self.review.steps[number - 1] if self.review and number else None
+        if number:
+            before = state.positions[number - 1]
+            played = panel.cells_of(before, state.history[number - 1])
+            marks = Marks(last=played)
+            if step and step.better:
+                better = panel.cells_of(before, step.better.move)
+                values = dict.fromkeys(better, step.better) if len(better) == 1 else {}
+                marks = Marks(wrong=played, hint=better, values=values)
+        self.query_one(Board).show(notation.view_of(state.positions[number]), marks)
+        self.query_one(Moves).show(self._moves, number)
+        if self.review:
+            self.query_one(Graph).show(self.review, number)
+            self._say(self._words(step, len(self.review.mistakes)))
+
+    def _words(self, step: Step | None, mistakes: int) -> Text:
+        found = f"{mistakes or 'No'} mistake{'s' * (mistakes != 1)} found."
+        if step is None:
+            return Text.assemble(("The start\n", "bold"), found)
+        side = sides_of(self._state)[step.player]
+        return Text.assemble(
+            (f"Move {step.number}, {side}\n", f"bold {palette.BAD}" if step.verdict else "bold"),
+            printable(step.words, 300),
+            ("" if mistakes else f"\n{found}", palette.GOOD),
+        )
+
+    def on_moves_chosen(self, event: Moves.Chosen) -> None:
+        self._go_to(event.number)
+
+    def action_go(self, moves: int) -> None:
+        self._go_to(self.number + moves)
+
+    def action_mistake(self, way: int) -> None:
+        numbers = [step.number for step in self.review.mistakes][::way] if self.review else []
+        self._go_to(next((n for n in numbers if (n - self.number) * way > 0), self.number))
+
+
+def _flag(step: Step) -> str:
+    """Chess's marks: two for a proven mistake, one for a likely one."""
+    return "" if not step.verdict else "?" if step.verdict == "likely a mistake" else "??"
