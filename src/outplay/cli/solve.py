@@ -78,6 +78,7 @@ def _solve_file(game: GameSpec, file: Path, as_json: bool, settings: dict[str, A
         problems = load_problems(game.start(), file)
     lines = [text for text, _ in problems]
     width, unsolved = min(max(map(len, lines)), 70), 0
+    settings = settings | {"positions": [position for _, position in problems]}
     with (
         progress("Solving", len(lines)) as bar,
         closing(solve_all(game, lines, read_problem, **settings)) as results,

@@ -1,0 +1,151 @@
+"""Whole games in the app at 80×24, played by Textual's pilot."""
+
+import asyncio
+import random
+import time
+from pathlib import Path
+
+import pytest
+from textual.widgets import OptionList
+
+from outplay import load, new_match, notation, records, rules
+from outplay.games import BUILT_IN
+from outplay.terminal.app import Outplay
+from outplay.terminal.local import LocalTable
+from outplay.terminal.painting import fit
+from outplay.terminal.widgets import Board
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def sit(script, game=None, players=("human", "human"), **options):
+    table = game and LocalTable(new_match(game, players, auto=False, **options))
+
+    async def run():
+        async with Outplay(table).run_test(size=(80, 24)) as pilot:
+            await pilot.pause()
+            await script(pilot, table)
+
+    asyncio.run(run())
+
+
+async def until(pilot, condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, shown(pilot)
+        await pilot.pause(0.02)
+
+
+def strips(pilot):
+    return pilot.app.screen._compositor.render_strips()
+
+
+def shown(pilot):
+    return "\n".join(strip.text for strip in strips(pilot))
+
+
+async def by_mouse(pilot, move):
+    screen = pilot.app.screen
+    plies = len(screen.state.history)
+    for cell in screen.picker.paths[move]:
+        await pilot.click(Board, offset=screen.query_one(Board).place_of(cell))
+    if len(screen.state.history) == plies and move in screen.picker.choices:
+        await pilot.click(OptionList, offset=(1, screen.picker.choices.index(move)))
+
+
+async def by_keys(pilot, move):
+    screen = pilot.app.screen
+    plies = len(screen.state.history)
+    await pilot.press(*screen.picker.texts[move])
+    if len(screen.table.match.history) == plies:
+        await pilot.press("enter")
+
+
+@pytest.mark.parametrize("game", [*BUILT_IN, "gomoku:size=20"])
+@pytest.mark.parametrize("colour", [True, False])
+def test_every_built_in_board_fits_beside_the_panel(game, colour):
+    layout = fit(notation.view_of(load(game)), 52, 22, colour)
+    assert layout.width <= 52 and layout.height <= 22
+    assert [layout.cell_at(*rect.centre) for rect in layout.cells] == [*range(len(layout.cells))]
+
+
+@pytest.mark.parametrize("game", [*BUILT_IN, "sticks.py", "hex.py", "order_and_chaos.py"])
+def test_every_game_is_played_to_its_end_by_mouse_and_by_keys(game):
+    game = str(EXAMPLES / game) if game.endswith(".py") else game
+    chance, whole = random.Random(1), new_match(game)
+    while not whole.result:
+        whole.play(chance.choice(rules.legal_moves(whole.position)))
+
+    async def script(pilot, table):
+        for ply, move in list(enumerate(whole.history))[-4:]:
+            await (by_mouse if ply % 2 else by_keys)(pilot, move)
+            await until(pilot, lambda ply=ply: len(pilot.app.screen.state.history) > ply)
+        assert (table.match.history, table.match.result) == (whole.history, whole.result)
+
+    sit(script, game, moves=whole.history[:-4])
+
+
+def test_from_the_menu_through_a_game_against_best_to_a_rematch():
+    async def script(pilot, _):
+        await pilot.press("enter")
+        await until(pilot, lambda: getattr(pilot.app.screen, "ready", False))
+        screen = pilot.app.screen
+        while not screen.state.result:
+            plies = len(screen.state.history)
+            await by_mouse(
+                pilot, next(move for move in (1, 7, *range(9)) if move in screen.picker.paths)
+            )
+            await until(
+                pilot, lambda n=plies: screen.state.result or len(screen.state.history) == n + 2
+            )
+        assert screen.state.result.winner == 1
+        await pilot.press("w")
+        await until(pilot, lambda: "threw away a draw" in shown(pilot))
+        await pilot.press("escape", "r")
+        await until(pilot, lambda: screen.state.round == 2 and screen.state.my_turn)
+        assert (screen.state.mine, screen.state.score) == ((1,), (1, 0))
+
+    sit(script)
+
+
+def test_arrows_coach_hint_undo_save_and_resign(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    async def script(pilot, table):
+        await pilot.press("up", "up", "left", "enter", "v", "?")
+        await until(pilot, lambda: "Hint: b2" in shown(pilot) and "b2 draws" in shown(pilot))
+        await pilot.press("5", "u", "s", "enter")
+        await until(pilot, lambda: "Saved" in shown(pilot))
+        assert records.load("tictactoe.json").moves == ("a1",)
+        await pilot.press("x", "y")
+        await until(pilot, lambda: "O resigns. X wins." in shown(pilot))
+        await pilot.press("escape")
+        await until(pilot, lambda: "breakthrough" in shown(pilot))
+
+    sit(script, "tictactoe")
+
+
+def test_two_computers_pause_and_step():
+    async def script(pilot, table):
+        await pilot.press("p")
+        plies = len(table.match.history)
+        await pilot.press(".")
+        await until(pilot, lambda: len(table.match.history) > plies)
+        await pilot.pause(0.7)
+        assert len(table.match.history) == plies + 1
+        table.pace = 0
+        await pilot.press("p")
+        await until(pilot, lambda: pilot.app.screen.state.result)
+
+    sit(script, "reversi", ("easy", "easy"))
+
+
+def test_no_color_tells_the_players_apart_without_colour(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+
+    async def script(pilot, table):
+        await until(pilot, lambda: "(○)" in shown(pilot))
+        styles = {segment.style for strip in strips(pilot) for segment in strip if segment.style}
+        assert all(c is None or c.is_default for s in styles for c in (s.color, s.bgcolor))
+
+    sit(script, "gomoku", moves="h8 h9")
