@@ -9,6 +9,7 @@ import pytest
 import outplay
 from outplay import records
 from outplay.adapters.easyai import Algorithm, adapt, original_move
+from outplay.cli import main
 
 easyAI = pytest.importorskip("easyAI")
 GAMES = Path(easyAI.__file__).parent / "games"
@@ -164,6 +165,10 @@ def test_a_game_is_named_as_any_other_and_can_be_saved():
     record = records.from_text(records.to_text(match))
     assert records.resume(record, game="easyAI.games:Nim").position == match.position
     assert outplay.perft(outplay.load(GAMES / "TicTacToe.py"), 3) == 504
+
+
+def test_an_adapted_game_passes_check(capsys):
+    assert main(["check", "easyAI.games:Nim:piles=1/2"]) == 0, capsys.readouterr().out
 
 
 def test_what_is_no_game_is_refused():

@@ -52,6 +52,9 @@ def _answers(position: Position) -> dict[str, object]:
 
 def unchanging(position: Position) -> str | None:
     """A position stays as it is, and gives the same answers each time."""
+    if getattr(position, "_outplay_interpreted", False):
+        # Another library's state does change, but only in an adapter's private copy.
+        return None
     try:
         return _change(position)
     except GameError:

@@ -13,9 +13,9 @@ from outplay.players import HUMAN, read_player
 
 _MIB = 1 << 20
 _TABLES = 128 * _MIB
-"""It fits Gomocup's 350 MB. Another size has the search built anew, while the clock runs."""
-_HEADROOM = 40 * _MIB
-"""For that build, and for the search's stacks."""
+"""It fits Gomocup's 350 MB."""
+_HEADROOM = 72 * _MIB
+"""What a search takes beside its tables, with some to spare. A 20×20 board takes the most."""
 _USUAL_SECONDS = 1.0
 _SHORTEST = 0.001
 
