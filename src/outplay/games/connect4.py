@@ -39,8 +39,6 @@ def game(columns: int = 7, rows: int = 6) -> type:
     claimed = bottom * sum(1 << row for row in range(rows - 1, -1, -2))
     slants = (height, height - 1, height + 1)
     cells_type = Unsigned(columns * height)
-    inner = sum(column_cells[1:-1])
-    middle = column_cells[columns // 2] | column_cells[(columns - 1) // 2]
 
     def threats(discs: int) -> int:
         """The cells, taken or not, that make a line with three of these discs."""
@@ -195,16 +193,37 @@ def game(columns: int = 7, rows: int = 6) -> type:
             return min(key, mirrored(key)) if taken.bit_count() < size // 3 else key
 
         @hooks.policy
-        def threats_and_centre(self, player: int) -> int:
-            """A threat counts most in the rows that its owner gets when the board fills up."""
-            my_rows = claimed if self.turn() ^ size & 1 else ~claimed
-            mine = self.my_threats & ~above(self.their_threats & ~my_rows)
-            theirs = self.their_threats & ~above(self.my_threats & my_rows)
-            lead = 4 * (mine.bit_count() - theirs.bit_count())
-            lead += 8 * ((mine & my_rows).bit_count() - (theirs & ~my_rows).bit_count())
-            for zone in (inner, middle, middle):
-                lead += (self.mine & zone).bit_count() - (self.theirs & zone).bit_count()
-            return lead if player == self.turn() else -lead
+        def prospects(self, player: int) -> float:
+            """About the log of the odds on the player. The weights are fitted to solved games."""
+            mine = (self.mine, self.my_threats)
+            theirs = (self.theirs, self.their_threats)
+            # The leader is the one who must move first when the board fills up pair by pair.
+            leading = self.empty_cells() & 1 == 0
+            leader, follower = (mine, theirs) if leading else (theirs, mine)
+            lead = self.worth(*leader, follower[1], ~claimed, (8, 13, 19, 43, 155, 34))
+            lead -= self.worth(*follower, leader[1], claimed, (14, 17, 0, 19, 15, 87))
+            return ((lead if leading else -lead) + 100) / (100 if player == self.turn() else -100)
+
+        def worth(
+            self, discs: int, own: int, other: int, due: int, weights: tuple[int, ...]
+        ) -> int:
+            """One side's lines and threats. `due` are the rows that fall to it as the board fills."""
+            cells = self.open_cells()
+            reach = board & ~(self.mine | self.theirs | above(other & ~due))
+            total = 0
+            for step in slants:
+                a, b, c, d = discs, discs >> step, discs >> 2 * step, discs >> 3 * step
+                halfway = (a | b) & (c | d) | a & b | c & d
+                possible = lines(discs | reach, step)
+                likely = lines(discs | reach & (due | cells), step)
+                for n, found in enumerate((possible, possible & halfway, likely, likely & halfway)):
+                    total += weights[n] * found.bit_count()
+            waiting = own & reach & ~cells & ~above(own & due)
+            return (
+                total
+                + weights[4] * (waiting & due != 0)
+                + weights[5] * (waiting & ~due).bit_count()
+            )
 
         @hooks.move_text
         def column_name(self, move: int) -> str:

@@ -36,7 +36,6 @@ WORST = -(2**40)
 #                                            8               7           2
 _SCORE_SHIFT = 17
 _FIRST = 2**45
-_SHALLOW = 2
 _SHARED_PLIES = 24
 
 
@@ -55,6 +54,8 @@ def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
     turn, result, play, bounds = game.turn, game.result, game.play, game.bounds
     candidates, priority, plies_left = game.candidates, game.priority, game.plies_left
     bias = (game.largest_margin + 1) * SPAN
+    # A game of margins is played out to the end, so most of its nodes lie in the last plies.
+    shallow = 2 if game.largest_margin == 1 else 10
 
     def slot_of(position: Any) -> Any:
         return table.locate(game.key(position), 0)
@@ -174,7 +175,7 @@ def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
             place, eldest = top + 8191 - (work.order[at] & 8191), False
             child = work.children[at]
             wanted = goal_for(child, mover, goal)
-            if plies_left is not None and plies_left(child) <= _SHALLOW:
+            if plies_left is not None and plies_left(child) <= shallow:
                 score = finish(work, child, wanted, ply + 1, end)
             elif threads and ply < _SHARED_PLIES:
                 mark = work.slots[at][0]

@@ -1,0 +1,1 @@
+"""Measures outplay beside its peers. `python -m benchmarks --help` lists the parts."""

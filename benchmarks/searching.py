@@ -1,0 +1,94 @@
+"""Limited searches: alpha-beta beside easyAI, tree search beside OpenSpiel, and a node signature."""
+
+import statistics
+
+import easyAI
+import pyspiel
+
+import outplay
+from benchmarks.measuring import Comparison, Stopwatch
+from benchmarks.strength import PEERS, search
+
+OPENINGS = ("", "44", "4453", "326")
+DEPTH = 7
+
+
+def centre(position, player):
+    """The lead in discs in the middle column, which both engines evaluate by."""
+    lead = (position.mine >> 21 & 63).bit_count() - (position.theirs >> 21 & 63).bit_count()
+    return lead if player == position.turn() else -lead
+
+
+def easyai_game(moves):
+    """easyAI's own Connect Four, with that evaluation."""
+    from easyAI.games.ConnectFour import ConnectFour
+
+    class Centred(ConnectFour):
+        def scoring(self):
+            if self.lose():
+                return -100
+            middle = list(self.board[:, 3])
+            return middle.count(self.current_player) - middle.count(self.opponent_index)
+
+    game = Centred([None, None])
+    for move in moves:
+        game.play_move(int(move) - 1)
+    return game
+
+
+def depth_seven(share):
+    start, engine = outplay.load("connect4"), outplay.Engine([centre], backend="native")
+    engine.best_move(start, depth=DEPTH)
+    ours, theirs = 0.0, Stopwatch()
+    for moves in OPENINGS[: max(1, int(len(OPENINGS) * share))]:
+        position, game, peer = (
+            outplay.replay(start, moves),
+            easyai_game(moves),
+            easyAI.Negamax(DEPTH),
+        )
+        with theirs:
+            peer(game)
+        watches = [Stopwatch() for _ in range(5)]
+        for watch in watches:
+            engine.clear()
+            with watch:
+                engine.best_move(position, depth=DEPTH)
+        ours += statistics.median(watch.seconds for watch in watches)
+        assert engine.analyse(position, depth=DEPTH)[0].value == round(peer.alpha), moves
+    yield Comparison(f"Alpha-beta, Connect Four, depth {DEPTH}", "easyAI", ours, theirs.seconds)
+
+
+def tree_search(share):
+    for name, peer in PEERS.items():
+        start, engine = outplay.load(name), outplay.Engine(method="mcts", backend="native")
+        engine.best_move(start, seconds=2 * share)
+        ours, theirs = Stopwatch(), Stopwatch()
+        with ours:
+            engine.best_move(start, seconds=2 * share)
+        state, simulations = (
+            pyspiel.load_game(peer).new_initial_state(),
+            engine.statistics.simulations,
+        )
+        with theirs:
+            root = search(state, 1, seconds=2 * share)
+        rates = simulations / ours.seconds, root.explore_count / theirs.seconds
+        note = "({:,.0f} and {:,.0f} simulations/s)".format(*rates)
+        yield Comparison(
+            f"Tree search, {name}, 100,000 playouts", "OpenSpiel", *(1e5 / r for r in rates), note
+        )
+
+
+def signature(share):
+    """A count of nodes that changes only if a search or a built-in game has."""
+    nodes = 0
+    for name, moves in (
+        ("connect4", "44444"),
+        ("reversi", "f5d6"),
+        ("kalah", "3"),
+        ("ultimate", "e5"),
+    ):
+        engine = outplay.Engine(backend="native")
+        engine.best_move(outplay.replay(outplay.load(name), moves), depth=8)
+        nodes += engine.statistics.nodes
+    engine.solve(outplay.replay(outplay.load("connect4"), "32751571231557"))
+    yield f"Node signature: {nodes + engine.statistics.nodes:,}"
