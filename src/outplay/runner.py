@@ -15,13 +15,13 @@ from outplay.search.budget import NEVER, Budget, Clock, Meter, Worker
 from outplay.search.exact import Memory
 from outplay.search.kernels import Backend, Kernel, Kind, Order, PythonKernel, Rig
 from outplay.search.primitives import Outgrown
-from outplay.search.size import is_tree_within
+from outplay.search.size import is_small_game, is_tree_within
 
 _Answer = TypeVar("_Answer")
 
 # A search that Python finishes in less time than a compile takes is left to Python. These are the
-# sizes of such a search: as a whole game's tree, as a tree to a depth, and in nodes.
-_SMALL_GAME, _SMALL_TREE, _FEW_NODES = 3_000_000, 3_000, 3_000
+# sizes of such a search: as the leaves of a tree to a depth, and in nodes.
+_SMALL_TREE, _FEW_NODES = 3_000, 3_000
 _INTERPRETED_NODES = 100_000
 _TICK = 0.004
 
@@ -105,7 +105,7 @@ class Runner:
             return False
         if limits.depth and is_tree_within(position, limits.depth, _SMALL_TREE):
             return False
-        return job.kinds == ("mcts",) or not is_tree_within(position, None, _SMALL_GAME)
+        return job.kinds == ("mcts",) or not is_small_game(position)
 
     def _kernels(self, job: Job[_Answer], native: bool) -> dict[Kind, Kernel]:
         game = type(job.position)

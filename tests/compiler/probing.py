@@ -72,9 +72,7 @@ def natively(function, inputs):
             try:
                 with rules.blaming_the_game():
                     try:
-                        worker.run(
-                            worker.admit(game(*pair)), 0, entry=kernel.library.function("audit")
-                        )
+                        worker.call(kernel.library.function("audit"), worker.admit(game(*pair)), 0)
                     except Outgrown:
                         continue
                 results.append(worker.position_at(kernel.program.offsets()["children"]).answer)

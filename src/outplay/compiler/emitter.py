@@ -72,6 +72,9 @@ class Emitter:
         self.loops = 0
         self.unrolled = 1
         self.recipes: dict[str, Callable[[int], str | None]] = {}
+        """For a wide register, how to work out its low bits in a narrower one."""
+        self.origins: dict[tuple[str, str], str] = {}
+        """For a register that is another's negation or lowest bit, that other."""
         self._count = 0
         self._faults: dict[int, Block] = {}
 

@@ -161,7 +161,10 @@ def add(em: Emitter, a: Number, b: Number) -> Number:
 
 
 def subtract(em: Emitter, a: Number, b: Number) -> Number:
-    return _modular(em, "sub", a, b, a.low - b.high, a.high - b.low)
+    difference = _modular(em, "sub", a, b, a.low - b.high, a.high - b.low)
+    if a == literal(0) and not b.fixed:
+        em.origins["-", difference.reg] = b.reg
+    return difference
 
 
 def multiply(em: Emitter, a: Number, b: Number) -> Number:
@@ -178,6 +181,11 @@ def _bitwise_range(a: Number, b: Number) -> tuple[int, int]:
 def bit_and(em: Emitter, a: Number, b: Number) -> Number:
     if a.fixed and b.fixed:
         return literal(a.low & b.low)
+    if a.low > 0 and a.width == 64 and em.origins.get(("-", b.reg)) == a.reg:
+        # `x & -x` is the lowest bit of x, whose place one instruction finds.
+        lowest = _modular(em, "and", a, b, 1, a.high)
+        em.origins["lowest", lowest.reg] = a.reg
+        return lowest
     masks = [number.high for number in (a, b) if number.low >= 0]
     return _modular(em, "and", a, b, *((0, min(masks)) if masks else _bitwise_range(a, b)))
 
@@ -295,6 +303,9 @@ def bit_count(em: Emitter, a: Number) -> Number:
 def bit_length(em: Emitter, a: Number) -> Number:
     a = absolute(em, a)
     width = a.width
+    if whole := em.origins.get(("lowest", a.reg)):
+        place = em.call("i64", "llvm.cttz.i64", f"i64 {whole}", "i1 true")
+        return add(em, _from_width(em, place, 64, 0, a.high.bit_length() - 1), literal(1))
     zeros = em.call(
         f"i{width}", f"llvm.ctlz.i{width}", f"i{width} {sized(em, a, width)}", "i1 false"
     )

@@ -15,9 +15,12 @@ from outplay.compiler.program import Guess
 from outplay.compiler.shape import FIELDS, MOVES
 from outplay.game import Move, Position
 from outplay.search import mcts
+from outplay.search.budget import NEVER
 from outplay.search.kernels import Backend, Order
 from outplay.search.primitives import (
     BUSY,
+    NODE_LIMIT,
+    NODES,
     NOW,
     SIZES,
     TABLE_SIZE,
@@ -30,6 +33,7 @@ from outplay.search.primitives import (
 
 _SIGNALS = {context.HALT: Halt, context.TOO_LONG: TooLong, context.OVERTAKEN: Overtaken}
 _HUGE_PAGE = 2**21
+_FIRST_TABLE = 2**20
 
 
 class Memory:
@@ -90,19 +94,48 @@ class NativeKernel:
         return NativeRig(self, threads if self.order.threads else 1, size)
 
 
+class Store:
+    """A table's memory. A compact table starts small enough for the processor's cache, and grows."""
+
+    def __init__(self, kernel: NativeKernel, size: int, grows: bool) -> None:
+        self.memory, self._size, self._kernel = Memory(size, huge=True), size, kernel
+        build = kernel.build
+        first = max(_FIRST_TABLE, build.compact_from) if grows and build.key_bits else size
+        self._first = self._used = min(size, first)
+        self.nodes = 0
+
+    @property
+    def measure(self) -> int:
+        """What the kernel takes as `TABLE_SIZE`."""
+        if self._kernel.order.kind == "mcts":
+            return self._size // 8
+        build = self._kernel.build
+        return self._used // (8 * build.table.bucket_words) - bool(build.key_bits)
+
+    @property
+    def room(self) -> int:
+        """The nodes that can be searched before the table should grow."""
+        return NEVER if self._used == self._size else max(0, self._used // 4 - self.nodes)
+
+    def grow(self) -> None:
+        for _ in range(2):
+            if self._used < self._size:
+                ctypes.memmove(self.memory.address + self._used, self.memory.address, self._used)
+                self._used *= 2
+
+    def clear(self) -> None:
+        self._used, self.nodes = self._first, 0
+        if self._kernel.order.kind != "mcts":
+            self.memory.zero(0, self._used)
+
+
 class NativeRig:
     def __init__(self, kernel: NativeKernel, threads: int, size: int) -> None:
         self.size = size
-        self._table, self._busy = Memory(size, huge=True), Memory(8 * BUSY)
+        self._table, self._busy = Store(kernel, size, grows=threads == 1), Memory(8 * BUSY)
         self.workers: Sequence[NativeWorker] = [
             NativeWorker(kernel, self._table, self._busy) for _ in range(threads)
         ]
-        build = kernel.build
-        buckets = size // (8 * build.table.bucket_words)
-        measure = build.key_bits - buckets.bit_length() + 1 if build.key_bits else buckets
-        for worker in self.workers:
-            worker.counters[TABLE_SIZE] = size // 8 if kernel.order.kind == "mcts" else measure
-        self._is_tree = kernel.order.kind == "mcts"
 
     def begin(self, clock: Callable[[], int], weights: tuple[float, ...]) -> None:
         if len(self.workers) > 1:
@@ -117,28 +150,27 @@ class NativeRig:
             worker.counters[NOW] = now
 
     def clear(self) -> None:
-        if not self._is_tree:
-            self._table.zero(0, self.size)
+        self._table.clear()
         for worker in self.workers:
             worker.forget()
 
 
 class NativeWorker:
-    def __init__(self, kernel: NativeKernel, table: Memory, busy: Memory) -> None:
+    def __init__(self, kernel: NativeKernel, table: Store, busy: Memory) -> None:
         self._kernel, self._program = kernel, kernel.program
         self._offsets = kernel.program.offsets()
         self.largest_margin = kernel.build.largest_margin
         self.context = Memory(self._offsets["end"])
         self._header = self.context.words(0, context.POSITION // 8)
         self._header[context.TABLE // 8], self._header[context.BUSY // 8] = (
-            table.address,
+            table.memory.address,
             busy.address,
         )
-        self._shared = table, busy
+        self._table, self._busy = table, busy
         self._entry = kernel.library.function("entry")
         self.counters, self.lines = self.array("counters"), self.array("lines")
         self.weights = self.context.words(self._offsets["weights"], kernel.program.weights, "d")
-        self.tree = table.words(0, len(table.bytes) // 8)
+        self.tree = table.memory.words(0, len(table.memory.bytes) // 8)
 
     def array(self, name: str) -> Any:
         return self.context.words(self._offsets[name], SIZES[name])
@@ -163,10 +195,23 @@ class NativeWorker:
         data = bytes(self.context.bytes[offset : offset + self._program.position_size])
         return layout.decode(self._program.lattice, data, self._program.position)
 
-    def run(self, position: bytes, *arguments: int, entry: Callable[..., int] | None = None) -> int:
-        result = (entry or self._entry)(
-            self.context.address, position, *(*arguments, 0, 0, 0, 0)[:4]
-        )
+    def run(self, position: bytes, *arguments: int) -> int:
+        counters, table = self.counters, self._table
+        limit = counters[NODE_LIMIT]
+        while True:
+            begun, room = counters[NODES], table.room
+            counters[TABLE_SIZE], counters[NODE_LIMIT] = table.measure, min(limit, begun + room)
+            try:
+                return self.call(self._entry, position, *arguments)
+            except Halt:
+                if not begun + room <= counters[NODES] < limit:
+                    raise
+            finally:
+                table.nodes += counters[NODES] - begun
+            table.grow()
+
+    def call(self, entry: Callable[..., int], position: bytes, *arguments: int) -> int:
+        result = entry(self.context.address, position, *(*arguments, 0, 0, 0, 0)[:4])
         fault = self._header[context.FAULT // 8]
         if not fault:
             return result

@@ -19,7 +19,7 @@ def check(kernel: NativeKernel) -> None:
         except Exception:
             continue  # A search that comes here will report it.
         index = n % max(1, len(moves))
-        count = worker.run(worker.admit(position), index, entry=audit)
+        count = worker.call(audit, worker.admit(position), index)
         found = [worker.move(listed[at]) for at in range(count)]
         same = answer[0] == (position.turn() if margin is None else margin)
         same = same and (count < 0) == (margin is not None) and sorted(found) == sorted(moves)

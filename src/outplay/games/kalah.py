@@ -19,7 +19,7 @@ from typing import Annotated, NamedTuple
 
 from outplay import hooks
 from outplay.game import Move, Position, Unsigned
-from outplay.games._boards import require
+from outplay.games._boards import bits_of, require
 from outplay.view import Cell, Label, View
 
 
@@ -30,7 +30,8 @@ def game(pits: int = 6, seeds: int = 4) -> Position:
     total, store, lap = 2 * pits * seeds, 8 * pits, 2 * pits + 1
     in_play, whole = (1 << store) - 1, (1 << store + 8) - 1
     width = Unsigned(store + 8)
-    start = seeds * (in_play // 255)
+    ones = in_play // 255
+    start = seeds * ones
 
     def sown(pit: int, held: int) -> tuple[int, int, int]:
         """What sowing adds to the mover's side and to the other, and where the last seed falls."""
@@ -68,9 +69,9 @@ def game(pits: int = 6, seeds: int = 4) -> Position:
             return self.player
 
         def moves(self) -> Iterator[int]:
-            for pit in range(pits):
-                if self.mine >> 8 * pit & 255:
-                    yield pit
+            # Adding 127 to a byte's low seven bits carries into its top bit unless they are all 0.
+            for bit in bits_of(((self.mine & 127 * ones) + 127 * ones | self.mine) & 128 * ones):
+                yield bit >> 3
 
         def play(self, move: int) -> "Kalah":
             to_mine, to_theirs, last = sowing[move][self.mine >> 8 * move & 255]

@@ -79,7 +79,7 @@ class Proof:
         # A near end is cheap to find by distance, even in a game too big or too circular for a
         # full proof. So the two take turns, with ever larger budgets, and the table keeps the work.
         while not self._margin_known():
-            if plain:
+            if plain and (nodes > _FIRST_ROUND or self._longest == MAX_PLIES):
                 with suppress(Halt, TooLong):
                     self._look_near(budget.capped(nodes if self._circles else nodes // _NEAR_SHARE))
             try:

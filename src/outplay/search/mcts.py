@@ -22,6 +22,9 @@ NODE = 6
 LOST, DRAWN, WON = 1, 2, 3
 
 _EXPLORATION = 1.6
+# Most leaves are never seen this often, so waiting keeps the tree small enough for the cache.
+_RIPE = 6
+_LOG_2 = math.log(2)
 
 
 def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
@@ -66,14 +69,17 @@ def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
         """The child with the highest upper confidence bound. A proven loss is never worth a look."""
         tree = work.tree
         first = found = tree[node + FIRST]
-        doubt, highest = _EXPLORATION * math.sqrt(math.log(tree[node + VISITS] + 1)), -1.0
+        # The logarithm to the nearest power of two is near enough, and far quicker.
+        log_visits = _LOG_2 * (tree[node + VISITS] & 2**62 - 1).bit_length()
+        doubt, highest = _EXPLORATION * math.sqrt(log_visits), -1.0
         for n in range(tree[node + CHILDREN]):
             child = first + n * NODE
             visits = tree[child + VISITS]
             if visits == 0:
                 return int(child)
             hope = (tree[child + POINTS] + doubt * math.sqrt(visits)) / visits
-            if hope > highest and tree[child + PROOF] != LOST:
+            hope = -1.0 if tree[child + PROOF] == LOST else hope
+            if hope > highest:
                 found, highest = child, hope
         return int(found)
 
@@ -90,11 +96,11 @@ def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
         node = ply = 0
         path[0], movers[0] = 0, game.turn(position)
 
-        # 1. Walk down the tree. A leaf is given children on its second visit.
+        # 1. Walk down the tree. A leaf is given children once it is ripe.
         while tree[node + PROOF] == 0 and ply < MAX_PLIES:
             if tree[node + CHILDREN] == 0:
                 margin = game.result(position)
-                if margin is None and (node == 0 or tree[node + VISITS] > 0):
+                if margin is None and (node == 0 or tree[node + VISITS] >= _RIPE):
                     count = game.moves(work, position, 0)
                     if count == 0:
                         margin = game.stuck(position)

@@ -1,11 +1,30 @@
 """A quick guess at how big a search is, which depends on nothing but the position and the depth."""
 
 import random
+from functools import lru_cache
+from typing import Any
 
 from outplay import rules
 from outplay.game import MAX_PLIES, Position
 
 _PLAYOUTS = 3
+_SMALL_GAME = 3_000_000
+
+
+def is_small_game(position: Position) -> bool:
+    """Whether a whole game is about as small as tic-tac-toe.
+
+    Its start is judged too, since random games from a tense position end far sooner than good ones.
+    """
+    return _starts_small(type(position)) and is_tree_within(position, None, _SMALL_GAME)
+
+
+@lru_cache(maxsize=256)
+def _starts_small(game: Any) -> bool:
+    try:
+        return is_tree_within(game(), None, _SMALL_GAME)
+    except Exception:
+        return True  # It has no start of its own, so the position must speak for it.
 
 
 def is_tree_within(position: Position, depth: int | None, leaves: int) -> bool:

@@ -57,21 +57,25 @@ def python_table() -> Table:
 def compact_table(key_bits: int) -> Table:
     """One word an entry, which no thread can see half written. It takes no salt.
 
-    Multiplying by an odd number shuffles the keys one to one. The product's high bits choose the
-    bucket and the entry keeps its low bits, so the two together are the whole key:
+    Keys are shuffled one to one. An entry keeps the low 33 bits of the shuffled key, and the rest
+    are the low bits of its bucket's number, so the two together are the whole key:
 
-        product:  | bucket |  rest  |       entry:  | low 33 bits of the product | data |
-                           TABLE_SIZE bits, at most 33                              31
+        shuffled:  | high | low 33 |      entry:  | low 33 | data 31 |      bucket:  | low | high |
+
+    The bucket's number is cut to the mask in `TABLE_SIZE`. So a table that is followed by a copy
+    of itself is a table of twice the size, with every entry still in its place.
     """
     key_mask = (1 << key_bits) - 1
     multiplier = _GOLDEN >> (64 - key_bits) | 1
     data_mask = (1 << COMPACT_DATA) - 1
 
     def locate(key: int, salt: int) -> tuple[int]:
-        return (key * multiplier & key_mask,)
+        product = key * multiplier & key_mask
+        return (product ^ product >> key_bits // 2,)
 
     def bucket(work: Work, slot: tuple[int]) -> int:
-        return (slot[0] >> work.counters[TABLE_SIZE] & 0xFFFF_FFFF_FFFF) * 2
+        number = slot[0] >> COMPACT_CHECK | slot[0] << key_bits - COMPACT_CHECK
+        return (number & work.counters[TABLE_SIZE] & 0xFFFF_FFFF_FFFF) * 2
 
     def fetch(work: Work, slot: tuple[int]) -> None:
         prefetch(work.table, bucket(work, slot))
