@@ -3,6 +3,7 @@
 import dataclasses
 import enum
 import json
+import random
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -235,7 +236,7 @@ def from_text(start: Position, text: str) -> Position:
     read = rules.hook(start, "from_text")
     text = text.strip("\ufeff \t\r\n")
     try:
-        position: Position = read(text) if read else _from_json(json.loads(text), start)
+        position: Position = read(text) if read else _from_json(json.loads(text), _samples(start))
         if type(position) is not type(start):
             raise ValueError("it does not give the game's fields")
         rules.check_position(position)
@@ -259,17 +260,43 @@ def _to_json(value: Any) -> Any:
     return [_to_json(part) for part in value] if isinstance(value, tuple) else value
 
 
-def _from_json(data: Any, like: Any) -> Any:
-    """JSON has no tuples, sets or enums, so the start position says which is meant."""
-    if isinstance(like, enum.Enum):
-        return type(like)(data)
+def _samples(start: Position) -> list[Position]:
+    """The positions of a few random games, which show what each field can hold."""
+    chance, found = random.Random(0), [start]
+    for _ in range(3):
+        position = start
+        for _ in range(40):
+            if moves := rules.legal_moves(position):
+                position = rules.after(position, chance.choice(moves))
+                found.append(position)
+    return found
+
+
+def _from_json(data: Any, samples: list[Any]) -> Any:
+    """JSON has no tuples, sets or enums, so samples of the same place say which is meant."""
     if isinstance(data, dict):
-        if set(data) != set(getattr(like, "_fields", ())):
+        alike = [one for one in samples if set(getattr(one, "_fields", ())) == set(data) and data]
+        if not alike:
             raise ValueError("it does not give the game's fields")
-        return type(like)(**{name: _from_json(data[name], getattr(like, name)) for name in data})
+        columns = {name: [getattr(one, name) for one in alike] for name in data}
+        return type(alike[0])(**{name: _from_json(data[name], columns[name]) for name in data})
+    members = [one for one in samples if isinstance(one, enum.Enum)]
+    if (
+        members
+        and data is not None
+        and data not in (one for one in samples if type(one) is type(data))
+    ):
+        return type(members[0])(tuple(data) if isinstance(data, list) else data)
     if not isinstance(data, list):
         return data
-    if isinstance(like, frozenset):
-        return frozenset(_from_json(part, next(iter(like), None)) for part in data)
-    models = like if isinstance(like, tuple) and like else (None,)
-    return tuple(_from_json(part, models[min(i, len(models) - 1)]) for i, part in enumerate(data))
+    groups = [one for one in samples if isinstance(one, tuple | frozenset)]
+    every = list({(type(part), part): part for one in groups for part in one}.values())
+    if any(isinstance(one, frozenset) for one in groups):
+        return frozenset(_from_json(part, every) for part in data)
+    # A short tuple may hold a different kind of thing in each place; a board holds one kind.
+    placed = [tuple(one) for one in groups if len(one) == len(data) <= 4]
+    columns_here = [[one[n] for one in placed] for n in range(len(data))]
+    return tuple(
+        _from_json(part, column if any(one is not None for one in column) else every)
+        for part, column in zip(data, columns_here, strict=True)
+    )

@@ -115,6 +115,10 @@ def _hug(label: Label, room: Rect, boxes: Sequence[_Box]) -> tuple[int, int, str
         key=lambda way: (abs(way[0]) + abs(way[1]), -way[0] - way[1]),
     )
     x, y = room.left + (room.width - len(text)) // 2, room.centre[1]
+    corners = {box[:2] for box in boxes}
+    beside = {(label.x - 1, label.y), (label.x + 1, label.y)} & corners
+    if beside and {(label.x, label.y - 1), (label.x, label.y + 1)} & corners:
+        return x, y, text  # It is part of the board, as a dot between the lines of a box is.
     if dx:
         x = room.left + room.width - len(text) - 1 if dx > 0 else room.left + 1
     if dy:

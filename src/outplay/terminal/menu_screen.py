@@ -55,6 +55,7 @@ class MenuScreen(Screen[None]):
         super().__init__()
         self._names = list(loading.registered_games())
         self._game = self._names[0]
+        self._shown: int | None = None
         self._defaults: dict[str, str] = {}
 
     def compose(self) -> ComposeResult:
@@ -84,10 +85,14 @@ class MenuScreen(Screen[None]):
     def on_mount(self) -> None:
         self.query_one(_Games).highlighted = 0
 
-    async def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
-        if not isinstance(event.option_list, _Games):
+    async def on_option_list_option_highlighted(self) -> None:
+        await self._follow_the_list()
+
+    async def _follow_the_list(self) -> None:
+        index = self.query_one(_Games).highlighted or 0
+        if index == self._shown:
             return
-        self._game, self._defaults, about = self._names[event.option_index], {}, ""
+        self._shown, self._game, self._defaults, about = index, self._names[index], {}, ""
         with suppress(OutplayError):  # The preview meets the same error, and shows it.
             maker = loading.find_maker(self._game)
             about = (maker.__doc__ or "").strip().partition("\n\n")[0]
@@ -149,6 +154,11 @@ class MenuScreen(Screen[None]):
         return f"aim:{self.query_one(f'#{seat}-odds', Input).value}" if spec == _ODDS else spec
 
     def action_play(self) -> None:
+        self.call_later(self._play)
+
+    async def _play(self) -> None:
+        # Enter can overtake the news that an arrow key has chosen another game.
+        await self._follow_the_list()
         try:
             match = self._match((self._player("first"), self._player("second")))
         except OutplayError as error:

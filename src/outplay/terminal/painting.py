@@ -174,8 +174,15 @@ class _Painter:
             corner = Rect(right.left, below.top, rect.width, rect.height)
             if gutter and all(shapes.get(r) == "square" for r in (rect, right, below, corner)):
                 arms[right.left - 1, below.top - 1] = 0 if self.view.lines else 15
+        shaded = {
+            place
+            for cell, rect in zip(self.view.cells, self.layout.cells, strict=True)
+            if cell.shaded
+            for place in Rect(rect.left, rect.top, rect.width + 1, rect.height + 1).places()
+        }
         for (x, y), joint in arms.items():
-            self.write(x, y, _JOINTS[joint], self.colours.line, self.colours.board)
+            paper = self.colours.shade if (x, y) in shaded else self.colours.board
+            self.write(x, y, _JOINTS[joint], self.colours.line, paper)
 
     def ground(self, index: int, cell: Cell) -> str:
         colours, marks, scale = self.colours, self.marks, self.layout.scale
