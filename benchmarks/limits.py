@@ -40,9 +40,8 @@ def clock(share):
             for watch in watches:
                 with watch:
                     engine.best_move(start, seconds=seconds)
-            late.append(
-                f"{1000 * (max(w.seconds for w in watches) - seconds):+.1f} ms at {seconds} s"
-            )
+            longest = max(watch.seconds for watch in watches)
+            late.append(f"{1000 * (longest - seconds):+.1f} ms at {seconds} s")
         yield f"Worst overrun, {name} ({method}): {', '.join(late)}"
 
 
@@ -51,7 +50,7 @@ def memory(share):
         run("-c", PEAK, "1MiB", method, "0.01")
         cases = (("1MiB", 0.01), ("64MiB", 1), ("64MiB", 10 * share))
         peaks = [int(run("-c", PEAK, size, method, str(seconds))[1]) for size, seconds in cases]
-        yield "Peak MiB, {}: {} with next to no table; with 64 MiB, {} in 1 s and {} in {:g} s".format(
+        yield "Peak MiB, {}: {} with 1 MiB; with 64 MiB, {} in 1 s and {} in {:g} s".format(
             method, *peaks, 10 * share
         )
 

@@ -1,4 +1,4 @@
-"""Limited searches: alpha-beta beside easyAI, tree search beside OpenSpiel, and a node signature."""
+"""Alpha-beta beside easyAI, tree search beside OpenSpiel, and a node signature."""
 
 import statistics
 

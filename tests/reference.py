@@ -65,7 +65,7 @@ def reachable(start):
 
 
 def retrograde(positions):
-    """Each position's end, found by backing values up until none changes. Endless play is a draw."""
+    """Each position's end, by backing values up until none changes. Endless play is a draw."""
     ends = {position: (position.result() or 0, 0) for position in positions}
     while True:
         before = dict(ends)

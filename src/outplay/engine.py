@@ -61,7 +61,7 @@ class Engine:
         """Add a policy to the sum. One that is already there takes the new weight."""
         if not callable(policy):
             raise InvalidInput(
-                f"A policy is a function (position, player) -> number, not {printable(repr(policy))}."
+                f"A policy is a function of position and player, not {printable(repr(policy))}."
             )
         if not isinstance(weight, int | float) or not math.isfinite(weight):
             raise InvalidInput(f"A weight is a finite number, not {printable(repr(weight))}.")
@@ -165,7 +165,7 @@ class Engine:
                 return None
             except TooLong:
                 raise Unsolved(
-                    f"Play from here can circle or last over {MAX_PLIES:,} moves, and its positions "
+                    f"Play can circle or last over {MAX_PLIES:,} moves, and its positions "
                     "do not fit in the engine's memory. Give it more, or use analyse."
                 ) from None
 

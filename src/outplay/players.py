@@ -23,7 +23,7 @@ _AIMS = {"aim:win": (1, 0, 0), "aim:draw": (0, 1, 0), "aim:lose": (0, 0, 1)}
 SPECS = (HUMAN, *LEVELS, *_AIMS)
 
 _SECONDS = 1.0
-_NODES_A_SECOND = {"native": 3_000_000, "python": 100_000}
+_NODES_A_SECOND = {"native": 2_000_000, "python": 100_000}
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ def check_position(position: Any) -> None:
     if isinstance(position, type):
         name = position.__name__
         raise GameError(f"{name} is a class. Pass a position, such as {name}().")
-    game = type(position)
+    game: Any = type(position)
     if not (isinstance(position, tuple) and hasattr(game, "_fields")):
         raise GameError(f"A position is a NamedTuple, and {game.__name__} is not one.")
     for name in METHODS:

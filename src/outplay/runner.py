@@ -1,4 +1,4 @@
-"""Runs a search: picks the back end, keeps the tables within their memory, and minds the threads."""
+"""Runs a search: picks the back end, keeps the tables within their memory, and minds threads."""
 
 import sys
 import threading
@@ -187,7 +187,7 @@ class Runner:
         def search(thread: int) -> _Answer:
             workers = {kind: rig.workers[thread] for kind, rig in rigs.items()}
             budget = Budget(meters[thread], clock, min(nodes, cap), deadline)
-            return job.search(workers, self._solved, budget)
+            return job.search(workers, Memory(0) if thread else self._solved, budget)
 
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 4 * MAX_PLIES))
         try:

@@ -60,7 +60,7 @@ def _index(text: str) -> _Index:
     nodes: dict[tuple[str, int], list[Definition]] = {}
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef):
-            line = min(part.lineno for part in [node, *node.decorator_list])
+            line = min([node.lineno, *(part.lineno for part in node.decorator_list)])
             nodes.setdefault((node.name, line), []).append(node)
         elif isinstance(node, ast.Lambda):
             nodes.setdefault(("<lambda>", node.lineno), []).append(node)

@@ -1,5 +1,7 @@
 """Seeded random programs over the supported subset give the same answers compiled as in Python."""
 
+# ruff: noqa: B023, E731
+
 import random
 
 import pytest
@@ -50,8 +52,8 @@ class Writer:
         )()
 
     def test(self, depth):
-        x = lambda: self.number(depth)  # noqa: E731
-        op = lambda: self.pick("<", "<=", "==", "!=", ">", ">=")  # noqa: E731
+        x = lambda: self.number(depth)
+        op = lambda: self.pick("<", "<=", "==", "!=", ">", ">=")
         return self.pick(
             *[lambda: f"({x()} {op()} {x()})"] * 3,
             lambda: f"({x()} {op()} {x()} {op()} {x()})",
@@ -66,8 +68,8 @@ class Writer:
         for _ in range(self.chance.randint(2, 3)):
             name, n = self.pick("a", "b", "c"), self.number
             options = [
-                *[lambda: [f"{name} = {n(2)}"]] * 3,  # noqa: B023
-                lambda: [f"{name} {self.pick('+', '-', '^')}= {n(1)}"],  # noqa: B023
+                *[lambda: [f"{name} = {n(2)}"]] * 3,
+                lambda: [f"{name} {self.pick('+', '-', '^')}= {n(1)}"],
                 lambda: [f"items[{self.index(1)}] = {n(1)}"],
                 lambda: [f"items.append({n(1)})"],
                 lambda: [f"i = {self.index(0)}", f"t = t[:i] + ({n(1)},) + t[i+1:]"],
@@ -75,8 +77,8 @@ class Writer:
                 lambda: [f"seen.{self.pick('add', 'discard')}({n(1)} % 90)"],
             ]
             if depth:
-                inner = lambda: ["    " + line for line in self.statements(depth - 1)]  # noqa: E731
-                leave = lambda: f"    if {self.test(0)}: {self.pick('break', 'continue')}"  # noqa: E731
+                inner = lambda: ["    " + line for line in self.statements(depth - 1)]
+                leave = lambda: f"    if {self.test(0)}: {self.pick('break', 'continue')}"
                 options += [
                     *[lambda: [f"if {self.test(1)}:", *inner(), "else:", *inner()]] * 2,
                     *[lambda: [f"for c in range({self.index(0)}, 3):", leave(), *inner()]] * 2,

@@ -1,5 +1,7 @@
 """Each kind of ordinary Python compiles, and gives Python's answers and Python's errors."""
 
+# ruff: noqa: E501
+
 import itertools
 
 import pytest
@@ -7,8 +9,8 @@ import pytest
 from tests.compiler.probing import define, in_python, natively
 
 HEAD = """
-import functools, itertools, math
-from collections import deque
+import functools, itertools, math, operator
+from collections import Counter, defaultdict, deque
 from enum import Enum, IntEnum
 from typing import NamedTuple
 
@@ -133,6 +135,15 @@ BODIES = {
     "starred": "first, *rest = tuple(range(a))\nreturn first, len(rest)",
     "match": "match a:\n    case 0 | 1:\n        return 5\n    case 2 if b:\n        return 6\n    case _:\n        return 7",
     "assert and raise": "assert a != 1, f'no {a}'\nif b == 2:\n    raise KeyError(b)\nreturn a",
+    "extremes of a range or a dict": "d = {a: 1, b: 2}\nreturn max(range(a, 9, 4)), min(d), max(d), len({*d}), tuple(range(a, 7))[b]",
+    "f-string": "s = 'X.O..O.X.'\ns = f'{s[:a]}{\"XO\"[b % 2]}{s[a + 1:]}-{b % 3}'\nreturn len(s), s.count('O'), s[-1] == '2'",
+    "padding": "s = 'x' * a + '..'\nreturn len(s.ljust(b)), s.rjust(b, '-').count('-'), len(s.strip('.')), max(len(p) for p in s.split('.'))",
+    "counter": "n = Counter(i * a % 4 for i in range(b + 4))\nreturn n[0], n[7], len(n), n.most_common(1)[0]",
+    "default dict": "g = defaultdict(list)\nfor i in range(6):\n    g[i * a % 3].append(i)\nreturn len(g), len(g[b]), len(g)",
+    "more itertools": "return sum(x - 2 * y for x, y in itertools.permutations((a, b, 1), 2) if x > 0), sum(itertools.chain.from_iterable(GRID[:a]))",
+    "operator": "return functools.reduce(operator.xor, range(a)), Point(*map(operator.sub, (a, b), (1, 2))).y, max(GRID[:b], key=operator.itemgetter(1))[0]",
+    "match a tuple": "match (a, b):\n    case (0, y):\n        return y\n    case (x, 1 | 2) if x > 0:\n        return 10 * x\n    case other:\n        return sum(other)",
+    "several sets": "return sorted(set(range(6)).difference({a}, (b,)))[1], len(frozenset(range(a)).intersection(range(b), {1, 2}))",
     "chosen function": "f = min if a > 0 else max\nreturn f(a, b)",
 }  # fmt: skip
 

@@ -7,7 +7,6 @@ runs it. What cannot be compiled is left to Python, with one message that says w
 
 import logging
 import threading
-from collections import OrderedDict
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -40,16 +39,17 @@ class _Game:
     said: set[str] = field(default_factory=set)
 
 
-_games: OrderedDict[type, _Game] = OrderedDict()
+_games: dict[type, _Game] = {}
 _lock = threading.RLock()
 
 
 def native_kernel(order: Order, position: Position) -> NativeKernel | None:
     """The compiled kernel, fit for this position and for Python's constants as they now are."""
     with _lock:
-        game = _games[order.game] = _games.pop(order.game, None) or _Game(Shape(position))
+        game = _games.pop(order.game) if order.game in _games else _Game(Shape(position))
+        _games[order.game] = game
         if len(_games) > _MOST_GAMES:
-            _games.popitem(last=False)
+            del _games[next(iter(_games))]
         # A policy need not be hashable. The order is kept, so its id is not used again.
         key = (replace(order, policies=()), tuple(map(id, order.policies)))
         known, kernel = game.kernels.get(key, (None, None))

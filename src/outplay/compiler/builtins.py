@@ -29,6 +29,7 @@ from outplay.compiler import (
 from outplay.compiler.emitter import Emitter
 from outplay.compiler.integers import literal
 from outplay.compiler.lattice import check_class
+from outplay.compiler.signs import COMPARISONS, PYTHON
 from outplay.compiler.types import (
     NONE,
     Bits,
@@ -48,7 +49,7 @@ from outplay.compiler.types import (
 
 _PURE = {
     abs, all, any, bin, bool, chr, divmod, float, frozenset, int, isinstance, len, max, min, ord,
-    pow, range, round, sorted, str, sum, type, callable,
+    format, operator.itemgetter, pow, range, round, sorted, str, sum, type, callable,
 }  # fmt: skip
 _WRITTEN: dict[Any, Callable[..., Any]] = {
     any: prelude.any_, all: prelude.all_, sum: prelude.sum_, enumerate: prelude.enumerate_,
@@ -56,9 +57,11 @@ _WRITTEN: dict[Any, Callable[..., Any]] = {
     sorted: prelude.sorted_, iter: prelude.iter_, math.prod: prelude.product_of,
     itertools.chain: prelude.chain, itertools.product: prelude.product,
     itertools.combinations: prelude.combinations, itertools.pairwise: prelude.pairwise,
+    itertools.chain.from_iterable: prelude.flattened, itertools.permutations: prelude.permutations,
+    reduce: prelude.reduce,
 }  # fmt: skip
 _ONE, _EMPTY = const(1), const(())
-_BY_CASES = {abs, bin, chr, float, int, isinstance, ord, round, str, type}
+_BY_CASES = {abs, bin, chr, float, format, int, isinstance, ord, round, str, type}
 
 
 def remedy(target: Any) -> str:
@@ -81,19 +84,14 @@ def call(
     known = [one.type.value for one in arguments if isinstance(one.type, Const)]
     is_enum = isinstance(target, enum.EnumType)
     pure = target in _PURE or is_enum or getattr(target, "__module__", "") == "math"
-    if pure and len(known) == len(arguments) and not keywords:
+    if pure and len(known) == len(arguments) and not keywords and not any(map(_is_iterator, known)):
         return operators.folded(em, target, *known)
-    if (target in _BY_CASES or is_enum) and arguments and flow.can_split(arguments[0]):
-        if (
-            operators.is_open(arguments[0])
-            or target in (chr, str)
-            or (is_enum and not issubclass(target, int))
-        ):
+    if arguments and _goes_by_cases(target, arguments[0]):
 
-            def case(first: Value) -> Value:
-                return calls.call(em, const(target), [first, *arguments[1:]], keywords)
+        def case(first: Value) -> Value:
+            return calls.call(em, const(target), [first, *arguments[1:]], keywords)
 
-            return flow.split(em, arguments[0], case)
+        return flow.split(em, arguments[0], case)
     if target in _WRITTEN:
         return calls.call(em, const(_WRITTEN[target]), arguments, keywords)
     handler = _HANDLERS.get(target) or intrinsics.HANDLERS.get(target)
@@ -108,6 +106,19 @@ def call(
     if isinstance(target, type) and issubclass(target, tuple) and hasattr(target, "_fields"):
         return _construct(em, target, arguments, keywords)
     return None
+
+
+def _goes_by_cases(target: Any, first: Value) -> bool:
+    """Whether to let Python work a call out for each thing that its first argument can be."""
+    is_enum = isinstance(target, enum.EnumType)
+    if operators.is_open(first):
+        return is_enum or target in _BY_CASES
+    makes_symbol = target in (chr, format, str) or (is_enum and int not in target.__mro__)
+    return makes_symbol and flow.can_split(first)
+
+
+def _is_iterator(value: Any) -> bool:
+    return hasattr(type(value), "__next__")
 
 
 def _construct(em: Emitter, cls: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
@@ -126,7 +137,7 @@ def _member(em: Emitter, value: Value, cls: Any) -> Value:
     check_class(cls)
     if not issubclass(cls, int):
         raise Unsupported(f"{cls.__name__} of a {name_of(value.type)}", "Use an IntEnum.")
-    numbers, number = tuple(int(member) for member in cls), subscripts.index_of(em, value)  # type: ignore[attr-defined]
+    numbers, number = tuple(int(member) for member in cls), subscripts.index_of(em, value)
     em.require(subscripts.contains(em, const(numbers), value))
     return integers.value_of(
         integers.within(em, number, min(numbers), max(numbers)), frozenset({cls})
@@ -186,7 +197,12 @@ def _range(em: Emitter, first: Value, stop: Value | None = None, step: Value = _
 
 
 def _classes(value: Value) -> set[type]:
-    seen = {prelude.Dict: dict, prelude.Deque: collections.deque}
+    seen: dict[type, type] = {
+        prelude.Dict: dict,
+        prelude.Deque: collections.deque,
+        prelude.Counter: collections.Counter,
+        prelude.DefaultDict: collections.defaultdict,
+    }
     return {seen.get(cls, cls) for cls in classes_of(value.type)}
 
 
@@ -226,12 +242,26 @@ def _frozenset(em: Emitter, values: Value = _EMPTY) -> Value:
     return reduce(partial(sets.combine, em, "|"), [sets.single(em, item, kind) for item in items])
 
 
-def _dict(em: Emitter, pairs: Value = _EMPTY) -> Value:
+def _table(em: Emitter, cls: type, *more: Value) -> Value:
     columns = []
     for name in prelude.Dict._fields:
         with em.inside(name):
             columns.append(sequences.new_list(em))
-    return calls.helper(em, prelude.filled, record(columns, prelude.Dict), pairs)
+    return record([*columns, *more], cls)
+
+
+def _dict(em: Emitter, pairs: Value = _EMPTY) -> Value:
+    return calls.helper(em, prelude.filled, _table(em, prelude.Dict), pairs)
+
+
+def _counter(em: Emitter, values: Value = _EMPTY) -> Value:
+    return calls.helper(em, prelude.counted, _table(em, prelude.Counter), values)
+
+
+def _operator(em: Emitter, a: Value, b: Value, *, op: str) -> Value:
+    if op in COMPARISONS.values():
+        return integers.from_test(em, operators.compare(em, op, a, b))
+    return operators.binary(em, op, a, b)
 
 
 def _next(em: Emitter, values: Value, *default: Value) -> Value:
@@ -315,6 +345,10 @@ _HANDLERS: dict[Any, Callable[..., Value]] = {
     frozenset: _frozenset,
     set: lambda em, values=_EMPTY: sets.boxed(em, _frozenset(em, values)),
     dict: _dict,
+    format: _text,
+    collections.Counter: _counter,
+    collections.defaultdict: lambda em, factory: _table(em, prelude.DefaultDict, factory),
+    **{function: partial(_operator, op=op) for op, function in PYTHON.items()},
     collections.deque: lambda em, values=None: record([_list(em, values)], prelude.Deque),
     lowering.splice: lambda em, *parts: subscripts.splice(em, *parts),
     prelude.unset: lambda em: Value(Never()),

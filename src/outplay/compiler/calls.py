@@ -1,15 +1,16 @@
-"""Calls. A function is compiled in line, with what is known of its arguments, unless it recurses."""
+"""Calls. A function that does not recurse is compiled in line, knowing its arguments."""
 
 from __future__ import annotations
 
 import ast
 import functools
+import operator
 import sysconfig
 import types
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from outplay.compiler import builtins, flow, functions, intrinsics, methods, statements
+from outplay.compiler import builtins, flow, functions, intrinsics, methods, prelude, statements
 from outplay.compiler.emitter import Emitter, Frame
 from outplay.compiler.lowering import is_generator, local_names, lowered
 from outplay.compiler.types import (
@@ -67,6 +68,8 @@ def call(
         return call(
             em, const(target.func), [*map(const, target.args), *arguments], fixed | keywords
         )
+    if isinstance(target, operator.itemgetter):
+        return helper(em, prelude.picked, *arguments, const(target.__reduce__()[1]))
     if isinstance(target, functools._lru_cache_wrapper):
         return call(em, const(target.__wrapped__), arguments, keywords)
     if isinstance(target, types.FunctionType):
@@ -119,10 +122,13 @@ def bind(em: Emitter, closure: Closure, arguments: list[Value], keywords: Keywor
     positional = [argument.arg for argument in spec.posonlyargs + spec.args]
     names = positional + [argument.arg for argument in spec.kwonlyargs]
     given = dict(zip(positional, arguments, strict=False))
-    em.require(bool(spec.vararg) or len(arguments) <= len(positional))
-    em.require(all(name in names and name not in given for name in keywords))
+    fits = bool(spec.vararg) or len(arguments) <= len(positional)
+    fits = fits and all(name in names and name not in given for name in keywords)
     given = {name: Value(default) for name, default in closure.defaults} | given | keywords
-    em.require(all(name in given for name in names))
+    if not (fits and all(name in given for name in names)):
+        if _is_ours(closure, "outplay.compiler."):
+            raise Unsupported(f"{closure.node.name.rstrip('_')} with these arguments")
+        em.fail()
     bound = {name: given[name] for name in names}
     if spec.vararg:
         bound[spec.vararg.arg] = record(arguments[len(positional) :])
@@ -215,7 +221,7 @@ def _returned(em: Emitter, frame: Frame) -> Value:
     except Unsupported:
         if frame.caller is None or frame.caller.node not in em.unit.iterated:
             raise
-        # Only a loop sees the result, so a range on one path and a list on another can both be lists.
+        # Only a loop sees the result, so unlike iterables can all be lists.
         listed = flow.Merge(em)
         for n, (state, value) in enumerate(arms):
             with em.inside(n):

@@ -6,12 +6,9 @@ import ast
 
 from outplay.compiler import expressions, flow, integers, operators, statements
 from outplay.compiler.emitter import Emitter, State
+from outplay.compiler.signs import COMPARISONS
 from outplay.compiler.types import NONE, Int, Maybe, Unreachable, Value, const
 
-COMPARISONS: dict[type, str] = {
-    ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
-    ast.Is: "is", ast.IsNot: "is not", ast.In: "in", ast.NotIn: "not in",
-}  # fmt: skip
 _OPPOSITE = {"==": "!=", "<": ">=", "<=": ">", "is": "is not", "in": "not in"}
 _OPPOSITE |= {opposite: op for op, opposite in _OPPOSITE.items()}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}

@@ -23,8 +23,8 @@ from outplay.compiler.types import (
     Type,
     Unsupported,
     Value,
-    items_of,
     name_of,
+    parts_of,
     registers,
 )
 
@@ -89,7 +89,7 @@ def _converted(em: Emitter, value: Value, target: Type, site: Any) -> tuple[str,
 
 
 def _items(em: Emitter, value: Value, count: int, site: Any) -> list[Value] | None:
-    items = items_of(value)
+    items = parts_of(value)
     if items is not None:
         em.guess(len(items) == count, site, SHAPE)
         return items
@@ -159,7 +159,7 @@ def store(em: Emitter, pointer: str, value: Value, flat: bool = True, tag: str =
             flow.choose(em, regs[0], present, lambda: None)
         case Record():
             at = 0
-            for item in items_of(value) or ():
+            for item in parts_of(value) or ():
                 store(em, em.offset(pointer, at), item, flat, tag)
                 at += layout.size_of(item.type, flat)
         case Run() if layout.is_flat(kind, flat):

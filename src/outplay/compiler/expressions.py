@@ -19,13 +19,8 @@ from outplay.compiler import (
 )
 from outplay.compiler.emitter import Emitter
 from outplay.compiler.lowering import InPlace, Local
+from outplay.compiler.signs import COMPARISONS, OPERATORS
 from outplay.compiler.types import NONE, Closure, Const, Maybe, Unsupported, Value, const, record
-
-_OPERATORS: dict[type, str] = {
-    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%",
-    ast.Pow: "**", ast.LShift: "<<", ast.RShift: ">>", ast.BitAnd: "&", ast.BitOr: "|",
-    ast.BitXor: "^", ast.MatMult: "@", ast.USub: "-", ast.UAdd: "+", ast.Invert: "~",
-}  # fmt: skip
 
 
 def evaluate(em: Emitter, node: ast.expr) -> Value:
@@ -48,7 +43,7 @@ def _evaluate(em: Emitter, node: ast.expr) -> Value:
             return const(node.value)
         case ast.BinOp():
             a, b = evaluate(em, node.left), evaluate(em, node.right)
-            return operators.binary(em, _OPERATORS[type(node.op)], a, b, isinstance(node, InPlace))
+            return operators.binary(em, OPERATORS[type(node.op)], a, b, isinstance(node, InPlace))
         case ast.Attribute():
             return methods.attribute(em, evaluate(em, node.value), node.attr)
         case ast.Call():
@@ -59,14 +54,14 @@ def _evaluate(em: Emitter, node: ast.expr) -> Value:
             return subscripts.get(em, evaluate(em, node.value), evaluate(em, node.slice))
         case ast.Compare():
             a, b = evaluate(em, node.left), evaluate(em, node.comparators[0])
-            op = conditions.COMPARISONS[type(node.ops[0])]
+            op = COMPARISONS[type(node.ops[0])]
             return integers.from_test(em, operators.compare(em, op, a, b))
         case ast.UnaryOp(op=ast.Not()):
             return integers.from_test(
                 em, em.negate(operators.truth(em, evaluate(em, node.operand)))
             )
         case ast.UnaryOp():
-            return operators.unary(em, _OPERATORS[type(node.op)], evaluate(em, node.operand))
+            return operators.unary(em, OPERATORS[type(node.op)], evaluate(em, node.operand))
         case ast.BoolOp():
             return _first_deciding(em, node.values, isinstance(node.op, ast.And))
         case ast.IfExp():
@@ -86,7 +81,9 @@ def _evaluate(em: Emitter, node: ast.expr) -> Value:
         case ast.List() | ast.Set() | ast.Dict():
             return _display(em, node)
         case ast.JoinedStr():
-            raise Unsupported("an f-string", "Keep text for the notation and view hooks.")
+            raise Unsupported(
+                "an f-string with a format", "Keep text for the notation and view hooks."
+            )
     raise Unsupported(f"this use of {type(node).__name__.lower()}")
 
 
@@ -133,7 +130,10 @@ def _call(em: Emitter, node: ast.Call) -> Value:
     callee, arguments = evaluate(em, node.func), []
     for argument in node.args:
         if isinstance(argument, ast.Starred):
-            arguments += iteration.unpack(em, evaluate(em, argument.value), None)
+            # Where the length is not known, a NamedTuple's fields say what it will be.
+            fields = getattr(getattr(callee.type, "value", None), "_fields", ())
+            likely = len(fields) - len(node.args) - len(node.keywords) + 1 if fields else None
+            arguments += iteration.unpack(em, evaluate(em, argument.value), None, likely)
         else:
             arguments.append(evaluate(em, argument))
     keywords = {}
@@ -145,7 +145,8 @@ def _call(em: Emitter, node: ast.Call) -> Value:
 
 
 def _tuple(em: Emitter, nodes: list[ast.expr]) -> Value:
-    whole, items = None, []
+    whole: Value | None = None
+    items: list[Value] = []
     for n, node in enumerate(nodes):
         if isinstance(node, ast.Starred):
             with em.inside((node, n)):

@@ -154,9 +154,8 @@ def repeat(em: Emitter, count: str | int, step: Callable[[str], None]) -> None:
     index, variables = em.register(), em.variables
     em.do(f"br label %{head.label}")
     em.block = head
-    em.do(
-        f"br i1 {em.op(f'icmp slt i64 {index}, {count}')}, label %{body.label}, label %{after.label}"
-    )
+    more = em.op(f"icmp slt i64 {index}, {count}")
+    em.do(f"br i1 {more}, label %{body.label}, label %{after.label}")
     em.block, sources = body, [("0", before.label)]
     em.variables, em.loops = dict(variables), em.loops + 1
     try:
@@ -224,7 +223,7 @@ def _leave(
     at_head: dict[Variable, Value],
     entering: dict[Variable, Value],
 ) -> dict[Variable, Value]:
-    """The carried variables at the end of a round. Any other that has changed is carried from now."""
+    """The carried variables at the end of a round. Any other that changed joins them."""
     for name, old in at_head.items():
         new = em.variables.get(name, Value(Clash("a variable that is deleted in a loop")))
         if new is old or name in entering:

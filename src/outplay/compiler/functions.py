@@ -103,7 +103,7 @@ def _call(em: Emitter, name: str, arguments: list[Value], result: Type) -> Value
 def compile_root(
     program: Program, function: types.FunctionType, result: Type | None = None
 ) -> Root:
-    """Compile a function of the search or the bindings, whose parameters' names give their types."""
+    """Compile a function of the search, whose parameters' names give their types."""
     if function in program.roots:
         return program.roots[function]
     number = len(program.culprits)

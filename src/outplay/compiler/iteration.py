@@ -129,7 +129,7 @@ def _walk(em: Emitter, value: Value, consume: Consumer) -> None:
     done.close()
 
 
-def unpack(em: Emitter, value: Value, count: int | None) -> list[Value]:
+def unpack(em: Emitter, value: Value, count: int | None, likely: int | None = None) -> list[Value]:
     """The items of an iterable that must have that many, or else a number known by its type."""
     if isinstance(value.type, Maybe):
         em.require(value.regs[0])
@@ -142,7 +142,11 @@ def unpack(em: Emitter, value: Value, count: int | None) -> list[Value]:
         return items
     length = sequences.length(em, value)
     if count is None and not length.fixed:
-        raise Unsupported("* before something whose length can vary", "Pass the items one by one.")
+        cause = "* before something whose length can vary"
+        if likely is None:
+            raise Unsupported(cause, "Pass the items one by one.")
+        em.guess(integers.compare(em, "==", length, literal(likely)), None, cause)
+        count = likely
     count = length.low if count is None else count
     em.require(integers.compare(em, "==", length, literal(count)))
     run = sequences.viewed(em, value)

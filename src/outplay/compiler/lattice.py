@@ -86,8 +86,9 @@ class Lattice:
         if not isinstance(kind, Const):
             return kind
         value = kind.value
+        cls: Any = type(value)
         if isinstance(value, int | float | tuple | list | set | frozenset):
-            check_class(type(value))
+            check_class(cls)
         if isinstance(value, int):
             return Int(int(value), int(value), frozenset({type(value)}))
         if isinstance(value, float):
@@ -195,7 +196,7 @@ class Lattice:
                 return Record(tuple(map(self.join, a.items, b.items)), a.cls)
             case Bits(), Bits():
                 return self.bits(self.join(a.element, b.element))
-            case (List(), List()) | (Set(), Set()):
+            case List() | Set(), List() | Set() if type(a) is type(b):
                 # Either may be changed through the other's name, so both must be laid out alike.
                 self.absorb(a.cell, b.cell.type)
                 self.absorb(b.cell, a.cell.type)

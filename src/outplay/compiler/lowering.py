@@ -7,7 +7,7 @@ that start with a dot are the passes' own, and cannot meet a user's.
 import ast
 import copy
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any, TypeVar
 
 from outplay.source import Definition
@@ -19,7 +19,12 @@ class Local(ast.expr):
     """A function definition as a value."""
 
     _fields = ("definition",)
-    definition: ast.FunctionDef
+
+    def __init__(self, definition: ast.FunctionDef) -> None:
+        self.definition = definition
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Local, (self.definition,), vars(self)
 
 
 class InPlace(ast.BinOp):
@@ -134,7 +139,7 @@ class Assignments(ast.NodeTransformer):
 
 
 class Statements(ast.NodeTransformer):
-    """`assert`, `yield from` and a `match` on plain values become `if` and `for`."""
+    """`assert`, `yield from` and a `match` on values or tuples become `if` and `for`."""
 
     def visit_Assert(self, node: ast.Assert) -> ast.AST:
         self.generic_visit(node)
@@ -153,7 +158,7 @@ class Statements(ast.NodeTransformer):
         self.generic_visit(node)
         name, rest = _spare(node), list[ast.stmt]()
         for case in reversed(node.cases):
-            test = self._test(case.pattern, name)
+            test = self._test(case.pattern, _load(name))
             if test is None:
                 return node
             rest = [
@@ -165,18 +170,52 @@ class Statements(ast.NodeTransformer):
             ]
         return [_at(step, node) for step in (_assign(name, node.subject), *rest)]
 
-    def _test(self, pattern: ast.pattern, name: str) -> ast.expr | None:
+    def _test(self, pattern: ast.pattern, subject: ast.expr) -> ast.expr | None:
+        parts: list[ast.expr | None]
         match pattern:
             case ast.MatchValue():
-                return ast.Compare(_load(name), [ast.Eq()], [pattern.value])
+                return ast.Compare(subject, [ast.Eq()], [pattern.value])
             case ast.MatchSingleton():
-                return ast.Compare(_load(name), [ast.Is()], [ast.Constant(pattern.value)])
+                return ast.Compare(subject, [ast.Is()], [ast.Constant(pattern.value)])
             case ast.MatchAs(pattern=None, name=None):
                 return ast.Constant(True)
+            case ast.MatchAs(pattern=None, name=str(name)):
+                capture = ast.NamedExpr(ast.Name(name, ast.Store()), subject)
+                return _call(bool, ast.Tuple([capture], ast.Load()))
             case ast.MatchOr():
-                tests = [self._test(option, name) for option in pattern.patterns]
-                return ast.BoolOp(ast.Or(), list(filter(None, tests))) if all(tests) else None
+                parts = [self._test(option, subject) for option in pattern.patterns]
+                return ast.BoolOp(ast.Or(), list(filter(None, parts))) if all(parts) else None
+            case ast.MatchSequence(patterns=items):
+                parts = [
+                    _call(isinstance, subject, ast.Constant((tuple, list, range))),  # type: ignore[arg-type]
+                    ast.Compare(_call(len, subject), [ast.Eq()], [ast.Constant(len(items))]),
+                ]
+                # Names are bound only once the rest has matched.
+                for n, item in sorted(
+                    enumerate(items), key=lambda p: isinstance(p[1], ast.MatchAs)
+                ):
+                    parts.append(
+                        self._test(item, ast.Subscript(subject, ast.Constant(n), ast.Load()))
+                    )
+                return ast.BoolOp(ast.And(), list(filter(None, parts))) if all(parts) else None
         return None
+
+
+class Strings(ast.NodeTransformer):
+    """An f-string with no formats becomes a sum of strs."""
+
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
+        self.generic_visit(node)
+        parts: list[ast.expr] = []
+        for part in node.values:
+            if isinstance(part, ast.FormattedValue):
+                if part.format_spec or part.conversion != -1:
+                    return node
+                part = _call(format, part.value)
+            parts.append(part)
+        return _at(
+            reduce(lambda a, b: ast.BinOp(a, ast.Add(), b), parts or [ast.Constant("")]), node
+        )
 
 
 def splice(sequence: Any, index: int, middle: Any) -> Any:
@@ -233,7 +272,7 @@ def _changes(node: ast.NamedExpr | ast.Call) -> bool:
     return isinstance(node, ast.NamedExpr) or isinstance(node.func, ast.Attribute)
 
 
-PASSES = (Splices, Lambdas, Comprehensions, Chains, Assignments, Statements)
+PASSES = (Strings, Splices, Lambdas, Comprehensions, Chains, Assignments, Statements)
 
 
 @lru_cache(maxsize=4096)

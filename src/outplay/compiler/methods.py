@@ -25,6 +25,7 @@ from outplay.compiler.types import (
     const,
     items_of,
     name_of,
+    parts_of,
     record,
 )
 
@@ -80,7 +81,7 @@ def _of_constant(em: Emitter, value: Value, holder: Any, name: str) -> Value:
 
 def _of_record(em: Emitter, value: Value, cls: Any, name: str) -> Value:
     if name in cls._fields:
-        return (items_of(value) or [])[cls._fields.index(name)]
+        return dict(zip(cls._fields, parts_of(value) or (), strict=True))[name]
     if name == "__class__":
         return const(cls)
     if not hasattr(cls, name):

@@ -95,7 +95,7 @@ class NativeKernel:
 
 
 class Store:
-    """A table's memory. A compact table starts small enough for the processor's cache, and grows."""
+    """A table's memory. A compact table starts small enough for the cache, and grows."""
 
     def __init__(self, kernel: NativeKernel, size: int, grows: bool) -> None:
         self.memory, self._size, self._kernel = Memory(size, huge=True), size, kernel

@@ -10,6 +10,7 @@ from typing import Any
 from outplay.compiler import calls, floats, flow, integers, prelude, sequences, sets, subscripts
 from outplay.compiler.emitter import Emitter, Test
 from outplay.compiler.integers import Number, literal
+from outplay.compiler.signs import PYTHON
 from outplay.compiler.types import (
     PLAIN,
     TRUTH,
@@ -30,14 +31,6 @@ from outplay.compiler.types import (
     name_of,
     record,
 )
-
-_PYTHON: dict[str, Callable[[Any, Any], Any]] = {
-    "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv,
-    "//": operator.floordiv, "%": operator.mod, "**": operator.pow, "<<": operator.lshift,
-    ">>": operator.rshift, "&": operator.and_, "|": operator.or_, "^": operator.xor,
-    "==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt,
-    ">=": operator.ge, "@": operator.matmul,
-}  # fmt: skip
 
 
 def folded(em: Emitter, function: Callable[..., Any], *arguments: Any, **named: Any) -> Value:
@@ -77,7 +70,7 @@ def binary(em: Emitter, op: str, a: Value, b: Value, in_place: bool = False) -> 
     if sets.is_set(a) and sets.is_set(b) and op in "|&^-":
         return _set_operation(em, op, a, b, in_place)
     if isinstance(a.type, Const) and isinstance(b.type, Const):
-        return folded(em, _PYTHON[op], a.type.value, b.type.value)
+        return folded(em, PYTHON[op], a.type.value, b.type.value)
     x, y = integers.number_of(a), integers.number_of(b)
     if x and y and op != "/":
         return _integer_operation(em, op, x, y, classes_of(a.type), classes_of(b.type))
@@ -160,7 +153,7 @@ def _repeat(em: Emitter, values: Value, times: Value) -> Value:
 
 def unary(em: Emitter, op: str, value: Value) -> Value:
     if isinstance(value.type, Const):
-        python = {"-": operator.neg, "+": operator.pos, "~": operator.invert}[op]
+        python: Any = {"-": operator.neg, "+": operator.pos, "~": operator.invert}[op]
         return folded(em, python, value.type.value)
     if is_open(value):
         return flow.split(em, value, lambda known: unary(em, op, known))
@@ -202,7 +195,8 @@ def _kind(em: Emitter, value: Value) -> Any:
 
 def _is_name(choice: Any) -> bool:
     """Whether a constant is equal to nothing but itself."""
-    return type(choice) is str or type(choice).__eq__ is object.__eq__
+    cls: Any = type(choice)
+    return cls is str or cls.__eq__ is object.__eq__
 
 
 def _symbol_number(em: Emitter, value: Value) -> Number | None:
@@ -219,7 +213,7 @@ def compare(em: Emitter, op: str, a: Value, b: Value) -> Test:
         test = _is(em, a, b) if op[:2] == "is" else subscripts.contains(em, b, a)
         return em.negate(test) if "not" in op else test
     if isinstance(a.type, Const) and isinstance(b.type, Const):
-        return truth(em, folded(em, _PYTHON[op], a.type.value, b.type.value))
+        return truth(em, folded(em, PYTHON[op], a.type.value, b.type.value))
     x, y = integers.number_of(a), integers.number_of(b)
     if x and y:
         return integers.compare(em, op, x, y)
@@ -282,7 +276,7 @@ def _is(em: Emitter, a: Value, b: Value) -> Test:
 def special(em: Emitter, value: Value, name: str, *arguments: Value) -> Value | None:
     """Call a special method of one of the prelude's containers. None for any other value."""
     kind = value.type
-    if not (isinstance(kind, Record) and kind.cls in (prelude.Dict, prelude.Deque)):
+    if not (isinstance(kind, Record) and issubclass(kind.cls, prelude.Dict | prelude.Deque)):
         return None
     if not hasattr(kind.cls, name):
         raise Unsupported(f"this use of a {kind.cls.__name__.lower()}", "Use a list.")

@@ -195,6 +195,31 @@ def combinations(values: Any, r: int, first: int = 0) -> Iterator[Any]:
                 yield (pool[n], *rest)
 
 
+def flattened(sources: Any) -> Iterator[Any]:
+    for source in sources:
+        yield from source
+
+
+def permutations(values: Any, r: Any = None) -> Iterator[Any]:
+    pool = indexable(values)
+    for places in product(range(len(pool)), repeat=len(pool) if r is None else r):
+        if all(places[n] not in places[:n] for n in range(len(places))):
+            yield each(lambda place: pool[place], places)
+
+
+def reduce(function: Any, values: Any, *start: Any) -> Any:
+    begun, total = len(start) == 1, unset()
+    if begun:
+        total = start[0]
+    for value in values:
+        begun, total = True, function(total, value) if begun else value
+    return total if begun else next(iter(()))
+
+
+def picked(value: Any, keys: Any) -> Any:
+    return value[keys[0]] if len(keys) == 1 else each(lambda key: value[key], keys)
+
+
 def pairwise(values: Any) -> Iterator[Any]:
     pool = indexable(values)
     for n in range(len(pool) - 1):
@@ -315,6 +340,31 @@ class Text:
                 letters.append(self[at])
                 at += 1
         return sealed(letters, str)
+
+    def ljust(self: Any, width: int, fill: str = " ") -> Any:
+        return self + fill * (width - len(self))
+
+    def rjust(self: Any, width: int, fill: str = " ") -> Any:
+        return fill * (width - len(self)) + self
+
+    def lstrip(self: Any, letters: str) -> Any:
+        return self[next((n for n in range(len(self)) if self[n] not in letters), len(self)) :]
+
+    def rstrip(self: Any, letters: str) -> Any:
+        kept = (n for n in range(len(self), 0, -1) if self[n - 1] not in letters)
+        return self[: next(kept, 0)]
+
+    def strip(self: Any, letters: str) -> Any:
+        return Text.rstrip(Text.lstrip(self, letters), letters)
+
+    def split(self: Any, sep: str) -> Any:
+        if len(sep) == 0:
+            raise ValueError
+        parts, at = [], 0
+        while (found := Text.find(self, sep, at)) >= 0:
+            parts.append(self[at:found])
+            at = found + len(sep)
+        return [*parts, self[at:]]
 
     def upper(self: Any) -> Any:
         return "".join(letter.upper() for letter in self)
@@ -443,11 +493,15 @@ class FrozenSet:
             self = self | frozenset(other)
         return self
 
-    def intersection(self: Any, other: Any) -> Any:
-        return self & frozenset(other)
+    def intersection(self: Any, *others: Any) -> Any:
+        for other in others or (self,):
+            self = self & frozenset(other)
+        return self
 
-    def difference(self: Any, other: Any) -> Any:
-        return self - frozenset(other)
+    def difference(self: Any, *others: Any) -> Any:
+        for other in others or ((),):
+            self = self - frozenset(other)
+        return self
 
     def symmetric_difference(self: Any, other: Any) -> Any:
         return self ^ frozenset(other)
@@ -556,7 +610,38 @@ class Dict:
         return tuple(zip(self.names, self.entries, strict=False))
 
     def copy(self) -> Any:
+        if type(self) is not dict:  # type: ignore[comparison-overlap]
+            raise TypeError  # Python can do this, so the game is then interpreted.
         return dict(self.items())
+
+
+class DefaultDict(Dict):
+    _fields = ("names", "entries", "default_factory")  # type: ignore[assignment]
+    default_factory: Any
+
+    def __getitem__(self, key: Any) -> Any:
+        if key not in self.names:
+            self[key] = self.default_factory()
+        return Dict.__getitem__(self, key)
+
+
+class Counter(Dict):
+    def __getitem__(self, key: Any) -> Any:
+        return Dict.__getitem__(self, key) if key in self.names else 0
+
+    def __delitem__(self, key: Any) -> None:
+        self.pop(key, 0)
+
+    def most_common(self, n: Any = None) -> Any:
+        return sorted(self.items(), key=lambda item: item[1], reverse=True)[:n]
+
+
+def counted(table: Any, values: Any) -> Any:
+    if isinstance(values, dict):
+        return filled(table, values)
+    for value in values:
+        table[value] += 1
+    return table
 
 
 def filled(table: Any, pairs: Any) -> Any:

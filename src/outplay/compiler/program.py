@@ -1,4 +1,4 @@
-"""One LLVM module in the making: its functions, tables and guesses, and what it has read of Python."""
+"""One LLVM module in the making: its functions, its tables and its guesses."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from outplay.compiler import context, layout
 from outplay.compiler.lattice import Lattice
-from outplay.compiler.shape import Shape, plain, widened, widest
+from outplay.compiler.shape import Shape, first_type, widened, widest
 from outplay.compiler.types import Cell, Closure, Int, Run, Type, Unsupported, Value, const
 from outplay.compiler.watching import Watches
 
@@ -64,7 +64,7 @@ class Program:
         self.slot_words = 0
         self._samples = shape.sampled(self.lattice)
         self._reshapes = 0
-        self._take(*map(plain, self._samples))
+        self._take(*(first_type(sample, shape.explorations > 1) for sample in self._samples))
 
     def _take(self, position: Type, move: Type) -> None:
         self.position, self.move = position, move
@@ -119,6 +119,7 @@ class Program:
     def outer_name(self, function: Any, name: str) -> Value | None:
         """A name from a function's closure, its module or the built-ins."""
         names, space = function.__code__.co_freevars, function.__globals__
+        read: Callable[[], Any]
         if name in names:
             cell = function.__closure__[names.index(name)]
             key, read = (id(cell), name), lambda: cell.cell_contents
@@ -166,13 +167,15 @@ class Program:
         return f", !tbaa !{self._node(f'!{{!{kind}, !{kind}, i64 0}}')}"
 
     def text(self, exported: dict[str, Root]) -> str:
-        """The module. Each exported root is a C function of a context, a position and four words."""
+        """The module. An exported root is a C function of a context, a position and four words."""
         parts = [*self.texts, *self.declarations.values()]
         for name, root in exported.items():
             words = "".join(f", i64 %w{n}" for n in range(len(root.parameters) - 2))
+            given = "ptr %context, ptr %position" + "".join(f", i64 %w{n}" for n in range(4))
+            passed = f"ptr %context, ptr null, ptr %position{words}"
             parts.append(
-                f"define i64 @{name}(ptr %context, ptr %position, i64 %w0, i64 %w1, i64 %w2, i64 %w3) {{\n"
-                f"%r = call fastcc {{i1, i64}} @{root.name}(ptr %context, ptr null, ptr %position{words})\n"
+                f"define i64 @{name}({given}) {{\n"
+                f"%r = call fastcc {{i1, i64}} @{root.name}({passed})\n"
                 "%v = extractvalue {i1, i64} %r, 1\nret i64 %v\n}"
             )
         for data, name in self._tables.items():

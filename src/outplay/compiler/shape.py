@@ -15,6 +15,7 @@ from typing import Any
 from outplay import rules
 from outplay.compiler.lattice import MAX_BITS, Lattice, magnitude
 from outplay.compiler.types import (
+    PLAIN,
     Bits,
     Const,
     Float,
@@ -46,6 +47,7 @@ class Shape:
         self.positions: list[Position] = []
         self.moves: dict[Move, None] = {}
         self.outgrown: Counter[Any] = Counter()
+        self.explorations = 0
         # Samples from the start, where there is one, give the same code whatever is asked first.
         with suppress(Exception):
             if rules.result_of(start := self.game()) is None:
@@ -57,6 +59,7 @@ class Shape:
         """Take samples from a position and a few random games that go on from it."""
         chance = random.Random(0)
         self.positions.append(start)
+        self.explorations += 1
         for _ in range(_PLAYOUTS):
             position = start
             with suppress(GameError):
@@ -83,10 +86,10 @@ def _type_of(lattice: Lattice, values: list[Any]) -> Type:
     """The type of some values, found a column at a time."""
     present = [value for value in values if value is not None]
     classes = {type(value) for value in present}
-    cls = classes.pop() if len(classes) == 1 else None
+    cls: Any = classes.pop() if len(classes) == 1 else None
     if present and len(present) < len(values):
         return lattice.join(_type_of(lattice, present), Const(None))
-    if cls is not None and (issubclass(cls, tuple) or cls is str):
+    if cls is not None and (tuple in cls.__mro__ or cls is str):
         sizes = {len(value) for value in values}
         if cls is str and (max(sizes) <= 1 or (max(sizes) <= 8 and len(set(values)) <= _FEW)):
             return lattice.symbol(values)
@@ -130,10 +133,23 @@ class _Declared(Int):
     """A range that the game has declared, and that needs no room to spare."""
 
 
-def plain(kind: Type) -> Type:
-    if isinstance(kind, Record):
-        return replace(kind, items=tuple(map(plain, kind.items)))
-    return Int(kind.low, kind.high, kind.classes) if isinstance(kind, Int) else kind
+def first_type(sample: Type, roomy: bool, cell: bool = False) -> Type:
+    """The type to begin compiling with.
+
+    Once a caller has asked about a position unlike the samples, more such will come, and with
+    `roomy` a number has its whole guess from the start.
+    """
+    if isinstance(sample, Record):
+        small = cell or sample.cls is tuple
+        return replace(sample, items=tuple(first_type(item, roomy, small) for item in sample.items))
+    if isinstance(sample, Run):
+        return replace(sample, element=first_type(sample.element, roomy, True))
+    if not isinstance(sample, Int):
+        return sample
+    room = _room(sample, cell) if roomy and sample.classes == PLAIN and sample.high > 2 else sample
+    return Int(
+        room.low if sample.low < 0 else 0 if roomy else sample.low, room.high, sample.classes
+    )
 
 
 def _room(sample: Type, cell: bool) -> Int:

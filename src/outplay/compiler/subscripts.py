@@ -31,6 +31,7 @@ from outplay.compiler.types import (
     const,
     items_of,
     name_of,
+    parts_of,
     record,
     universe,
 )
@@ -44,7 +45,7 @@ def range_parts(value: Value) -> list[Number] | None:
     if isinstance(kind, Const) and isinstance(kind.value, range):
         return [literal(n) for n in (kind.value.start, kind.value.stop, kind.value.step)]
     if isinstance(kind, Record) and kind.cls is range:
-        return [number for item in items_of(value) or () if (number := integers.number_of(item))]
+        return [number for item in parts_of(value) or () if (number := integers.number_of(item))]
     return None
 
 

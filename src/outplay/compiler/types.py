@@ -94,14 +94,14 @@ class Record:
     """A tuple or NamedTuple in registers, each item with its own type."""
 
     items: tuple[Type, ...]
-    cls: type = tuple
+    cls: Any = tuple
 
 
 @dataclass(frozen=True)
 class Run:
     """A tuple, str or constant list in memory: a pointer and a length."""
 
-    cls: type
+    cls: Any
     element: Type
     shortest: int
     longest: int
@@ -296,6 +296,12 @@ def record(items: list[Value], cls: type = tuple) -> Value:
 
 def items_of(value: Value) -> list[Value] | None:
     """The items of a tuple whose length is part of its type."""
+    kind = value.type
+    return None if isinstance(kind, Record) and not issubclass(kind.cls, tuple) else parts_of(value)
+
+
+def parts_of(value: Value) -> list[Value] | None:
+    """The parts of any record. That of a range or a dict is not what a loop over it gives."""
     kind = value.type
     if isinstance(kind, Const) and isinstance(kind.value, tuple):
         return [const(item) for item in kind.value]

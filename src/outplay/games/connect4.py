@@ -29,9 +29,9 @@ def game(columns: int = 7, rows: int = 6) -> type:
         )
     height, size = rows + 1, columns * rows
     bottom = sum(1 << height * column for column in range(columns))
-    board = bottom * (2**rows - 1)
-    whole = bottom * (2**height - 1)
-    column_cells = tuple((2**rows - 1) << height * column for column in range(columns))
+    board = bottom * ((1 << rows) - 1)
+    whole = bottom * ((1 << height) - 1)
+    column_cells = tuple((1 << rows) - 1 << height * column for column in range(columns))
     # By the bit length of a cell.
     column_of = (0, *(column for column in range(columns) for _ in range(height)))
     centre = tuple(-abs(4 * column - 2 * columns + 1) for column in range(columns))
@@ -207,7 +207,7 @@ def game(columns: int = 7, rows: int = 6) -> type:
         def worth(
             self, discs: int, own: int, other: int, due: int, weights: tuple[int, ...]
         ) -> int:
-            """One side's lines and threats. `due` are the rows that fall to it as the board fills."""
+            """One side's lines and threats. `due` are the rows that will fall to it."""
             cells = self.open_cells()
             reach = board & ~(self.mine | self.theirs | above(other & ~due))
             total = 0
@@ -249,9 +249,7 @@ def game(columns: int = 7, rows: int = 6) -> type:
         def parse(cls, text: str) -> Any:
             marks = "".join(text.upper().replace("/", "").replace("-", ".").split())
             if len(marks) != size or set(marks) - set("XO."):
-                raise ValueError(
-                    f"it needs {rows} rows of {columns} of X, O and ., the top row first"
-                )
+                raise ValueError(f"it needs {rows} rows of {columns} of X, O and ., top row first")
             first, second = (
                 sum(
                     1 << height * (n % columns) + rows - 1 - n // columns

@@ -29,6 +29,7 @@ class Memory:
 
     size: int
     graph: Graph | None = None
+    """Whole or in part: the next search goes on with it."""
 
 
 class Proof:
@@ -43,8 +44,7 @@ class Proof:
         self.solution: Solution | None = None
         self._admitted = worker.admit(position)
         self._horizon = 1
-        self._circles = False
-        self._graph: Graph | None = None
+        self._circles = memory.graph is not None and memory.graph.reaches(position)
         plies_left = rules.hook(position, "plies_left")
         self._longest = min(MAX_PLIES, plies_left(position)) if plies_left else MAX_PLIES
 
@@ -152,12 +152,12 @@ class Proof:
             self.ask(self.high - step if margin > 0 else self.low + 1 + step, budget)
 
     def _work_back(self, budget: Budget, plain: bool) -> Solution | None:
-        self._graph = self._graph or Graph(self.position, self.memory.size)
-        if self._graph.complete(budget):
-            self.memory.graph = self._graph
-        elif not plain or self._horizon > self._longest:
+        graph = self.memory.graph
+        if graph is None or not graph.reaches(self.position):
+            graph = self.memory.graph = Graph(self.position, self.memory.size)
+        if not graph.complete(budget) and (not plain or self._horizon > self._longest):
             raise TooLong
-        return self._from_graph(self._graph)
+        return self._from_graph(graph)
 
     def _from_graph(self, graph: Graph | None) -> Solution | None:
         if graph is None or self.position not in graph:
@@ -173,7 +173,7 @@ class Proof:
         return next(move for move in moves if graph[rules.after(self.position, move)] == wanted)
 
     def first_as_good(self, moves: Iterable[Move], budget: Budget) -> Move:
-        """The first of these moves that is as good as the solution's, as far as the budget shows."""
+        """The first of these moves that the budget shows to be as good as the solution's."""
         assert self.solution and self.solution.move is not None
         graph = self.memory.graph
         if graph is not None and self.position in graph:

@@ -1,4 +1,4 @@
-"""The largest margin that a game can end with. A search may stop at a win only if none is bigger."""
+"""The largest margin that a game can end with. A search may stop only at a win by that much."""
 
 import ast
 from collections.abc import Callable

@@ -66,7 +66,7 @@ def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
         work.counters[TREE_TOP] = first + count * NODE
 
     def select(work: Work, node: int) -> int:
-        """The child with the highest upper confidence bound. A proven loss is never worth a look."""
+        """The child with the highest upper confidence bound. A proven loss is passed over."""
         tree = work.tree
         first = found = tree[node + FIRST]
         # The logarithm to the nearest power of two is near enough, and far quicker.

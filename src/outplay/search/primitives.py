@@ -52,7 +52,7 @@ class Overtaken(Exception):
 
 
 class Outgrown(Exception):
-    """Native code met a value that it was not compiled for. Asking for the kernel again mends it."""
+    """Native code met a value that it was not compiled for. Ask for the kernel again."""
 
 
 @dataclass

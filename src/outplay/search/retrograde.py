@@ -29,6 +29,10 @@ class Graph:
     def __contains__(self, position: Position) -> bool:
         return self._endings is not None and position in self._numbers
 
+    def reaches(self, position: Position) -> bool:
+        """Whether finishing this graph is the way to solve the position."""
+        return position in self._numbers and (self._room >= 0 or self._numbers[position] == 0)
+
     def __getitem__(self, position: Position) -> Ending:
         return (self._endings or {}).get(self._numbers[position], (0, 0))
 

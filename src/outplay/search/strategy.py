@@ -142,7 +142,7 @@ def _tree_search(question: Question, worker: Worker, budget: Budget) -> list[Row
             children, key=lambda at: (rank.get(tree[at + mcts.PROOF], 0), -tree[at + mcts.VISITS])
         )
 
-    rows = []
+    rows: list[Row] = []
     for node in ranked(0):
         proof, visits = tree[node + mcts.PROOF], tree[node + mcts.VISITS]
         value = tree[node + mcts.POINTS] / visits - 1 if visits else 0.0
