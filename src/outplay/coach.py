@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 from outplay import notation, rules
 from outplay.engine import Engine
 from outplay.game import Move, Position
+from outplay.match import Match
 from outplay.results import Analysis, Outcome, Row, outcome_of
 
 Verdict: TypeAlias = Literal["threw away a win", "threw away a draw", "likely a mistake"]
@@ -102,6 +103,27 @@ def move_values(
         position, perspective=rules.turn_of(position), seconds=seconds, nodes=nodes, stop=stop
     )
     return values_of(analysis)
+
+
+@dataclass(frozen=True)
+class Hint:
+    """The move that `best` would play."""
+
+    move: Move
+    text: str
+    proven: bool
+    """False if the search ran out before it could show that no move is better."""
+
+    @property
+    def words(self) -> str:
+        """`b2`, or `h8 (estimate)`."""
+        return self.text if self.proven else f"{self.text} (estimate)"
+
+
+def hint(match: Match, *, stop: threading.Event | None = None) -> Hint:
+    """A hint for the side to move. Nothing else may search with the match's engine meanwhile."""
+    move, texts = match.hint(stop=stop), notation.move_texts(match.position)
+    return Hint(move, texts[move], match.engine.statistics.exact or len(texts) == 1)
 
 
 @dataclass(frozen=True)

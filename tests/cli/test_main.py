@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import sys
 import pytest
 
 import outplay
+from outplay import problems
 from outplay.cli import main
 
 OUTPLAY = [sys.executable, "-m", "outplay"]
@@ -111,6 +113,7 @@ def test_analyse_explains_and_draws(run, tmp_path):
         ("solve --moves b2b2", "Move 2: b2 is taken"),
         ("solve --file missing", "Cannot read"),
         ("solve --memory lots", "256MiB"),
+        ("analyse --tree - --json", "name a file"),
         ("analyse --depth 9999", "whole number from 1"),
         ("analyse --moves a1a2b1b2c1", "game is over"),
         ("perft tictactoe 9999", "whole number from 0"),
@@ -132,12 +135,67 @@ def test_tic_tac_toe_imports_nothing_heavy():
 
 def test_an_ascii_locale_gets_no_traceback():
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    typed = "é\nquit\n".encode()
+    typed = "ж\nquit\n".encode()
     done = subprocess.run(
         [*OUTPLAY, "play"], input=typed, env=os.environ | ascii_only, capture_output=True
     )
     assert (done.returncode, done.stderr) == (0, b"")
     assert b'"?" is not a legal move' in done.stdout
+
+
+def test_an_ascii_locale_gets_the_nearest_characters(monkeypatch):
+    for name in ("stdout", "stderr"):
+        monkeypatch.setattr(sys, name, io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True))
+    assert (main(["games"]), main(["solve", "connect4:columns=20"])) == (0, 2)
+    assert b"3x3 board" in sys.stdout.buffer.getvalue()
+    assert b"misere play" in sys.stdout.buffer.getvalue()
+    assert b"20x6 does not fit" in sys.stderr.buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("term", "encoding", "redirected", "expected"),
+    [
+        ("xterm", "utf-8", None, True),
+        ("dumb", "utf-8", None, False),
+        ("xterm", "ascii", None, False),
+        ("xterm", "utf-8", "stderr", False),
+    ],
+)
+def test_the_app_opens_only_where_it_can_draw(monkeypatch, term, encoding, redirected, expected):
+    monkeypatch.setenv("TERM", term)
+    monkeypatch.setattr("outplay.cli.menu.run_app", lambda: print("the menu"))
+    for name in ("stdin", "stdout", "stderr"):
+        stream = io.TextIOWrapper(io.BytesIO(), encoding)
+        stream.isatty = lambda name=name: name != redirected
+        monkeypatch.setattr(sys, name, stream)
+    assert main([]) == 0
+    assert sys.stdout.buffer.getvalue().startswith(b"the menu" if expected else b"Usage")
+
+
+def test_undoing_a_resignation_says_so(run):
+    assert "Taken back: the resignation." in run("play", "resign\nundo\nquit\n")[1]
+
+
+def test_hints_and_aims_say_when_they_are_estimates(run):
+    solved = run("play --first aim:draw --seconds 30", "hint\nquit\n")[1]
+    assert "Hint: " in solved
+    assert "estimate" not in solved
+    out = run("play connect4 --first aim:draw --seconds 0.01", "hint\n1\nquit\n")[1]
+    assert re.search(r"Hint: \d \(estimate\)", out)
+    assert (out.count("Red plays"), out.count("aim:draw goes by an estimate")) == (2, 1)
+
+
+def test_each_line_of_a_file_is_parsed_once(run, tmp_path, monkeypatch):
+    lines, parse = [], problems._parse
+
+    def counted(start, line, scored):
+        lines.append(line)
+        return parse(start, line, scored)
+
+    monkeypatch.setattr(problems, "_parse", counted)
+    (tmp_path / "set").write_text("b2 a1\nb2 b1\n")
+    assert run("solve --file set --workers 1")[0] == 0
+    assert lines == ["b2 a1", "b2 b1"]
 
 
 def start(*arguments):

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 import pytest
-from textual.widgets import OptionList
+from textual.widgets import Input, OptionList
 
 from outplay import load, new_match, notation, records, rules
 from outplay.games import BUILT_IN
@@ -114,7 +114,7 @@ def test_arrows_coach_hint_undo_save_and_resign(tmp_path, monkeypatch):
     async def script(pilot, table):
         await pilot.press("up", "up", "left", "enter", "v", "?")
         await until(pilot, lambda: "Hint: b2" in shown(pilot) and "b2 draws" in shown(pilot))
-        await pilot.press("5", "u", "s", "enter")
+        await pilot.press("5", "enter", "u", "s", "enter")
         await until(pilot, lambda: "Saved" in shown(pilot))
         assert records.load("tictactoe.json").moves == ("a1",)
         await pilot.press("x", "y")
@@ -123,6 +123,71 @@ def test_arrows_coach_hint_undo_save_and_resign(tmp_path, monkeypatch):
         await until(pilot, lambda: "breakthrough" in shown(pilot))
 
     sit(script, "tictactoe")
+
+
+@pytest.mark.parametrize(
+    ("game", "keys", "played", "words"),
+    [
+        ("tictactoe", "d4\n", [], "d4 is off the board"),
+        ("tictactoe", "10\n", [], "10 is off the board"),
+        ("tictactoe", "2,2\n1\n", ["b2", "a1"], "X to move"),
+        ("tictactoe", "B2b2", ["b2"], "b2 is taken"),
+        ("tictactoe", "a1\nb1\nc1\n", ["a1", "b1", "c1"], "O to move"),
+        ("connect4", "4\n48", ["4", "4"], "is not a legal move"),
+        ("gomoku", "h1\nh10", ["h1", "h10"], "to move"),
+    ],
+)
+def test_typing_plays_what_was_meant_and_nothing_else(game, keys, played, words):
+    async def script(pilot, table):
+        await pilot.press(*("enter" if key == "\n" else key for key in keys))
+        await until(pilot, lambda: words in shown(pilot))
+        assert notation.line_texts(table.match.start, table.match.history) == played
+
+    sit(script, game)
+
+
+@pytest.mark.parametrize("picked", [False, True])
+def test_a_piece_is_dragged_whether_or_not_it_is_picked(picked):
+    async def script(pilot, table):
+        board = pilot.app.screen.query_one(Board)
+        at = {cell.name: board.place_of(index) for index, cell in enumerate(board.view.cells)}
+        if picked:
+            await pilot.click(Board, offset=at["b2"])
+        for origin, target in [("g2", "g5")] * (not picked) + [("b2", "c3")]:
+            await pilot.mouse_down(Board, offset=at[origin])
+            await pilot.mouse_up(Board, offset=at[target])
+        await pilot.pause()
+        assert notation.line_texts(table.match.start, table.match.history) == ["b2-c3"]
+
+    sit(script, "breakthrough")
+
+
+def test_the_menu_opens_a_record_of_a_game_file_once_that_is_loaded(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("sticks.py").write_bytes((EXAMPLES / "sticks.py").read_bytes())
+    records.save(new_match("sticks.py", ("human", "human"), moves="3"), "s.json")
+
+    async def script(pilot, _):
+        async def answer(key, text):
+            await pilot.press(key)
+            pilot.app.screen.query_one(Input).value = text
+            await pilot.press("enter")
+            await pilot.pause()
+
+        games = pilot.app.screen.query_one(OptionList)
+        count = games.option_count
+        await answer("f", "nope.py")
+        await until(pilot, lambda: "Cannot read nope.py" in shown(pilot))
+        await answer("o", "s.json")
+        await until(pilot, lambda: "This is a record of" in shown(pilot))
+        for _ in range(2):
+            await answer("f", str(tmp_path / "sticks.py"))
+        assert games.option_count == count + 1
+        await answer("o", "s.json")
+        await until(pilot, lambda: getattr(pilot.app.screen, "ready", False))
+        assert pilot.app.screen.state.history == (3,)
+
+    sit(script)
 
 
 def test_two_computers_pause_and_step():

@@ -79,6 +79,14 @@ def test_following_the_hints_draws_with_the_best_computer(server, device, player
     expect(page.locator(".score")).to_have_text(["Score: ½"] * 2)
 
 
+def test_an_aim_says_that_it_may_be_an_estimate(server, device):
+    page = device(server.url)
+    caveat = page.get_by_text("aims by an estimate").last
+    expect(caveat).to_be_hidden()
+    page.select_option("#player1", "aim:draw")
+    expect(caveat).to_be_visible()
+
+
 def test_two_computers_pause_step_and_finish(device, tmp_path):
     with Server(tmp_path / "db", pace=1000) as server:
         page = begin(device(server.url), players=("easy", "odds"), odds1="0/0/1")

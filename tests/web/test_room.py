@@ -207,9 +207,13 @@ def test_a_watcher_is_told_of_each_change(server):
         assert json.loads(socket.recv(PATIENCE)) == moved
 
 
+def test_a_hint_in_a_game_too_large_to_solve_is_not_proven(server):
+    assert server.create(game="gomoku", seconds=0.05).get("hint").json()["proven"] is False
+
+
 def test_the_hint_and_the_coach_agree_with_known_values(server):
     host = server.create(moves="a1 a2 b1 b2")
-    assert host.get("hint").json() == {"move": 2, "text": "c1", "path": [2]}
+    assert host.get("hint").json() == {"move": 2, "text": "c1", "path": [2], "proven": True}
     board = host.get("boards/4", coach=True).json()
     words = {value["text"]: value["words"] for value in board["values"]}
     assert words == {"c1": "wins in 1", "c2": "draws"} | dict.fromkeys(

@@ -1,10 +1,12 @@
 """The `outplay` command. `outplay NAME` imports only `outplay.cli.NAME` and runs its `command`."""
 
+import codecs
 import importlib
 import io
 import logging
 import os
 import sys
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -27,6 +29,7 @@ COMMANDS = {
     "engine": "Speak GTP or the Gomocup protocol to another program.",
 }
 _SPELLINGS = {"analyze": "analyse"}
+_SIGNS = {"×": "x", "±": "+/-", "≈": "~", "·": "-", "½": "1/2"}
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -34,9 +37,10 @@ INTERRUPTED = 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line and return its exit status."""
+    codecs.register_error("outplay", _nearest_ascii)
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper) and stream.errors != "backslashreplace":
-            stream.reconfigure(errors="replace")
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="outplay")
     try:
         with _log_on_stderr():
             status = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
@@ -55,6 +59,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return status
 
 
+def _nearest_ascii(error: UnicodeError) -> tuple[str, int]:
+    """For what the output's encoding lacks. `?` is the last resort, as it also marks a mistake."""
+    assert isinstance(error, UnicodeEncodeError)
+    char = error.object[error.start]
+    bare = unicodedata.normalize("NFKD", char).encode("ascii", "ignore").decode()
+    return _SIGNS.get(char) or bare or "?", error.start + 1
+
+
 def _drop_unwritable_output() -> None:
     """Python flushes once more as it exits, and would report the same failure again."""
     try:
@@ -64,8 +76,11 @@ def _drop_unwritable_output() -> None:
 
 
 def _dispatch(arguments: list[str]) -> int:
-    if not arguments and sys.stdin.isatty() and sys.stdout.isatty():
-        return _run("menu", [])
+    if not arguments:
+        from outplay.terminal import has_screen
+
+        if has_screen():
+            return _run("menu", [])
     given, *rest = arguments or ["--help"]
     if given == "help" and rest:
         given, rest = rest[0], ["--help"]

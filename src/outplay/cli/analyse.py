@@ -66,6 +66,8 @@ def command(
     side = _side(start, perspective)
     if (explained or tree) and (seconds, nodes) != (None, None):
         raise InvalidInput("--explain and --tree search to a --depth, not for seconds or nodes.")
+    if str(tree) == "-" and (explained or as_json):
+        raise InvalidInput("--tree - takes all of stdout. With --explain or --json, name a file.")
     if depth is None and (explained or tree):
         depth = _TREE_DEPTH if tree else _EXPLAIN_DEPTH
     if tree and depth is not None:

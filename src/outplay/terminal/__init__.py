@@ -10,7 +10,12 @@ __all__ = ["State", "Table", "sit_at"]
 
 def has_screen() -> bool:
     """Whether a person is at a terminal that can show the full-screen app."""
-    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    # Textual draws on stderr, in characters that only Unicode has.
+    return (
+        all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
+        and sys.stderr.encoding.lower().startswith("utf")
+        and os.environ.get("TERM") != "dumb"
+    )
 
 
 def sit_at(table: Table, *, plain: bool = False) -> None:

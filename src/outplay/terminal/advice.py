@@ -6,7 +6,6 @@ from collections.abc import Callable
 from outplay import coach
 from outplay.engine import Engine
 from outplay.errors import InvalidInput
-from outplay.game import Move
 from outplay.match import new_match
 from outplay.terminal.local import LocalTable
 from outplay.terminal.table import State, Table
@@ -25,7 +24,7 @@ class Adviser:
         if not (self._table.engine_help or state.result):
             raise InvalidInput("Hints and the coach are off in this game.")
 
-    def hint(self, state: State, stop: threading.Event | None = None) -> Move:
+    def hint(self, state: State, stop: threading.Event | None = None) -> coach.Hint:
         self.require_help(state)
         if state.result:
             raise InvalidInput("The game is over, so there is no move to hint at.")
@@ -36,7 +35,7 @@ class Adviser:
             seconds=self._seconds,
             engine=self._engine,
         )
-        return copy.hint(stop=stop)
+        return coach.hint(copy, stop=stop)
 
     def values(
         self, state: State, stop: threading.Event | None = None, share: float = 1

@@ -14,7 +14,7 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Button, Footer, OptionList, Static
 
-from outplay.coach import MoveValue
+from outplay.coach import Hint, MoveValue
 from outplay.errors import OutplayError, printable
 from outplay.game import Move
 from outplay.terminal import palette, panel
@@ -79,7 +79,7 @@ class BoardScreen(Screen[None]):
         self._listed: list[Move] = []
         self._lines: list[Text] = []
         self._typed = self._note = ""
-        self._moved = False
+        self._moved = self._spare_enter = False
 
     def compose(self) -> ComposeResult:
         with Horizontal(id="main"):
@@ -170,6 +170,7 @@ class BoardScreen(Screen[None]):
             Text(printable(text, 400), style)
             for text, style in (
                 (self._typed and f"> {self._typed}", "bold"),
+                (self._typed and "enter plays, esc clears", palette.MUTED),
                 (state.question, f"bold {palette.GOLD}"),
                 ("Waiting for an answer…" * state.asking, ""),
                 (self._note, ""),
@@ -210,13 +211,15 @@ class BoardScreen(Screen[None]):
 
     def on_board_hovered(self, event: Board.Hovered) -> None:
         if self.ready:
-            self._cursor = event.cell
+            self._cursor, self._spare_enter = event.cell, False
             self._draw_board()
 
     def on_board_pressed(self, event: Board.Pressed) -> None:
-        if not self.ready:
-            return
-        if not event.dragged or (self.picker.picked and event.cell in self.picker.open):
+        if self.ready:
+            self._click(event.cell)
+
+    def on_board_dragged(self, event: Board.Dragged) -> None:
+        if self.ready and self.picker.carry(event.origin, event.cell):
             self._click(event.cell)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
@@ -260,6 +263,10 @@ class BoardScreen(Screen[None]):
     def _takes(self, key: str, char: str | None) -> bool:
         """Use a key for the move in the making, if it is meant for that and not for a command."""
         picker, listing = self.picker, self.focused is not None
+        # A typed move is played at its last key. An enter from habit must not play another.
+        spare, self._spare_enter = self._spare_enter, False
+        if spare and key == "enter":
+            return True
         if key == "escape" and (self._typed or picker.picked):
             self._typed, picker.picked = "", ()
             self.set_focus(self.query_one(OptionList) if self._only_buttons() else None)
@@ -271,7 +278,8 @@ class BoardScreen(Screen[None]):
             self._submit()
         elif char and self._is_typing(char):
             self._typed, self._note = self._typed + char, ""
-            if not picker.begins(self._typed):
+            if picker.is_whole(self._typed):
+                self._spare_enter = True
                 self._submit()
         elif key in ("tab", "shift+tab"):
             self.set_focus(None if listing or not self._listed else self.query_one(OptionList))
@@ -279,8 +287,9 @@ class BoardScreen(Screen[None]):
             return False
         elif self._cursor is None:
             cells = sorted(picker.open) or [0]
-            self._cursor = cells[len(cells) // 2]
+            self._cursor, self._typed = cells[len(cells) // 2], ""
         elif key in _ARROWS:
+            self._typed = ""
             self._cursor = neighbour(picker.view, self._cursor, *_ARROWS[key])
             self.query_one(Board).reveal(self._cursor)
         else:
@@ -328,9 +337,9 @@ class BoardScreen(Screen[None]):
             self.note("Looking for a hint…")
             self._hinting.start(job)
 
-    def _show_hint(self, move: Move) -> None:
-        self._hint = move
-        self.note(f"Hint: {self.picker.texts[move]}")
+    def _show_hint(self, hint: Hint) -> None:
+        self._hint = hint.move
+        self.note(f"Hint: {hint.words}")
 
     def action_coach(self) -> None:
         self.coach_on, self.values = not self.coach_on, ()

@@ -142,6 +142,9 @@ class _Dialogue:
             for ply in range(kept, len(state.history)):
                 mover, text = move_words(state, ply)
                 self._say(f"{sides[mover]} plays {text}.")
+        elif old.result and not state.result:
+            resigned = old.result.reason == "resignation"
+            self._say(f"Taken back: the {'resignation' if resigned else 'forfeit'}.")
         changed = old is None or (old.round, old.history) != (state.round, state.history)
         # A computer's reply follows at once, and one board then shows both moves.
         if changed and (state.my_turn or state.result or not (self._local and state.mine)):
@@ -220,8 +223,7 @@ class _Dialogue:
         self._say("Legal moves: " + (" ".join(map(printable, texts)) or "none"))
 
     def _hint(self) -> None:
-        move = self._adviser.hint(self.state)
-        self._say(f"Hint: {printable(notation.move_text(self.state.position, move))}")
+        self._say(f"Hint: {printable(self._adviser.hint(self.state).words, 100)}")
 
     def _coach(self) -> None:
         if not self._coaching:

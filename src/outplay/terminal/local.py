@@ -39,6 +39,7 @@ class LocalTable:
         self._points = (0.0, 0.0)
         self._names = _names(match.players)
         self._steps = 0
+        self._cautioned: Match | None = None
         self._autosave: Path | None = None
         self._file: Path | None = None
         self._closed = False
@@ -186,13 +187,24 @@ class LocalTable:
                 stale.wait(due - time.monotonic())
                 with self._changed:
                     if not stale.is_set():
+                        caveat = self._caveat()
                         match.play(move, match.turn)
                         self._steps = 0 if match.result else max(0, self._steps - 1)
-                        self._tell()
+                        self._tell(caveat)
             except Exception as error:
                 with self._changed:
                     if not stale.is_set():
                         self._fail(error)
+
+    def _caveat(self) -> str:
+        """Said once in a game, when a computer that has just thought could not prove its aim."""
+        match = self.match
+        player = match.players[match.turn or 0]
+        aims = isinstance(player, str) and player.startswith("aim:")
+        if not aims or match.engine.statistics.exact or self._cautioned is match:
+            return ""
+        self._cautioned = match
+        return f"{player} goes by an estimate until it can solve the game."
 
     def _fail(self, error: Exception) -> None:
         """An outside engine's fault has a `reason`, and forfeits. Any other ends the sitting."""

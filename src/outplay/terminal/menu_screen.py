@@ -1,6 +1,7 @@
 """The screen on which a game, its options and its players are chosen."""
 
 from contextlib import suppress
+from pathlib import PureWindowsPath
 from typing import ClassVar
 
 from rich.text import Text
@@ -41,6 +42,11 @@ class _Games(OptionList):
 
 def _row(label: str, field: Input | Select[str], **options: str) -> Horizontal:
     return Horizontal(Label(Text(label)), field, classes=f"row {options.get('kind', '')}")
+
+
+def _label(game: str) -> str:
+    """A game's name without its folders."""
+    return PureWindowsPath(game).name
 
 
 class MenuScreen(Screen[None]):
@@ -174,21 +180,38 @@ class MenuScreen(Screen[None]):
                 return
             try:
                 record = records.load(path)
-                # A record may not load code, but it may be of the file that the person has chosen.
-                own = self._game if record.game.name == self._game else None
+                own = self._file_for(record.game.name)
                 self.post_message(Chosen(LocalTable(records.resume(record, game=own))))
             except OutplayError as error:
                 self._complain(error)
 
         self.app.push_screen(Ask("Open the record in this file:"), named)
 
+    def _file_for(self, game: str) -> str | None:
+        """A record may not load code, but it may be of a file that the person has loaded."""
+        label = _label(game)
+        if not label.partition(":")[0].endswith(".py"):
+            return game if game in self._names else None
+        for name in (self._game, *reversed(self._names)):
+            if _label(name) == label:
+                return name
+        raise InvalidInput(f"This is a record of {label}. Load that file first, with f.")
+
     def action_file(self) -> None:
         def named(path: str | None) -> None:
-            if path:
-                games = self.query_one(_Games)
+            if not path:
+                return
+            try:
+                loading.find_maker(path)
+            except OutplayError as error:
+                self._complain(error)
+                return
+            games = self.query_one(_Games)
+            if path not in self._names:
                 self._names.append(path)
-                games.add_option(printable(path.rpartition("/")[2]))
-                games.highlighted = len(self._names) - 1
+                games.add_option(printable(_label(path)))
+            games.highlighted = self._names.index(path)
+            self._preview()
 
         self.app.push_screen(Ask("Load a game of your own, such as my_game.py:"), named)
 

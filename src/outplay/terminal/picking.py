@@ -36,6 +36,12 @@ class Picker:
             return moves[0]
         return None
 
+    def carry(self, origin: int, cell: int) -> bool:
+        """Whether a drag leads on to this cell. A piece that its press put down is picked again."""
+        if not self.picked and self._through((origin, cell)):
+            self.picked = (origin,)
+        return bool(self.picked) and cell in self.open
+
     def _through(self, start: tuple[int, ...]) -> list[Move]:
         return [move for move, path in self.paths.items() if path[: len(start)] == start]
 
@@ -69,19 +75,17 @@ class Picker:
                 found.setdefault(path[len(self.picked)], value)
         return found
 
-    def begins(self, typed: str) -> bool:
-        """Whether more typing could make this a legal move."""
-        typed = _bare(typed)
-        if any(
-            text != typed and text.startswith(typed) for text in map(_bare, self.texts.values())
-        ):
+    def is_whole(self, typed: str) -> bool:
+        """Whether this can be played or refused now, with no enter.
+
+        Anything else waits: refusing the `d` of `d4` would leave `4` to be played as a cell's
+        number, and `2` may be the start of `2,2`.
+        """
+        typed, texts = _bare(typed), [*map(_bare, self.texts.values())]
+        if all(len(text) == 1 for text in texts):
             return True
-        if typed in map(_bare, self.texts.values()):
-            return False
-        names = [_bare(cell.name) for cell in self.view.cells]
-        if typed.isascii() and typed.isdigit() and 0 < int(typed) * 10 <= len(names):
-            return True
-        return any(name != typed and name.startswith(typed) for name in names)
+        known = texts if typed in texts else texts + [_bare(c.name) for c in self.view.cells]
+        return {text for text in known if text.startswith(typed)} == {typed}
 
     def starts_a_move(self, key: str) -> bool:
         return any(text.startswith(key) for text in self.texts.values())

@@ -26,9 +26,14 @@ class Board(ScrollView, can_focus=False):
     DEFAULT_CSS = "Board { width: 1fr; height: 1fr; overflow: auto auto; scrollbar-size: 1 1; }"
 
     class Pressed(Message):
-        def __init__(self, cell: int, dragged: bool = False) -> None:
+        def __init__(self, cell: int) -> None:
             super().__init__()
-            self.cell, self.dragged = cell, dragged
+            self.cell = cell
+
+    class Dragged(Message):
+        def __init__(self, origin: int, cell: int) -> None:
+            super().__init__()
+            self.origin, self.cell = origin, cell
 
     class Hovered(Message):
         def __init__(self, cell: int | None) -> None:
@@ -99,8 +104,8 @@ class Board(ScrollView, can_focus=False):
 
     def on_mouse_up(self, event: events.MouseUp) -> None:
         cell, held, self._held = self._cell_under(event), self._held, None
-        if cell is not None and held not in (None, cell):
-            self.post_message(self.Pressed(cell, dragged=True))
+        if cell is not None and held is not None and held != cell:
+            self.post_message(self.Dragged(held, cell))
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         self._hover(self._cell_under(event))

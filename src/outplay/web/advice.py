@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from outplay.game import Move
+from outplay.coach import Hint
 from outplay.web import jobs
 from outplay.web.catalogue import Setup
 from outplay.web.limits import Limits, Refused
@@ -56,9 +56,9 @@ class Advice:
         self._setup = replace(setup, forfeit=None)
         self._tasks: dict[object, asyncio.Task[Any]] = {}
 
-    async def hint(self) -> Move:
-        move: Move = await self._ask("hint", lambda: self._engines.run(jobs.hint, self._setup))
-        return move
+    async def hint(self) -> Hint:
+        hint: Hint = await self._ask("hint", lambda: self._engines.run(jobs.hint, self._setup))
+        return hint
 
     async def values(self, ply: int) -> tuple[jobs.Value, ...]:
         if self.reviewed and ply < len(self.reviewed.values):

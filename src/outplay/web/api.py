@@ -149,7 +149,7 @@ def playing_routes(lobby: Lobby) -> APIRouter:
         return _state(room)
 
     @api.get("/matches/{id}/hint")
-    async def hint(id: str, token: Token) -> schemas.LegalMove:
+    async def hint(id: str, token: Token) -> schemas.Hint:
         """The move that `best` would play for you."""
         room, role = _seated(lobby, id, token)
         return await room.hint(role)

@@ -74,8 +74,9 @@ def think(bench: Bench, setup: Setup, players: tuple[str, str]) -> Move:
     return plain(bench.match(setup, players).think(stop=bench.stop))
 
 
-def hint(bench: Bench, setup: Setup) -> Move:
-    return plain(bench.match(setup).hint(stop=bench.stop))
+def hint(bench: Bench, setup: Setup) -> coach.Hint:
+    found = coach.hint(bench.match(setup), stop=bench.stop)
+    return replace(found, move=plain(found.move))
 
 
 def values(bench: Bench, setup: Setup) -> tuple[Value, ...]:

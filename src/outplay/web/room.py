@@ -24,7 +24,7 @@ from outplay.web import boards, jobs
 from outplay.web.advice import Advice, Engines
 from outplay.web.catalogue import Catalogue, plain
 from outplay.web.limits import Refused
-from outplay.web.schemas import Board, LegalMove, Played, SeatState, State
+from outplay.web.schemas import Board, Hint, Played, SeatState, State
 from outplay.web.store import Offer, Role, Sitting, Store
 
 _STATE = TypeAdapter(State)
@@ -165,12 +165,13 @@ class Room:
         self._start_thinking()
         self._publish()
 
-    async def hint(self, role: Role) -> LegalMove:
+    async def hint(self, role: Role) -> Hint:
         if self._mover(role) is None:
             raise Refused(409, "The game is over, so there is no move to hint at.")
         legal = self._board.moves
-        move = await self.advice.hint()
-        return next(option for option in legal if option.move == move)
+        hint = await self.advice.hint()
+        option = next(option for option in legal if option.move == hint.move)
+        return Hint(option.move, option.text, option.path, hint.proven)
 
     async def board(self, ply: int, coach: bool) -> Board:
         """The board as it was after that many moves. A finished review adds its verdict."""

@@ -106,6 +106,13 @@ class LegalMove:
 
 
 @dataclass(frozen=True)
+class Hint(LegalMove):
+    """`proven` is false if the move is the best by an estimate only."""
+
+    proven: bool
+
+
+@dataclass(frozen=True)
 class Played:
     text: str
     seat: int

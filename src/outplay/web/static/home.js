@@ -23,12 +23,16 @@ function makeSeat(number) {
   const side = make("span");
   const odds = make("input", { id: `odds${number}`, value: "70/20/10" });
   const oddsField = make("label", {}, "Odds of playing to win / draw / lose", odds);
-  $("seats").append(make("div", {}, make("label", {}, side, player), oddsField));
-  return { player, side, odds, oddsField };
+  const caveat = make("small", {}, "It aims by an estimate until it can solve the game.");
+  $("seats").append(make("div", {}, make("label", {}, side, player), oddsField, caveat));
+  return { player, side, odds, oddsField, caveat };
 }
 
 function showSeats() {
-  for (const seat of seats) seat.oddsField.hidden = seat.player.value !== "odds";
+  for (const { player, oddsField, caveat } of seats) {
+    oddsField.hidden = player.value !== "odds";
+    caveat.hidden = oddsField.hidden && !player.value.startsWith("aim:");
+  }
   $("second-name").hidden = seats.some((seat) => seat.player.value !== "human");
 }
 

@@ -235,8 +235,8 @@ async function askForHint() {
   asked.hint = "Looking for a hint…";
   render();
   try {
-    const { path, text } = await call(`matches/${id}/hint`, seat);
-    asked.hint = `Hint: ${text}`;
+    const { path, text, proven } = await call(`matches/${id}/hint`, seat);
+    asked.hint = `Hint: ${text}${proven ? "" : " (estimate)"}`;
     if (asked !== study) return;
     $("spoken").textContent = asked.hint;
     board.hint(path);
