@@ -81,13 +81,13 @@ def threads(share):
     start, cases = outplay.load("connect4"), positions("Test_L1_R3", max(2, int(20 * share)))
     engines = {count: ready_engine(start, threads=count, memory=MEMORY) for count in (1, 2)}
     watches = {count: Stopwatch() for count in engines}
-    for moves, score in cases:
+    for moves, score in cases * 3:
         for count, engine in engines.items():
             engine.clear()
             with watches[count]:
                 solution = engine.solve(outplay.replay(start, moves))
             assert score_of(solution, moves) == score, moves
-    task = f"Two threads, Test_L1_R3 ({len(cases)})"
+    task = f"Two threads, Test_L1_R3 ({len(cases)}, 3 times)"
     yield Comparison(task, "one thread", watches[2].seconds, watches[1].seconds)
 
 

@@ -168,7 +168,7 @@ def test_a_game_with_no_evaluation_gets_tree_search_which_backs_up_proofs():
 
 def test_a_small_guess_that_proves_wrong_moves_to_native_code():
     class Narrow(NamedTuple):
-        """Nine random moves in ten end the game at once, and the rest is a wide draw."""
+        """Nine random moves in ten lose at once, and the rest is a long draw."""
 
         path: int = 1
 
@@ -179,10 +179,10 @@ def test_a_small_guess_that_proves_wrong_moves_to_native_code():
             return range(20)
 
         def play(self, move):
-            return Narrow(2 * self.path + move if move < 2 else 0)
+            return Narrow(2 * self.path + move if move < 2 else self.turn() - 1)
 
         def result(self):
-            return 0 if self.path == 0 or self.path >> 28 else None
+            return 2 * self.path + 1 if self.path <= 0 else 0 if self.path >> 28 else None
 
     engine = Engine()
     assert engine.solve(Narrow()).outcome == "draw" and engine.statistics.backend == "native"
@@ -207,6 +207,7 @@ def test_a_small_guess_that_proves_wrong_moves_to_native_code():
         (lambda: Engine(method="mtcs"), "Did you mean mcts"),
         (lambda: Engine(method="mcts").best_move(TICTACTOE, depth=3), "has no depth"),
         (lambda: Engine([3]), "A policy is a function"),
+        (lambda: Engine([lambda position: 0]), r"\(position, player\)"),
         (lambda: Engine().add_policy(corners, float("inf")), "finite"),
         (lambda: Engine().remove_policy(corners), "corners is not one"),
         (lambda: outplay.perft(TICTACTOE, 10**9), "depth must be"),

@@ -1,6 +1,7 @@
 """The engine: give it a position, and it finds a move, ranks the moves or solves the game."""
 
 import dataclasses
+import inspect
 import math
 import threading
 from collections.abc import Iterable, Mapping
@@ -59,9 +60,10 @@ class Engine:
 
     def add_policy(self, policy: Policy, weight: float = 1) -> None:
         """Add a policy to the sum. One that is already there takes the new weight."""
-        if not callable(policy):
+        if not _takes_two(policy):
             raise InvalidInput(
-                f"A policy is a function of position and player, not {printable(repr(policy))}."
+                "A policy is a function (position, player) -> number, and "
+                f"{printable(getattr(policy, '__name__', repr(policy)))} is not."
             )
         if not isinstance(weight, int | float) or not math.isfinite(weight):
             raise InvalidInput(f"A weight is a finite number, not {printable(repr(weight))}.")
@@ -258,6 +260,16 @@ def _turned(row: Row) -> Row:
     outcome = {"win": "loss", "loss": "win"}.get(row.outcome or "", row.outcome)
     margin = None if row.margin is None else -row.margin
     return dataclasses.replace(row, value=0 - row.value, outcome=outcome, margin=margin)  # type: ignore[arg-type]
+
+
+def _takes_two(policy: Policy) -> bool:
+    try:
+        inspect.signature(policy).bind(None, 0)
+    except TypeError:
+        return False
+    except ValueError:
+        pass  # It is callable, and does not say how.
+    return True
 
 
 def _player(perspective: int | None) -> int | None:

@@ -75,9 +75,14 @@ def explain(error: BaseException) -> GameError:
     ours = str(Path(__file__).parent)
     foreign = (ours, sysconfig.get_path("stdlib"), "<frozen", "<string>")
     frames = traceback.extract_tb(error.__traceback__)
-    theirs = [frame for frame in frames if not frame.filename.startswith(foreign)] or frames
-    place = f"{Path(theirs[-1].filename).name}:{theirs[-1].lineno}: " if theirs else ""
-    return GameError(f"{place}{type(error).__name__}: {printable(str(error), 300)}")
+    theirs = [frame for frame in frames if not frame.filename.startswith(foreign)]
+    what = f"{type(error).__name__}: {printable(str(error), 300)}"
+    if theirs:
+        return GameError(f"{Path(theirs[-1].filename).name}:{theirs[-1].lineno}: {what}")
+    advice = "`outplay check` can find where."
+    if "unhashable" in what:
+        advice = "A position's fields hold tuples, not lists, and frozensets, not sets."
+    return GameError(f"The game or a policy gave something that cannot be used ({what}). {advice}")
 
 
 @contextmanager

@@ -2,8 +2,9 @@
 
 import sys
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
@@ -24,6 +25,8 @@ _Answer = TypeVar("_Answer")
 _SMALL_TREE, _FEW_NODES = 3_000, 3_000
 _INTERPRETED_NODES = 100_000
 _TICK = 0.004
+_STACK = 2**26
+_starting = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -156,7 +159,8 @@ class Runner:
         if sum(sizes.values()) + sum(self._held[kind].rig.size for kind in spare) > self.memory:
             for kind in spare:
                 del self._held[kind]
-        if job.limits.repeatable:
+        solver = self._held.get("solver")
+        if job.limits.repeatable or solver is None or solver.kernel.backend == "python":
             self._solved.graph = None
         for kind, kernel in kernels.items():
             if kind not in self._held:
@@ -211,8 +215,9 @@ class Runner:
         done.acquire()
         futures: list[Future[_Answer]] = []
         try:
-            for thread in range(threads):
-                futures.append(self._pool.submit(search, thread))
+            with _roomy_stacks():
+                for thread in range(threads):
+                    futures.append(self._pool.submit(search, thread))
             futures[0].add_done_callback(lambda _: done.release())
             while True:
                 now = clock()
@@ -227,6 +232,17 @@ class Runner:
                 rig.tick(NEVER)
             for future in futures:
                 future.exception()
+
+
+@contextmanager
+def _roomy_stacks() -> Iterator[None]:
+    """Threads started here have stack for the longest line of the largest positions."""
+    with _starting:
+        usual = threading.stack_size(_STACK)
+        try:
+            yield
+        finally:
+            threading.stack_size(usual)
 
 
 def _backend_of(kernels: Mapping[Kind, Kernel]) -> Backend:

@@ -254,3 +254,54 @@ def test_a_damaged_foreign_or_unusable_cache_does_no_harm(run, tmp_path):
         path.chmod(0o666)
         assert run(game_text()) == right
     assert run(game_text(), cache=path / "under a file") == right
+
+
+@pytest.mark.parametrize("table", ["{'most': 3}", "collections.Counter(most=3)"])
+def test_a_changed_table_or_method_is_noticed_on_either_back_end(table, backend):
+    text = game_text(f"import collections; TABLE = {table}").replace(
+        "MOST + 1", "TABLE['most'] + 1"
+    )
+    names, engine = define(text), Engine(backend=backend)
+    assert engine.solve(names["Sticks"]()).outcome == "win"
+    names["TABLE"]["most"] = 2
+    assert engine.solve(names["Sticks"]()).outcome == "loss"
+    names["Sticks"].moves = define("def moves(self): return [1]")["moves"]
+    assert engine.solve(names["Sticks"]()).plies == 21
+    assert engine.statistics.backend == backend
+
+
+def test_a_list_in_a_field_is_named_as_the_cause():
+    start = define(
+        game_text(extra="return self._replace(player=[0])").replace("self.player\n", "0\n")
+    )
+    with pytest.raises(outplay.GameError, match="tuples, not lists"):
+        Engine(backend="python").solve(start["Sticks"]())
+
+
+LONG_GAME = """
+from typing import NamedTuple
+
+class Long(NamedTuple):
+    t: tuple = (2**40,) * 400
+    left: int = 995
+
+    def turn(self): return self.left & 1
+    def moves(self): return [0]
+    def result(self): return None if self.left else 1
+
+    def play(self, move):
+        t = self.t
+        for i in range(8):
+            t = t[:i] + (t[i] + 1,) + t[i + 1:]
+        return Long(t, self.left - 1)
+"""
+
+
+def test_the_longest_line_of_large_positions_fits_the_stack(tmp_path):
+    (tmp_path / "long.py").write_text(LONG_GAME)
+    source = f"""
+import outplay
+engine = outplay.Engine(backend="native")
+print(engine.solve(outplay.load({str(tmp_path / "long.py")!r})).plies, engine.statistics.backend)
+"""
+    assert python(source).stdout == "995 native\n"

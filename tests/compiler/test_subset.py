@@ -27,6 +27,10 @@ class Side(Enum):
     def other(self):
         return Side.RIGHT if self is Side.LEFT else Side.LEFT
 
+class Letter(str, Enum):
+    X = "X"
+    O = "O"
+
 class Point(NamedTuple):
     x: int
     y: int = 3
@@ -144,6 +148,12 @@ BODIES = {
     "operator": "return functools.reduce(operator.xor, range(a)), Point(*map(operator.sub, (a, b), (1, 2))).y, max(GRID[:b], key=operator.itemgetter(1))[0]",
     "match a tuple": "match (a, b):\n    case (0, y):\n        return y\n    case (x, 1 | 2) if x > 0:\n        return 10 * x\n    case other:\n        return sum(other)",
     "several sets": "return sorted(set(range(6)).difference({a}, (b,)))[1], len(frozenset(range(a)).intersection(range(b), {1, 2}))",
+    "dict views": "d = {0: a, 1: b, 2: 0}\nfor k, v in d.items():\n    if k < 2:\n        d[k + 1] += v\nreturn d[2], next(reversed(d)), next(reversed(NAMES)), a in d.values(), b in NAMES.keys()",
+    "itertools copies first": "x = [a, b, 1]\nt = 0\nfor p, q in itertools.combinations(x, 2):\n    x[2] += 1\n    t += p * q\nreturn t, sum(q - p for p, q in itertools.pairwise(x))",
+    "enum of strs": "m = Letter.X if a > 0 else Letter.O\nreturn 'XO.XO.XO.'[b:b + 1] == m, m == 'X', m is Letter.O",
+    "views as values": "d = {i: i * b for i in range(a)}\nv = d.values()\nreturn len(d.keys()), max(v) - min(v) if v else -1, sum(map(max, zip(*STEPS.values())))",
+    "a constant set or a new one": "s = set()\nif a > 0:\n    s = CORNERS\nreturn len(s), (0, b) in s",
+    "lists that meet": "def chain(n, acc):\n    return acc if n <= 0 else chain(n - 1, acc + [acc[-1] * 5])\nreturn chain(a * 5, [3])[-1] % 1000",
     "chosen function": "f = min if a > 0 else max\nreturn f(a, b)",
 }  # fmt: skip
 
@@ -157,3 +167,17 @@ def test_it_compiles_and_agrees_with_python(name):
     expected = [in_python(function, *pair) for pair in INPUTS]
     assert not all(isinstance(answer, str) for answer in expected)
     assert natively(function, INPUTS) == expected
+
+
+REFUSED = {
+    "keys as a set": "return {a: 1}.keys() == {a}",
+    "zip over a growing list": "x = [a]\nfor v, _ in zip(x, range(4)):\n    x.append(v)\nreturn len(x)",
+    "a closure from the last round": "def make(k):\n    return lambda: k\nt = 0\nfor i in range(a):\n    g = make(i)\n    if i:\n        t += last()\n    last = g\nreturn t",
+    "a set or a frozenset": "s = frozenset({1}) if a > 0 else {1}\nt = s\ns |= {2}\nreturn len(t)",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_what_native_code_would_get_wrong_is_left_to_python(name):
+    body = "".join(f"    {line}\n" for line in REFUSED[name].splitlines())
+    assert natively(define(f"def f(a, b):\n{body}")["f"], INPUTS) is None

@@ -94,7 +94,7 @@ def _rebuilt(
         guess = old.retired if old else None
         if guess and (guess.site is None or shape.outgrown.total() > _MOST_REBUILDS):
             error = Unsupported(
-                guess.cause, "Keep the rules' numbers and lists within a fixed size."
+                guess.cause, "Keep to plain loops, and to numbers and lists of a fixed size."
             )
             error.place = guess.place
             raise error

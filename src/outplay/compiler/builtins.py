@@ -355,6 +355,7 @@ _HANDLERS: dict[Any, Callable[..., Value]] = {
     prelude.is_stored: _is_stored,
     prelude.sealed: lambda em, items, cls: sequences.finished(em, items, cls.type.value),
     prelude.truncate: _truncate,
+    prelude.view: lambda em, *parts: record(list(parts), prelude.View),
     prelude.each: _each,
     prelude.bits_in: lambda em, members: integers.value_of(
         sets.number_of(sets.frozen(em, members))

@@ -20,12 +20,12 @@ from outplay.compiler.types import (
     Method,
     Never,
     Packed,
-    Record,
     Scope,
     Symbol,
     Unsupported,
     Value,
     const,
+    holds_scope,
     name_of,
     record,
 )
@@ -209,7 +209,7 @@ def inline(
 
 def _returned(em: Emitter, frame: Frame) -> Value:
     arms = frame.returns.arms
-    if not any(_holds_scope(value) for _, value in arms):
+    if not any(holds_scope(value.type) for _, value in arms):
         for state, _ in arms:
             for name in frame.scope.names:
                 state.variables.pop((frame.scope.number, name), None)
@@ -228,9 +228,3 @@ def _returned(em: Emitter, frame: Frame) -> Value:
                 listed.attempt(state, lambda value=value: call(em, const(list), [value]))  # type: ignore[misc]
         return listed.close()
     return frame.returns.close()
-
-
-def _holds_scope(value: Value) -> bool:
-    kind = value.type
-    parts = kind.items if isinstance(kind, Record) else (kind,)
-    return any(isinstance(part, Closure | Generator | Method) for part in parts)

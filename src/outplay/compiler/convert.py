@@ -80,6 +80,7 @@ def _converted(em: Emitter, value: Value, target: Type, site: Any) -> tuple[str,
         case Bits() if sets.is_set(value):
             return sets.renumbered(em, sets.frozen(em, value), target).regs
         case List() | Set() if type(kind) is type(target):
+            em.lattice.join(target, kind)  # Merges their cells, so that one layout serves both.
             return value.regs
         case List() if em.lattice.as_run(kind):
             return sequences.list_from(em, value, target.cell).regs

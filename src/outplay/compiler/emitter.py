@@ -24,6 +24,9 @@ Test: TypeAlias = str | bool
 
 Variable: TypeAlias = tuple[int, str]
 
+_STACK = 2048
+"""The scratch bytes that one function may keep on the stack. A search holds 1,000 such frames."""
+
 
 @dataclass
 class Block:
@@ -75,6 +78,7 @@ class Emitter:
         """For a wide register, how to work out its low bits in a narrower one."""
         self.origins: dict[tuple[str, str], str] = {}
         """For a register that is another's negation or lowest bit, that other."""
+        self._stack_left = _STACK
         self._count = 0
         self._faults: dict[int, Block] = {}
 
@@ -207,10 +211,11 @@ class Emitter:
     def allocate(self, size: str | int, most: int) -> str:
         """Memory that lasts until the game's method returns.
 
-        It is on the stack if this point is passed at most once; else it is cut from the thread's
-        arena, which every way into the game starts afresh.
+        It is on the stack if it is small and this point is passed at most once. Else it is cut
+        from the thread's arena, which every way into the game starts afresh.
         """
-        if not self.loops and not self.recursive and most <= 4096:
+        if not self.loops and not self.recursive and most <= self._stack_left:
+            self._stack_left -= most
             return self.on_stack(most)
         self.unit.uses_arena = True
         at = self.offset("%context", ARENA_TOP)

@@ -22,6 +22,7 @@ from outplay.compiler.types import (
     Unsupported,
     Value,
     const,
+    holds_scope,
     registers,
 )
 
@@ -245,10 +246,12 @@ def _narrows(em: Emitter, new: Type, old: Type) -> bool:
 
 def _absorb(em: Emitter, cell: Cell, kind: Type) -> None:
     try:
+        if holds_scope(kind):
+            raise Unsupported("a function that is kept from one round of a loop to the next")
         em.lattice.absorb(cell, kind, em.trusted)
     except Unsupported as error:
-        cell.type = Clash(error.cause)
-        em.lattice.changes += 1
+        em.lattice.changes += not isinstance(cell.type, Clash)
+        cell.own = Clash(error.cause)
 
 
 def _carry(em: Emitter, cell: Cell, value: Value) -> Value:

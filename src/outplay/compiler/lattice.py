@@ -101,7 +101,8 @@ class Lattice:
 
     def _opened_collection(self, value: Any) -> Type:
         if isinstance(value, set | frozenset):
-            return self.bits(self.element_of(sorted(value, key=repr)))
+            members = self.bits(self.element_of(sorted(value, key=repr)))
+            return replace(members, constant_set=type(value) is set)
         if type(value) is list:
             return Run(list, self.element_of(value), len(value), len(value))
         if type(value) is tuple and len(value) > _IN_REGISTERS:
@@ -195,17 +196,20 @@ class Lattice:
             case Record(), Record() if len(a.items) == len(b.items) and a.cls is b.cls:
                 return Record(tuple(map(self.join, a.items, b.items)), a.cls)
             case Bits(), Bits():
-                return self.bits(self.join(a.element, b.element))
+                joined = self.bits(self.join(a.element, b.element))
+                return replace(joined, constant_set=a.constant_set and b.constant_set)
             case List() | Set(), List() | Set() if type(a) is type(b):
                 # Either may be changed through the other's name, so both must be laid out alike.
-                self.absorb(a.cell, b.cell.type)
-                self.absorb(b.cell, a.cell.type)
+                if (other := b.cell.root) is not a.cell.root:
+                    other.merged_into = a.cell.root
+                    self.absorb(a.cell, other.own)
+                    self.changes += 1
                 return a
             case List(), Run() if b.cls is list:
                 self.absorb(a.cell, b.element)
                 return a
-            case Set(), Bits():
-                self.absorb(a.cell, b)
+            case Set(), Bits(constant_set=True):
+                self.absorb(a.cell, Bits(b.element))
                 return a
             case Record() | Run(), Record() | Run() if a.cls is b.cls and a.cls in (
                 tuple,
@@ -239,7 +243,7 @@ class Lattice:
 
     def absorb(self, cell: Cell, kind: Type, trusted: bool = False) -> None:
         """Widen a cell to hold a type, or as near to that as its limit allows."""
-        old = cell.type
+        cell, old = cell.root, cell.type
         if old == kind or isinstance(old, Clash):
             return
         new = self.join(old, kind)
@@ -248,7 +252,7 @@ class Lattice:
         growths = cell.growths + (cell.last_pass != self.passes)
         new = self._widened(old, new, 0 if trusted else growths, cell.site)
         if new != old:
-            cell.type, cell.growths, cell.last_pass = new, growths, self.passes
+            cell.own, cell.growths, cell.last_pass = new, growths, self.passes
             self.changes += 1
 
     def _widened(self, old: Type, new: Type, growths: int, site: Any) -> Type:

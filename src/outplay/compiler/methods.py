@@ -87,10 +87,11 @@ def _of_record(em: Emitter, value: Value, cls: Any, name: str) -> Value:
     if not hasattr(cls, name):
         return em.fail()
     found = inspect.getattr_static(cls, name)
+    if isinstance(found, property):
+        em.program.watch(lambda: getattr(cls, name), (id(cls), name))
+        return calls.call(em, const(found.fget), [value])
     if isinstance(found, types.MethodDescriptorType) or name == "_replace":
         return Value(Method(value, name))
-    if isinstance(found, property):
-        return calls.call(em, const(found.fget), [value])
     member = _of_constant(em, const(cls), cls, name)
     return Value(Method(value, member)) if isinstance(found, types.FunctionType) else member
 
@@ -140,9 +141,9 @@ def _of_constant_call(
             )
         if name == "copy":
             return calls.call(em, const(dict), [const(holder)])
-        return (
-            const(tuple(getattr(holder, name)())) if name in ("keys", "values", "items") else None
-        )
+        if name not in ("keys", "values", "items"):
+            return None
+        return const(tuple(getattr(holder, name)()))
     known = [one.type.value for one in arguments if isinstance(one.type, Const)]
     if len(known) == len(arguments) and not keywords and not isinstance(holder, dict):
         return operators.folded(em, getattr(holder, name), *known)

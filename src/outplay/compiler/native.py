@@ -221,7 +221,7 @@ class NativeWorker:
         culprit = self.position_at(context.POSITION)
         self._ask_python(culprit)
         if fault == context.ERROR:
-            self._kernel.retired = Guess(None, "", "something in these rules")
+            self._kernel.retired = Guess(None, "", "an uncommon use of a built-in in these rules")
         elif self._kernel.retired is None:
             guess = self._kernel.retired = self._program.guesses[fault - context.FIRST_GUESS]
             self._program.shape.outgrown[guess.site] += 1

@@ -27,18 +27,32 @@ from outplay.compiler.types import (
     Value,
     classes_of,
     const,
+    identity,
     items_of,
     name_of,
     record,
 )
 
+NUMPY = "a numpy array", "Keep its tolist() in the constant."
 
-def folded(em: Emitter, function: Callable[..., Any], *arguments: Any, **named: Any) -> Value:
-    """What Python makes of constants. A list or a set that it makes is new each time."""
+
+def computed(em: Emitter, function: Callable[..., Any], *arguments: Any) -> Any:
+    """Call a function of constants now. If one of them could change unseen, watch the result."""
+    given = (*arguments, getattr(function, "__self__", None))
+    if any(type(one).__module__ == "numpy" and hasattr(one, "__len__") for one in given):
+        raise Unsupported(*NUMPY)
     try:
-        result = function(*arguments, **named)
+        result = function(*arguments)
     except Exception:
-        return em.fail()
+        em.fail()
+    if not all(type(one).__module__ == "builtins" and type(one) is not bytearray for one in given):
+        em.program.watch(lambda: function(*arguments), (function, *map(identity, arguments)))
+    return result
+
+
+def folded(em: Emitter, function: Callable[..., Any], *arguments: Any) -> Value:
+    """What Python makes of constants. A list or a set that it makes is new each time."""
+    result = computed(em, function, *arguments)
     if type(result) is list:
         return sequences.list_from(em, const(tuple(result)))
     if type(result) is set:
@@ -170,7 +184,7 @@ def unary(em: Emitter, op: str, value: Value) -> Value:
 def truth(em: Emitter, value: Value) -> Test:
     kind = value.type
     if isinstance(kind, Const):
-        return bool(kind.value)
+        return bool(computed(em, bool, kind.value))
     if isinstance(kind, Closure | Generator):
         return True
     if is_open(value):
@@ -214,6 +228,7 @@ def compare(em: Emitter, op: str, a: Value, b: Value) -> Test:
         return em.negate(test) if "not" in op else test
     if isinstance(a.type, Const) and isinstance(b.type, Const):
         return truth(em, folded(em, PYTHON[op], a.type.value, b.type.value))
+    a, b = _as_text(a), _as_text(b)
     x, y = integers.number_of(a), integers.number_of(b)
     if x and y:
         return integers.compare(em, op, x, y)
@@ -229,7 +244,8 @@ def compare(em: Emitter, op: str, a: Value, b: Value) -> Test:
 
         return truth(em, _by_cases(em, a, b, case))
     kinds = _kind(em, a), _kind(em, b)
-    if None in kinds:
+    # A constant dict's keys are a tuple here, and Python compares them as a set.
+    if None in kinds or set(kinds) == {set, tuple}:
         raise Unsupported(f"{name_of(a.type)} {op} {name_of(b.type)}")
     if kinds[0] is not kinds[1]:
         return op == "!=" if equality else truth(em, em.fail())
@@ -240,6 +256,13 @@ def compare(em: Emitter, op: str, a: Value, b: Value) -> Test:
         return same if op == "==" else em.negate(same)
     a, b = (b, a) if op[0] == ">" else (a, b)
     return truth(em, calls.helper(em, prelude.precedes, a, b, const(op[-1] == "=")))
+
+
+def _as_text(value: Value) -> Value:
+    """A member of an Enum of strs compares as its str."""
+    member: Any = getattr(value.type, "value", None)
+    is_text = isinstance(member, enum.Enum) and isinstance(member, str)
+    return const(str.__str__(member)) if is_text and "__eq__" not in vars(type(member)) else value
 
 
 def _equal_sequences(em: Emitter, a: Value, b: Value) -> Test:
@@ -276,7 +299,10 @@ def _is(em: Emitter, a: Value, b: Value) -> Test:
 def special(em: Emitter, value: Value, name: str, *arguments: Value) -> Value | None:
     """Call a special method of one of the prelude's containers. None for any other value."""
     kind = value.type
-    if not (isinstance(kind, Record) and issubclass(kind.cls, prelude.Dict | prelude.Deque)):
+    if not (
+        isinstance(kind, Record)
+        and issubclass(kind.cls, prelude.Dict | prelude.Deque | prelude.View)
+    ):
         return None
     if not hasattr(kind.cls, name):
         raise Unsupported(f"this use of a {kind.cls.__name__.lower()}", "Use a list.")

@@ -40,6 +40,10 @@ def replace_members(members: Any, others: Any) -> Any:
     """Make a set hold just these."""
 
 
+def view(table: Any, part: Any) -> Any:
+    """A new `View`."""
+
+
 # Functions of iterables.
 
 
@@ -98,6 +102,11 @@ def indexable(values: Any) -> Any:
     return values if isinstance(values, tuple | list | str | range) else list(values)
 
 
+def fixed(values: Any) -> Any:
+    """The values as they are now, as itertools takes them."""
+    return values if isinstance(values, tuple | str | range) else tuple(values)
+
+
 def enumerate_(values: Any, start: int = 0) -> Iterator[Any]:
     if is_stored(values):
         for n in range(len(values)):
@@ -113,11 +122,14 @@ def zip_(*sources: Any, strict: bool = False) -> Iterator[Any]:
     count = min(each(len, columns))
     for n in range(count):
         yield each(lambda column: column[n], columns)  # noqa: B023
+    if count != min(each(len, columns)):
+        raise ValueError  # Python goes on through a list that grew, so the game is interpreted.
     if strict and count != max(each(len, columns)):
         raise ValueError
 
 
 def reversed_(values: Any) -> Iterator[Any]:
+    values = indexable(values)
     for n in range(len(values) - 1, -1, -1):
         yield values[n]
 
@@ -176,7 +188,7 @@ def chain(*sources: Any) -> Iterator[Any]:
 
 
 def product(*sources: Any, repeat: int = 1) -> Iterator[Any]:
-    pools = each(indexable, sources) * repeat
+    pools = each(fixed, sources) * repeat
     if len(pools) == 0:
         yield ()
     else:
@@ -186,7 +198,7 @@ def product(*sources: Any, repeat: int = 1) -> Iterator[Any]:
 
 
 def combinations(values: Any, r: int, first: int = 0) -> Iterator[Any]:
-    pool = indexable(values)
+    pool = fixed(values)
     if r == 0:
         yield ()
     else:
@@ -201,7 +213,7 @@ def flattened(sources: Any) -> Iterator[Any]:
 
 
 def permutations(values: Any, r: Any = None) -> Iterator[Any]:
-    pool = indexable(values)
+    pool = fixed(values)
     for places in product(range(len(pool)), repeat=len(pool) if r is None else r):
         if all(places[n] not in places[:n] for n in range(len(places))):
             yield each(lambda place: pool[place], places)
@@ -221,9 +233,11 @@ def picked(value: Any, keys: Any) -> Any:
 
 
 def pairwise(values: Any) -> Iterator[Any]:
-    pool = indexable(values)
-    for n in range(len(pool) - 1):
-        yield pool[n], pool[n + 1]
+    begun, last = False, unset()
+    for value in values:
+        if begun:
+            yield last, value
+        begun, last = True, value
 
 
 # Sequences.
@@ -443,7 +457,11 @@ class Deque:
         return len(self.items)
 
     def __iter__(self) -> Iterator[Any]:
-        yield from self.items
+        count = len(self.items)
+        for item in self.items:
+            yield item
+            if len(self.items) != count:
+                raise RuntimeError
 
     def __contains__(self, item: Any) -> bool:
         return item in self.items
@@ -601,18 +619,37 @@ class Dict:
         return self.entries.pop(at)
 
     def keys(self) -> Any:
-        return tuple(self.names)
+        return view(self, 0)
 
     def values(self) -> Any:
-        return tuple(self.entries)
+        return view(self, 1)
 
     def items(self) -> Any:
-        return tuple(zip(self.names, self.entries, strict=False))
+        return view(self, None)
 
     def copy(self) -> Any:
         if type(self) is not dict:  # type: ignore[comparison-overlap]
             raise TypeError  # Python can do this, so the game is then interpreted.
         return dict(self.items())
+
+
+class View:
+    """A dict's keys, values or items, as they are whenever they are read."""
+
+    _fields = ("table", "part")
+    table: Any
+    part: Any
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __iter__(self) -> Iterator[Any]:
+        for n, name in enumerate(self.table):
+            item = name, self.table.entries[n]
+            yield item if self.part is None else item[self.part]
+
+    def __contains__(self, item: Any) -> bool:
+        return contains(self, item)
 
 
 class DefaultDict(Dict):

@@ -31,7 +31,7 @@ _LENGTH, _CAPACITY = 8, 16
 def is_sequence(em: Emitter, value: Value) -> bool:
     kind = value.type
     if isinstance(kind, Const):
-        return isinstance(kind.value, tuple | list | str)
+        return isinstance(kind.value, tuple) or type(kind.value) in (list, str)
     tuples = isinstance(kind, Record) and issubclass(kind.cls, tuple)
     return tuples or isinstance(kind, Run | List) or em.lattice.is_text(kind)
 

@@ -90,10 +90,7 @@ def get(em: Emitter, value: Value, index: Value) -> Value:
     if isinstance(kind, Array):
         return intrinsics.read(em, value, index_of(em, index))
     if isinstance(kind, Const) and isinstance(index.type, Const):
-        try:
-            return const(kind.value[index.type.value])
-        except Exception:
-            return em.fail()
+        return const(operators.computed(em, operator.getitem, kind.value, index.type.value))
     if operators.is_open(value):
         return flow.split(em, value, lambda known: get(em, known, index))
     if found := operators.special(em, value, "__getitem__", index):
@@ -114,6 +111,8 @@ def get(em: Emitter, value: Value, index: Value) -> Value:
         return sequences.get(em, value, index_of(em, index))
     if kind == Const(None) or operators.is_number(value):
         return em.fail()
+    if name_of(kind) == "ndarray":
+        raise Unsupported(*operators.NUMPY)
     raise Unsupported(f"indexing a {name_of(kind)}", "Keep tables in tuples, lists and dicts.")
 
 

@@ -112,6 +112,8 @@ class Bits:
     """A frozenset, with one bit for each value that its element type allows."""
 
     element: Type
+    constant_set: bool = False
+    """True if Python has a `set` here, from a table of constants."""
 
 
 @dataclass(eq=False)
@@ -119,9 +121,18 @@ class Cell:
     """The type of a place that is written more than once. It widens from pass to pass."""
 
     site: Any
-    type: Type = field(default_factory=Never)
+    own: Type = field(default_factory=Never)
     growths: int = 0
     last_pass: int = -1
+    merged_into: Cell | None = None
+
+    @property
+    def root(self) -> Cell:
+        return self.merged_into.root if self.merged_into else self
+
+    @property
+    def type(self) -> Type:
+        return self.root.own
 
 
 @dataclass(frozen=True)
@@ -313,6 +324,12 @@ def parts_of(value: Value) -> list[Value] | None:
         items.append(Value(item, value.regs[at : at + count]))
         at += count
     return items
+
+
+def holds_scope(kind: Type) -> bool:
+    """Whether a value refers to the variables of a call."""
+    parts = kind.items if isinstance(kind, Record) else ()
+    return isinstance(kind, Closure | Generator | Method) or any(map(holds_scope, parts))
 
 
 def classes_of(kind: Type) -> frozenset[type]:

@@ -25,7 +25,7 @@ def game(columns: int = 7, rows: int = 6) -> type:
     if not (1 <= columns <= 16 and 1 <= rows <= 15 and columns * (rows + 1) <= 128):
         raise ValueError(
             f"{columns}×{rows} does not fit its integers. A board has 1 to 16 columns and 1 to 15 "
-            "rows, and columns × (rows + 1) is at most 128"
+            "rows, and columns × (rows + 1) is at most 128."
         )
     height, size = rows + 1, columns * rows
     bottom = sum(1 << height * column for column in range(columns))

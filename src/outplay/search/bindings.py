@@ -128,24 +128,24 @@ def bind(start: Position, policies: Sequence[Policy], largest_margin: int) -> Ga
         turn,
         result,
         stuck,
-        _lister(game.moves),
+        _lister(game, None),
         play,
         evaluate,
         bounds,
         key,
         wins_now if own_wins_now else None,
-        _lister(own_candidates) if own_candidates else None,
-        _lister(own_promising) if own_promising else None,
+        _lister(game, own_candidates) if own_candidates else None,
+        _lister(game, own_promising) if own_promising else None,
         priority if own_priority else None,
         plies_left if own_plies_left else None,
     )
 
 
-def _lister(method: Callable[[Any], Any]) -> Lister:
+def _lister(game: Any, hook: Callable[[Any], Any] | None) -> Lister:
     @boundary
     def list_moves(work: Work, position: Any, top: int) -> int:
         count = 0
-        for move in method(position):
+        for move in (hook or game.moves)(position):
             if count >= rules.MAX_MOVES:
                 raise _fault(rules.legal_moves, position)
             work.moves[top + count] = pack_move(move)

@@ -107,9 +107,8 @@ class PythonRig:
         return [self]
 
     def begin(self, clock: Callable[[], int], weights: tuple[float, ...]) -> None:
-        # An interpreted policy may read anything, so its old values cannot be trusted.
-        if weights:
-            self.clear()
+        # Nothing watches what interpreted rules read, so old values cannot be trusted.
+        self.clear()
         self._work.clock, self._work.weights = clock, weights
 
     def tick(self, now: int) -> None:
