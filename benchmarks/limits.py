@@ -10,10 +10,10 @@ import outplay
 from benchmarks.measuring import Stopwatch
 
 PEAK = """
-import resource, sys, outplay
+import sys, outplay
 engine = outplay.Engine(memory=sys.argv[1], method=sys.argv[2])
 engine.best_move(outplay.load("connect4"), seconds=float(sys.argv[3]))
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+print(int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) // 1024)
 """
 
 

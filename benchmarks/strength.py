@@ -1,6 +1,6 @@
 """`best` against OpenSpiel's C++ MCTS at equal time, and each level against the one below.
 
-    python benchmarks/strength.py [--seconds 0.03] [--games 100] [--only GAME...] [--part PART]
+    python benchmarks/strength.py [--seconds 0.05] [--games 100] [--only GAME...] [--part PART]
 
 Each side has one thread and the same time for a move, and both mean times are printed. OpenSpiel's
 bot has solve=True, one random rollout a simulation and an exploration constant of 2.
@@ -147,7 +147,7 @@ def pairing(game, ours, other, games, seconds):
 
 def main(argv=None):
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--seconds", type=float, default=0.03, help="the time for a move")
+    parser.add_argument("--seconds", type=float, default=0.05, help="the time for a move")
     parser.add_argument("--games", type=int, default=100, help="for each pairing; an even number")
     parser.add_argument("--only", nargs="+", choices=PEERS, default=list(PEERS), metavar="GAME")
     parser.add_argument("--part", choices=("mcts", "levels"))

@@ -36,7 +36,8 @@ WORST = -(2**40)
 #                                            8               7           2
 _SCORE_SHIFT = 17
 _FIRST = 2**45
-_SHARED_PLIES = 24
+# Threads share out the nodes this near the root. Deeper, marking them costs more than it saves.
+_SHARED_PLIES = 14
 
 
 def later(score: int) -> int:
