@@ -1,7 +1,10 @@
+import enum
 import random
+from typing import NamedTuple
 
 import pytest
 
+import outplay
 from outplay import IllegalMove, InvalidInput, load, notation, rules
 from outplay.games import BUILT_IN
 
@@ -50,3 +53,28 @@ def test_moves_and_positions_round_trip(game):
         text = notation.position_text(position)
         assert notation.position_text(notation.from_text(start, text)) == text
     assert notation.read_moves(start, " ".join(notation.line_texts(start, line))) == line
+
+
+def test_enums_in_cells_that_start_empty_survive_the_default_position_text():
+    class Mark(enum.Enum):
+        X = 1
+        O = 2  # noqa: E741
+
+    class Row(NamedTuple):
+        cells: tuple = ((None,) * 3,) * 2
+
+        def turn(self):
+            return sum(cell is not None for cell in self.cells[0]) % 2
+
+        def moves(self):
+            return [n for n in range(3) if self.cells[0][n] is None]
+
+        def play(self, move):
+            mark = Mark(self.turn() + 1)
+            return Row((tuple(mark if n == move else c for n, c in enumerate(self.cells[0])),) * 2)
+
+        def result(self):
+            return None if self.moves() else 0
+
+    position = outplay.replay(Row(), [2, 0])
+    assert outplay.from_text(Row(), outplay.position_text(position)) == position

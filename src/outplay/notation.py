@@ -5,8 +5,10 @@ import enum
 import json
 import random
 import re
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any, cast
 
 from outplay import rules
 from outplay.errors import GameError, GameOver, IllegalMove, InvalidInput, printable
@@ -233,10 +235,10 @@ def from_text(start: Position, text: str) -> Position:
     """The position that `position_text` wrote, in the same game as `start`."""
     if len(text) > MAX_TEXT:
         raise InvalidInput(f"The position is longer than {MAX_TEXT:,} characters, the limit.")
-    read = rules.hook(start, "from_text")
+    read, model = rules.hook(start, "from_text"), cast(Hashable, start)
     text = text.strip("\ufeff \t\r\n")
     try:
-        position: Position = read(text) if read else _from_json(json.loads(text), _samples(start))
+        position: Position = read(text) if read else _from_json(json.loads(text), _samples(model))
         if type(position) is not type(start):
             raise ValueError("it does not give the game's fields")
         rules.check_position(position)
@@ -260,15 +262,18 @@ def _to_json(value: Any) -> Any:
     return [_to_json(part) for part in value] if isinstance(value, tuple) else value
 
 
+@lru_cache(maxsize=8, typed=True)
 def _samples(start: Position) -> list[Position]:
     """The positions of a few random games, which show what each field can hold."""
     chance, found = random.Random(0), [start]
     for _ in range(3):
         position = start
-        for _ in range(40):
-            if moves := rules.legal_moves(position):
-                position = rules.after(position, chance.choice(moves))
-                found.append(position)
+        # A fault further on in the rules is no reason to refuse this position.
+        with suppress(GameError):
+            for _ in range(40):
+                if moves := rules.legal_moves(position):
+                    position = rules.after(position, chance.choice(moves))
+                    found.append(position)
     return found
 
 

@@ -91,7 +91,7 @@ def test_whatever_a_short_search_calls_proven_is_true(games, name, method, backe
     )
     engine, proofs = Engine([reference.hashed], backend=backend, method=method, memory="1MiB"), 0
     for n, position in enumerate(unfinished(game, firsts)[::3]):
-        for row in engine.analyse(position, nodes=20 + 37 * (n % 12), perspective=0):
+        for row in engine.analyse(position, nodes=20 + 75 * (n % 12), perspective=0):
             margin, plies = ends[position.play(row.move)]
             if row.outcome:
                 proofs += 1
