@@ -155,7 +155,7 @@ def _run_file(path: Path) -> types.ModuleType:
     try:
         exec(compile(source, filename, "exec", dont_inherit=True), vars(module))
     except SyntaxError as error:
-        raise GameError(f"{path.name}:{error.lineno}: SyntaxError: {error.msg}") from None
+        raise GameError(f"{path.name}:{error.lineno or 1}: SyntaxError: {error.msg}") from None
     except (Exception, SystemExit) as error:
         raise rules.explain(error) from error
     finally:

@@ -93,7 +93,13 @@ def test_a_pass_keeps_the_meaning(rewrite, gone, body):
 
 
 @pytest.mark.parametrize(
-    "text", ["t[:i] + x + u[i + 1:]", "t[:i] + x + t[i + 2:]", "t[:i] + (t.pop(),) + t[i + 1:]"]
+    "text",
+    [
+        "t[:i] + x + u[i + 1:]",
+        "t[:i] + x + t[i + 2:]",
+        "t[:i] + g() + t[i + 1:]",
+        "t[:i] + (t.pop(),) + t[i + 1:]",
+    ],
 )
 def test_what_only_looks_like_a_splice_is_left_alone(text):
     assert ast.dump(lowering.Splices().visit(ast.parse(text))) == ast.dump(ast.parse(text))

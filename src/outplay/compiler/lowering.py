@@ -241,11 +241,12 @@ class Splices(ast.NodeTransformer):
                     for part in ast.walk(whole)
                 )
                 same = ast.dump(whole) == ast.dump(again)
-                assigns = any(
-                    isinstance(part, ast.NamedExpr | ast.Call) and _changes(part)
-                    for part in ast.walk(middle)
-                )
-                if plain and same and not assigns and ast.unparse(after) == f"{index.id} + 1":
+                if (
+                    plain
+                    and same
+                    and not _changes(middle)
+                    and ast.unparse(after) == f"{index.id} + 1"
+                ):
                     return [whole, index]
         return None
 
@@ -261,15 +262,22 @@ class Splices(ast.NodeTransformer):
         self.generic_visit(node)
         match node.elts:
             case [ast.Starred(value=head), middle, ast.Starred(value=tail)]:
-                if not isinstance(middle, ast.Starred) and (ends := self._ends(head, middle, tail)):
-                    single = ast.Tuple([middle], ast.Load())
+                single = ast.Tuple([middle], ast.Load())
+                if not isinstance(middle, ast.Starred) and (ends := self._ends(head, single, tail)):
                     return _at(_call(splice, _call(tuple, ends[0]), ends[1], single), node)
         return node
 
 
-def _changes(node: ast.NamedExpr | ast.Call) -> bool:
-    """Whether this part of a splice's middle might change the sequence or the index."""
-    return isinstance(node, ast.NamedExpr) or isinstance(node.func, ast.Attribute)
+def _changes(middle: ast.expr) -> bool:
+    """Whether working out a splice's middle might change the sequence or the index."""
+    for node in ast.walk(middle):
+        if isinstance(node, ast.NamedExpr):
+            return True
+        # Only a tuple is added to a tuple, and no helper can change one.
+        harmless = (ast.Constant, ast.Name) if isinstance(middle, ast.Tuple) else (ast.Constant,)
+        if isinstance(node, ast.Call) and not isinstance(node.func, harmless):
+            return True
+    return False
 
 
 PASSES = (Strings, Splices, Lambdas, Comprehensions, Chains, Assignments, Statements)
