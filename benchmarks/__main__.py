@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks import limits, searching, solving
+from benchmarks import limits, searching, signature, solving
 from benchmarks.measuring import Absent, Comparison
 
 HERE = Path(__file__).parent
@@ -29,7 +29,7 @@ PARTS = HEADLINE | {
     "threads": solving.threads,
     "every-score": solving.every_score,
     "ffo": solving.ffo,
-    "signature": searching.signature,
+    "signature": signature.report,
     "clock": limits.clock,
     "memory": limits.memory,
     "starting": limits.starting,

@@ -1,4 +1,4 @@
-"""Alpha-beta beside easyAI, tree search beside OpenSpiel, and a node signature."""
+"""Alpha-beta beside easyAI, and tree search beside OpenSpiel."""
 
 import statistics
 
@@ -76,19 +76,3 @@ def tree_search(share):
         yield Comparison(
             f"Tree search, {name}, 100,000 playouts", "OpenSpiel", *(1e5 / r for r in rates), note
         )
-
-
-def signature(share):
-    """A count of nodes that changes only if a search or a built-in game has."""
-    nodes = 0
-    for name, moves in (
-        ("connect4", "44444"),
-        ("reversi", "f5d6"),
-        ("kalah", "3"),
-        ("ultimate", "e5"),
-    ):
-        engine = outplay.Engine(backend="native")
-        engine.best_move(outplay.replay(outplay.load(name), moves), depth=8)
-        nodes += engine.statistics.nodes
-    engine.solve(outplay.replay(outplay.load("connect4"), "32751571231557"))
-    yield f"Node signature: {nodes + engine.statistics.nodes:,}"

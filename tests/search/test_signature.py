@@ -1,0 +1,7 @@
+"""A change that is meant to move the signature updates it here and in docs/benchmarks.md."""
+
+from benchmarks import signature
+
+
+def test_the_searches_visit_the_published_number_of_nodes():
+    assert signature.nodes() == 335_052
