@@ -43,9 +43,10 @@ def _contents(value: Any, depth: int = 0) -> Any:
 
 
 def _answers(position: Position) -> dict[str, object]:
+    margin = rules.result_of(position)
     return {
-        "result()": rules.result_of(position),
-        "turn()": rules.turn_of(position) if position.result() is None else None,
+        "result()": margin,
+        "turn()": rules.turn_of(position) if margin is None else None,
         "moves()": rules.legal_moves(position),
     }
 

@@ -69,7 +69,7 @@ def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
         """A position's value for the player who moved into it."""
         count_node(work)
         work.lines[ply * LINE] = 0
-        margin = game.result(child)
+        margin = game.ending(child)
         if margin is not None:
             return ended(margin if mover == 0 else -margin, ply)
         if depth == 0 or ply >= LINE - 2:

@@ -28,6 +28,9 @@ class Game:
     turn: Callable[[Any], int]
     result: Callable[[Any], int | None]
     stuck: Callable[[Any], int]
+    """The margin of a position with no move. Without the hook it raises the contract's error."""
+    ending: Callable[[Any], int | None]
+    """The margin of a finished position, whether `result` or `stuck` ends it, and else None."""
     moves: Lister
     play: Callable[[Any, Any], Any]
     evaluate: Callable[[Work, Any, int], int]
@@ -79,6 +82,15 @@ def bind(start: Position, policies: Sequence[Policy], largest_margin: int) -> Ga
         return whole(position, own_stuck(position))
 
     @boundary
+    def ending(position: Any) -> int | None:
+        margin = result(position)
+        if margin is not None:
+            return margin
+        for _ in position.moves():
+            return None
+        return stuck(position)
+
+    @boundary
     def play(position: Any, move: Any) -> Any:
         child = position.play(unpack_move(move))
         if type(child) is not game:
@@ -128,6 +140,7 @@ def bind(start: Position, policies: Sequence[Policy], largest_margin: int) -> Ga
         turn,
         result,
         stuck,
+        ending if own_stuck else result,
         _lister(game, None),
         play,
         evaluate,

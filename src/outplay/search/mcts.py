@@ -41,7 +41,7 @@ def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
 
     def play_out(work: Work, position: Any) -> int:
         for _ in range(MAX_PLIES):
-            margin = game.result(position)
+            margin = game.ending(position)
             if margin is not None:
                 return points_for_first(margin)
             count = game.moves(work, position, 0)
@@ -99,7 +99,7 @@ def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
         # 1. Walk down the tree. A leaf is given children once it is ripe.
         while tree[node + PROOF] == 0 and ply < MAX_PLIES:
             if tree[node + CHILDREN] == 0:
-                margin = game.result(position)
+                margin = game.ending(position)
                 if margin is None and (node == 0 or tree[node + VISITS] >= _RIPE):
                     count = game.moves(work, position, 0)
                     if count == 0:

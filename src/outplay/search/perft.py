@@ -13,7 +13,7 @@ def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
 
     def count(work: Work, position: Any, depth: int, top: int) -> int:
         count_node(work)
-        if game.result(position) is not None:
+        if game.ending(position) is not None:
             return 0
         end = game.moves(work, position, top)
         if end == top:

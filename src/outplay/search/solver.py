@@ -52,7 +52,7 @@ def sooner(goal: int) -> int:
 
 def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
     """The kernel for one game: `(work, unfinished position, goal) -> bound`."""
-    turn, result, play, bounds = game.turn, game.result, game.play, game.bounds
+    turn, ending, play, bounds = game.turn, game.ending, game.play, game.bounds
     candidates, priority, plies_left = game.candidates, game.priority, game.plies_left
     bias = (game.largest_margin + 1) * SPAN
     # A game of margins is played out to the end, so most of its nodes lie in the last plies.
@@ -63,7 +63,7 @@ def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
 
     def glance(child: Any, mover: int) -> tuple[int, int]:
         """Bounds for the player who moved into `child`, from the rules and hooks alone."""
-        margin = result(child)
+        margin = ending(child)
         if margin is not None:
             score = later((margin if mover == 0 else -margin) * SPAN)
             return score, score
