@@ -116,8 +116,8 @@ def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
 
         # 3. List the moves. From depth 2 on, minimax too would see that the others lose at once.
         mover, end, guessing = turn(position), top, False
-        if candidates is not None and not winning and (depth >= 2 or selective):
-            end = candidates(work, position, top) if narrow or selective else top
+        if candidates is not None and narrow and not winning and (depth >= 2 or selective):
+            end = candidates(work, position, top)
         narrowed = end > top
         forced = selective and end == top + 1
         if promising is not None and selective and narrow and not winning and not 0 < end - top < 5:
@@ -177,9 +177,7 @@ def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
                 break
 
         # 6. A loss is proven only once the moves that were left out have been tried too.
-        if (guessing and best < -PROVEN) or (
-            narrowed and narrow and best == ended(-1, ply + 1) and not selective
-        ):
+        if (guessing and best < -PROVEN) or (narrowed and best == ended(-1, ply + 1)):
             return search(work, position, depth, floor, beta, ply, top, False)
         counters[GUESSES] += guessing
 
