@@ -113,7 +113,8 @@ def bind(start: Position, policies: Sequence[Policy], largest_margin: int) -> Ga
         if own_bounds is None:
             return unknown
         worst, best = own_bounds(position)
-        return worst, best
+        # Where play can circle, it is these limits that end a search for a win within n moves.
+        return max(worst, unknown[0]), min(best, unknown[1])
 
     @boundary
     def key(position: Any) -> Any:
