@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from outplay import rules
@@ -76,7 +76,10 @@ class Deepening:
         return rows
 
     def best_move(self, budget: Budget) -> Row:
-        """The best move's row. Of equal moves it is the one that was given first."""
+        """The best move's row. Of equal moves it is the one that was given first.
+
+        The row is exact only if the move is also proven best.
+        """
         given = {id(branch): n for n, branch in enumerate(self.branches)}
         best = self.branches[0]
         row, values = self._row(best), [0, 0]
@@ -98,7 +101,9 @@ class Deepening:
                 row = self._row(best, any(branch.guessed for branch in self.branches))
                 if self._final(row):
                     break
-        return row
+            return row
+        # The budget ran out among the moves, so one that was not reached may be better.
+        return replace(row, exact=False)
 
     def _aspire(self, branch: _Branch, depth: int, values: list[int], budget: Budget) -> None:
         """Search in a window round the value of two plies ago, where the same side moved last."""

@@ -44,7 +44,9 @@ def best_move(question: Question, workers: Workers, memory: Memory, budget: Budg
 
     depth = 1 if len(moves) == 1 and question.depth is None else question.depth
     if "mcts" in workers:
-        row = _tree_search(question, workers["mcts"], budget)[0]
+        row, *others = _tree_search(question, workers["mcts"], budget)
+        # A proven draw is not proven best while another move might win.
+        row = dataclasses.replace(row, exact=row.exact and all(other.outcome for other in others))
     else:
         row = Deepening(
             position, moves, workers["alphabeta"], question.perspective, depth
