@@ -4,20 +4,25 @@ import dataclasses
 import inspect
 import math
 import threading
-from collections.abc import Iterable, Mapping
-from typing import Literal
+import time
+from collections.abc import Callable, Iterable
+from typing import Literal, TypeVar
 
-from outplay import rules
+from outplay import rules, watchdog
 from outplay.errors import GameError, GameOver, InvalidInput, Unsolved, printable, suggestion
 from outplay.game import MAX_PLIES, Move, Policy, Position
 from outplay.limits import MAX_THREADS, Limits, read_memory, whole_number
 from outplay.results import Analysis, Row, Solution, Statistics, outcome_of
 from outplay.runner import Job, Runner
-from outplay.search import strategy
-from outplay.search.budget import Budget, Worker
-from outplay.search.exact import Memory, Proof
-from outplay.search.kernels import Kind
-from outplay.search.primitives import MAX_DEPTH, STACK, Halt, TooLong
+from outplay.search import alphabeta, mcts, solver, strategy
+from outplay.search import perft as counting
+from outplay.search.budget import Budget
+from outplay.search.kernels import Kernel
+from outplay.search.primitives import MAX_DEPTH, Halt, TooLong
+from outplay.search.solver import Memory, Proof
+from outplay.search.strategy import Workers
+
+_Answer = TypeVar("_Answer")
 
 _SECONDS = 1.0
 
@@ -27,7 +32,8 @@ class Engine:
 
     `policies` are functions `(position, player) -> number`, or pairs of one and its weight. With
     none, the game's own are used. `perspective` is the player whom they speak for, by default the
-    side to move. `method` and `backend` override the engine's own choices.
+    side to move. `method` and `backend` override the engine's own choices. With `wait=False`,
+    `seconds` counts compiling too, and Python searches for as long as that goes on.
     """
 
     def __init__(
@@ -39,6 +45,7 @@ class Engine:
         perspective: int | None = None,
         method: Literal["auto", "alphabeta", "mcts"] = "auto",
         backend: Literal["auto", "native", "python"] = "auto",
+        wait: bool = True,
     ) -> None:
         self._method = _one_of("method", method, ("auto", "alphabeta", "mcts"))
         self._runner = Runner(
@@ -46,12 +53,22 @@ class Engine:
             read_memory(memory),
             _one_of("backend", backend, ("auto", "native", "python")),
         )
+        self.wait = wait
         self._lock = threading.Lock()
         self._last = Statistics()
         self._policies: tuple[tuple[Policy, float], ...] = ()
         self.perspective = _player(perspective)
         for policy in [policies] if callable(policies) else policies or ():
             self.add_policy(*policy) if isinstance(policy, tuple) else self.add_policy(policy)
+
+    @property
+    def wait(self) -> bool:
+        """Whether a search with `seconds`, and `prepare`, wait for the compiler."""
+        return self._runner.waits
+
+    @wait.setter
+    def wait(self, waits: bool) -> None:
+        self._runner.waits = bool(waits)
 
     @property
     def policies(self) -> tuple[tuple[Policy, float], ...]:
@@ -98,11 +115,12 @@ class Engine:
     def prepare(self, position: Position) -> Literal["native", "python"]:
         """Compile now what `best_move` would, and tell which back end it will use.
 
-        Compiling is outside every time limit, so call this before a clock starts.
+        Compiling is outside every time limit, so call this before a clock starts. An engine that
+        does not `wait` only starts the compiler, and tells what is ready.
         """
         rules.check_position(position)
         limits, policies = Limits(None, None, 10**18, None), self._policies_for(position)
-        job = Job(position, self._kinds(policies, None), policies, limits, lambda *_: None)
+        job = Job(position, self._kernels(policies, None), policies, limits, lambda *_: None)
         with self._lock:
             return self._runner.prepare(job)
 
@@ -152,17 +170,18 @@ class Engine:
     ) -> Solution:
         """The exact value for the side to move. Raises `Unsolved` if a limit comes first."""
         limits = Limits.read(None, seconds, nodes, stop)
+        return _in_time(limits, lambda: self._solve(position, limits))
+
+    def _solve(self, position: Position, limits: Limits) -> Solution:
         rules.check_position(position)
         mover, margin = rules.turn_of(position), rules.result_of(position)
         if margin is not None:
             margin = -margin if mover else margin
             return Solution(outcome_of(margin), margin, 0 if margin else None, None)
 
-        def search(
-            workers: Mapping[Kind, Worker], memory: Memory, budget: Budget
-        ) -> Solution | None:
+        def search(workers: Workers, memory: Memory, budget: Budget) -> Solution | None:
             try:
-                return Proof(position, workers["solver"], memory).solve(budget)
+                return Proof(position, workers[solver.KERNEL], memory).solve(budget)
             except Halt:
                 return None
             except TooLong:
@@ -173,7 +192,7 @@ class Engine:
 
         with self._lock:
             self._last = Statistics(method="solver")
-            solution = self._runner.do(Job(position, ("solver",), (), limits, search))
+            solution = self._runner.do(Job(position, (solver.KERNEL,), (), limits, search))
             self._last = Statistics(method="solver", exact=solution is not None)
             if solution is None:
                 work = self.statistics
@@ -186,16 +205,29 @@ class Engine:
     def _policies_for(self, position: Position) -> tuple[tuple[Policy, float], ...]:
         return self._policies or tuple((policy, 1) for policy in rules.default_policies(position))
 
-    def _kinds(self, policies: tuple[object, ...], depth: int | None) -> tuple[Kind, ...]:
+    def _kernels(self, policies: tuple[object, ...], depth: int | None) -> tuple[Kernel, ...]:
         if self._method == "mcts":
             if depth is not None:
                 raise InvalidInput("Tree search has no depth. Limit it by seconds or nodes.")
-            return ("mcts",)
+            return (mcts.KERNEL,)
         if depth is not None:
-            return ("alphabeta",)
-        return ("solver", "alphabeta" if policies or self._method == "alphabeta" else "mcts")
+            return (alphabeta.KERNEL,)
+        evaluates = policies or self._method == "alphabeta"
+        return solver.KERNEL, alphabeta.KERNEL if evaluates else mcts.KERNEL
 
     def _search(
+        self,
+        position: Position,
+        limits: Limits,
+        perspective: int | None,
+        seed: int | None,
+        every_move: bool,
+    ) -> Analysis:
+        if limits.depth is None and limits.seconds is None and limits.nodes is None:
+            limits = dataclasses.replace(limits, seconds=_SECONDS)
+        return _in_time(limits, lambda: self._rows(position, limits, perspective, seed, every_move))
+
+    def _rows(
         self,
         position: Position,
         limits: Limits,
@@ -206,26 +238,24 @@ class Engine:
         rules.check_position(position)
         if rules.result_of(position) is not None:
             raise GameOver("The game is over, so there is no move to find.")
-        if limits.depth is None and limits.seconds is None and limits.nodes is None:
-            limits = dataclasses.replace(limits, seconds=_SECONDS)
         mover = rules.turn_of(position)
         chosen = _player(self.perspective if perspective is None else perspective)
         question = strategy.Question(
             position, mover if chosen is None else chosen, limits.depth, seed
         )
         policies = self._policies_for(position)
-        kinds = self._kinds(policies, limits.depth)
+        kernels = self._kernels(policies, limits.depth)
 
-        def search(workers: Mapping[Kind, Worker], memory: Memory, budget: Budget) -> list[Row]:
+        def search(workers: Workers, memory: Memory, budget: Budget) -> list[Row]:
             if every_move:
                 return strategy.analyse(question, workers, memory, budget)
             return [strategy.best_move(question, workers, memory, budget)]
 
         with self._lock:
-            self._last = Statistics(method="mcts" if "mcts" in kinds else "alphabeta")
-            rows = self._runner.do(Job(position, kinds, policies, limits, search))
+            self._last = Statistics(method="mcts" if mcts.KERNEL in kernels else "alphabeta")
+            rows = self._runner.do(Job(position, kernels, policies, limits, search))
             if all(row.exact for row in rows):
-                method = "solver" if "solver" in kinds else self._last.method
+                method = "solver" if solver.KERNEL in kernels else self._last.method
                 self._last = Statistics(method=method, exact=True)
         analysis = Analysis(rows if question.perspective == mover else map(_turned, rows))
         analysis.position, analysis.perspective = position, question.perspective
@@ -242,17 +272,28 @@ def perft(
     if depth == 0:
         return 1
 
-    def count(workers: Mapping[Kind, Worker], memory: Memory, budget: Budget) -> int:
-        try:
-            return budget.run(workers["perft"], workers["perft"].admit(position), depth)
-        except TooLong:
-            raise GameError(
-                f"One line of this game has more than {STACK:,} moves on offer."
-            ) from None
-        except Halt:
-            return 0  # Python's turn is up, and the runner goes on natively.
+    def count(workers: Workers, memory: Memory, budget: Budget) -> int:
+        return counting.count_lines(position, depth, workers[counting.KERNEL], budget)
 
-    return runner.do(Job(position, ("perft",), (), Limits(depth, None, None, None), count))
+    return runner.do(Job(position, (counting.KERNEL,), (), Limits(depth, None, None, None), count))
+
+
+def _in_time(limits: Limits, work: Callable[[], _Answer]) -> _Answer:
+    """Do something that a user's code must not hold up for good, once its time is over."""
+    end = time.monotonic() + (limits.seconds or math.inf)
+
+    def patience(native: bool) -> float | None:
+        stopped = limits.stop is not None and limits.stop.is_set()
+        return watchdog.LONG if stopped or time.monotonic() > end else None
+
+    try:
+        with watchdog.Watch(patience):
+            return work()
+    except watchdog.Overdue as overdue:
+        raise GameError(
+            f"{overdue.place}: this was still running {watchdog.LONG:g} s after the time was up. "
+            "Look for a loop or a recursion that does not end."
+        ) from None
 
 
 def _turned(row: Row) -> Row:

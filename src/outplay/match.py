@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from outplay import notation, rules
+from outplay import consistency, notation, rules
 from outplay.engine import Engine
 from outplay.errors import GameError, GameOver, IllegalMove, InvalidInput, OutOfTurn
 from outplay.game import Move, Position
@@ -162,7 +162,7 @@ class Match:
         return choose(player, turn)
 
     def _push(self, move: Move) -> None:
-        position = rules.after(self.position, move)
+        position = consistency.after(self.position, move)
         result = self._judge(position, self._positions.count(position) + 1, len(self._positions))
         self._positions.append(position)
         self._moves.append(move)
@@ -221,6 +221,7 @@ def new_match(
     if start is not None:
         first = notation.from_text(first, start) if isinstance(start, str) else start
         rules.check_position(first)
+    consistency.check_for_chance(first)
 
     match = Match(first, spec, seats, seed, seconds, engine or Engine())
     for number, move in enumerate(notation.read_moves(first, moves), 1):

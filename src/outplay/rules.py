@@ -1,6 +1,7 @@
 """Asks a game its rules from outside a search, and names the cause when it breaks the contract."""
 
 import operator
+import os
 import sys
 import sysconfig
 import traceback
@@ -70,12 +71,17 @@ def check_position(position: Any) -> None:
     _marked(game)
 
 
+@lru_cache(maxsize=1024)
+def is_users_file(filename: str) -> bool:
+    """Whether code is neither outplay's nor Python's own."""
+    ours = str(Path(__file__).parent) + os.sep
+    return not filename.startswith((ours, sysconfig.get_path("stdlib"), "<frozen", "<string>"))
+
+
 def explain(error: BaseException) -> GameError:
     """A user's exception as one line, with the place in their code where it came from."""
-    ours = str(Path(__file__).parent)
-    foreign = (ours, sysconfig.get_path("stdlib"), "<frozen", "<string>")
     frames = traceback.extract_tb(error.__traceback__)
-    theirs = [frame for frame in frames if not frame.filename.startswith(foreign)]
+    theirs = [frame for frame in frames if is_users_file(frame.filename)]
     what = f"{type(error).__name__}: {printable(str(error), 300)}"
     if theirs:
         return GameError(f"{Path(theirs[-1].filename).name}:{theirs[-1].lineno}: {what}")

@@ -1,22 +1,28 @@
 """Runs a search: picks the back end, keeps the tables within their memory, and minds threads."""
 
+import logging
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-from outplay import rules
+from outplay import rules, watchdog
+from outplay.compiler.errors import Outgrown
 from outplay.errors import InvalidInput
 from outplay.game import MAX_PLIES, Policy, Position
 from outplay.limits import Limits
+from outplay.search import mcts, solver
 from outplay.search.budget import NEVER, Budget, Clock, Meter, Worker
-from outplay.search.exact import Memory
-from outplay.search.kernels import Backend, Kernel, Kind, Order, PythonKernel, Rig
-from outplay.search.primitives import Outgrown
+from outplay.search.interpreted import PythonKernel
+from outplay.search.kernels import Backend, Built, Kernel, Order, Rig
 from outplay.search.size import is_small_game, is_tree_within
+from outplay.search.solver import Memory
+
+_log = logging.getLogger("outplay")
 
 _Answer = TypeVar("_Answer")
 
@@ -25,6 +31,9 @@ _Answer = TypeVar("_Answer")
 _SMALL_TREE, _FEW_NODES = 3_000, 3_000
 _INTERPRETED_NODES = 100_000
 _TICK = 0.004
+_PATIENCE = {True: 0.02, False: 0.5}
+"""How long one native or interpreted call may go on after the time is up, if the search can do
+without it. Python gets longer, as breaking in could leave a table of the user's half filled."""
 _STACK = 2**26
 _starting = threading.Lock()
 
@@ -32,10 +41,10 @@ _starting = threading.Lock()
 @dataclass(frozen=True)
 class Job(Generic[_Answer]):
     position: Position
-    kinds: tuple[Kind, ...]
+    kernels: tuple[Kernel, ...]
     policies: tuple[tuple[Policy, float], ...]
     limits: Limits
-    search: Callable[[Mapping[Kind, Worker], Memory, Budget], _Answer]
+    search: Callable[[Mapping[Kernel, Worker], Memory, Budget], _Answer]
 
 
 @dataclass
@@ -50,7 +59,7 @@ class Run:
 
 @dataclass
 class _Held:
-    kernel: Kernel
+    built: Built
     rig: Rig
     weights: tuple[float, ...]
 
@@ -62,10 +71,13 @@ class Runner:
         self.threads, self.memory, self.backend = threads, memory, backend
         self.run = Run(Clock(None), seconds=0.0)
         self._game: type | None = None
-        self._held: dict[Kind, _Held] = {}
-        self._interpreted: dict[Kind, PythonKernel] = {}
+        self._held: dict[Kernel, _Held] = {}
+        self._interpreted: dict[Kernel, PythonKernel] = {}
         self._solved = Memory(memory // 2)
         self._pool: ThreadPoolExecutor | None = None
+        self._compiling: Future[list[Built | None]] | None = None
+        self._said: set[str] = set()
+        self.waits = True
 
     def clear(self) -> None:
         for held in self._held.values():
@@ -75,22 +87,26 @@ class Runner:
     def prepare(self, job: Job[_Answer]) -> Backend:
         """Compile what the job needs, if it is big enough to be compiled."""
         with rules.blaming_the_game():
-            return _backend_of(self._kernels(job, self._is_native(job)))
+            return _backend_of(self._built(job, self._is_native(job), None if self.waits else 0))
 
     def do(self, job: Job[_Answer]) -> _Answer:
         with rules.blaming_the_game():
-            native, used = self._is_native(job), 0.0
+            limits, begun = job.limits, time.perf_counter()
+            native, used, strict = self._is_native(job), 0.0, limits.seconds and not self.waits
             # The guess that a search is small can be wrong, so Python only has so long to show it.
-            limits = job.limits
             brief = (limits.seconds or NEVER) <= 2 or (limits.nodes or NEVER) <= _INTERPRETED_NODES
             if not native and self.backend == "auto" and not brief:
-                answer = self._attempt(job, self._kernels(job, False), used, _INTERPRETED_NODES)
+                answer = self._attempt(job, self._built(job, False), used, _INTERPRETED_NODES)
                 if self.run.meters[0].nodes < _INTERPRETED_NODES:
                     return answer
                 native, used = True, self.run.seconds or 0
             while True:
+                # Native code in a third of the time is far better than Python in all of it.
+                patience = (limits.seconds or 0) * 2 / 3 - (time.perf_counter() - begun)
+                built = self._built(job, native, max(0, patience) if strict else None)
+                used = time.perf_counter() - begun if strict else used
                 try:
-                    return self._attempt(job, self._kernels(job, native), used, NEVER)
+                    return self._attempt(job, built, used, NEVER)
                 except Outgrown:
                     used = self.run.seconds or 0
 
@@ -101,115 +117,178 @@ class Runner:
         if self.backend == "native":
             return True
         if type(position) is self._game and not limits.repeatable:
-            held = [self._held.get(kind) for kind in job.kinds]
-            if all(one and one.kernel.backend == "native" for one in held):
+            held = [self._held.get(kernel) for kernel in job.kernels]
+            if all(one and one.built.backend == "native" for one in held):
                 return True
         if (limits.nodes or NEVER) <= _FEW_NODES:
             return False
         if limits.depth and is_tree_within(position, limits.depth, _SMALL_TREE):
             return False
-        return job.kinds == ("mcts",) or not is_small_game(position)
+        return job.kernels == (mcts.KERNEL,) or not is_small_game(position)
 
-    def _kernels(self, job: Job[_Answer], native: bool) -> dict[Kind, Kernel]:
+    def _built(
+        self, job: Job[_Answer], native: bool, patience: float | None = None
+    ) -> dict[Kernel, Built]:
+        """The job's kernels. Any that is not compiled within the patience is interpreted."""
         game = type(job.position)
         if game is not self._game:
             self._game, self._held, self._interpreted = game, {}, {}
             self._solved.graph = None
-        kernels: dict[Kind, Kernel] = {}
-        for kind in job.kinds:
-            policies = tuple(policy for policy, _ in job.policies if kind == "alphabeta")
-            room = self.memory // len(job.kinds)
-            order = Order(kind, game, policies, self.threads > 1 and kind != "mcts", room)
-            kernel: Kernel | None = None
-            if native:
-                from outplay.compiler import native_kernel
-
-                kernel = native_kernel(order, job.position)
-            if kernel is None:
-                if kind not in self._interpreted or self._interpreted[kind].order != order:
-                    self._interpreted[kind] = PythonKernel(order, job.position)
-                kernel = self._interpreted[kind]
-            kernels[kind] = kernel
-        return kernels
-
-    def _rigs(self, job: Job[_Answer], kernels: Mapping[Kind, Kernel]) -> dict[Kind, Rig]:
-        """The kernels' tables: those of the last search where they still hold, else new ones."""
-        depth = job.limits.depth
-        nodes = job.limits.expected_nodes(len(rules.legal_moves(job.position)) if depth else 0)
-        weights = {
-            kind: tuple(weight for _, weight in job.policies if kind == "alphabeta")
-            for kind in kernels
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), 4 * MAX_PLIES))
+        policies = tuple(policy for policy, _ in job.policies)
+        orders = [
+            Order(kernel, game, policies * kernel.evaluates, self.threads > 1 and kernel.threads)
+            for kernel in job.kernels
+        ]
+        compiled = (
+            self._compiled(orders, job.position, patience) if native else [None] * len(orders)
+        )
+        return {
+            order.kernel: built or self._in_python(order, job.position)
+            for order, built in zip(orders, compiled, strict=True)
         }
-        room = self.memory // len(kernels)
-        sizes = {kind: kernel.size_for(nodes, room) for kind, kernel in kernels.items()}
-        for kind, kernel in kernels.items():
-            held = self._held.get(kind)
-            if held and held.kernel is kernel and held.weights == weights[kind]:
-                if job.limits.repeatable and held.rig.size == sizes[kind]:
-                    held.rig.clear()
-                    continue
-                if not job.limits.repeatable and sizes[kind] <= held.rig.size <= max(
-                    room, sizes[kind]
-                ):
-                    sizes[kind] = held.rig.size
-                    continue
-            held = None
-            self._held.pop(kind, None)
-        spare = [kind for kind in self._held if kind not in kernels]
-        if sum(sizes.values()) + sum(self._held[kind].rig.size for kind in spare) > self.memory:
-            for kind in spare:
-                del self._held[kind]
-        solver = self._held.get("solver")
-        if job.limits.repeatable or solver is None or solver.kernel.backend == "python":
+
+    def _in_python(self, order: Order, position: Position) -> PythonKernel:
+        kept = self._interpreted.get(order.kernel)
+        if kept is None or kept.order != order:
+            kept = self._interpreted[order.kernel] = PythonKernel(order, position)
+        return kept
+
+    def _compiled(
+        self, orders: list[Order], position: Position, patience: float | None
+    ) -> Sequence[Built | None]:
+        from outplay.search import compiling
+
+        room = self.memory // len(orders)
+
+        def compile_all() -> list[Built | None]:
+            while True:
+                built = [compiling.native_kernel(order, position, room) for order in orders]
+                # Making one may have rebuilt the rules under another.
+                if len(built) == 1 or all(one.code.is_current() for one in built[:-1] if one):
+                    return list(built)
+
+        def ready() -> list[Built | None]:
+            return [compiling.ready_kernel(order, position, room) for order in orders]
+
+        if patience is None:
+            return compile_all()
+        end = time.perf_counter() + patience
+        # First let an earlier compile end, as it is most likely this one.
+        for task in (None, compile_all):
+            if all(built := ready()):
+                return built
+            if task and not (self._compiling and not self._compiling.done()):
+                pool = ThreadPoolExecutor(1, "outplay-compiler")
+                self._compiling = pool.submit(task)
+                pool.shutdown(wait=False)
+            if self._compiling:
+                wait([self._compiling], max(0, end - time.perf_counter()))
+        return ready()
+
+    def _rigs(self, job: Job[_Answer], kernels: Mapping[Kernel, Built]) -> dict[Kernel, Rig]:
+        """The kernels' tables: those of the last search where they still hold, else new ones."""
+        limits, room = job.limits, self.memory // len(kernels)
+        nodes = limits.expected_nodes(len(rules.legal_moves(job.position)) if limits.depth else 0)
+        weights = tuple(weight for _, weight in job.policies)
+        sizes = {
+            kernel: self._keep(kernel, built, weights, built.size_for(nodes, room), room, limits)
+            for kernel, built in kernels.items()
+        }
+        spare = [kernel for kernel in self._held if kernel not in kernels]
+        if sum(sizes.values()) + sum(self._held[one].rig.size for one in spare) > self.memory:
+            for kernel in spare:
+                del self._held[kernel]
+        solving = self._held.get(solver.KERNEL)
+        if limits.repeatable or solving is None or solving.built.backend == "python":
             self._solved.graph = None
-        for kind, kernel in kernels.items():
-            if kind not in self._held:
-                try:
-                    self._held[kind] = _Held(
-                        kernel, kernel.rig(self.threads, sizes[kind]), weights[kind]
-                    )
-                except (OSError, MemoryError):
-                    raise InvalidInput(
-                        f"This machine cannot give {sizes[kind]:,} bytes. Set a lower memory."
-                    ) from None
-        return {kind: self._held[kind].rig for kind in kernels}
+        for kernel, built in kernels.items():
+            if kernel not in self._held:
+                rig = _allocate(built, self.threads, sizes[kernel])
+                self._held[kernel] = _Held(built, rig, weights * kernel.evaluates)
+        return {kernel: self._held[kernel].rig for kernel in kernels}
+
+    def _keep(
+        self,
+        kernel: Kernel,
+        built: Built,
+        weights: tuple[float, ...],
+        size: int,
+        room: int,
+        limits: Limits,
+    ) -> int:
+        """Keep a kernel's table if it will do, and else drop it. Gives the size to have."""
+        held = self._held.pop(kernel, None)
+        if not (held and held.built is built and held.weights == weights * kernel.evaluates):
+            return size
+        if not size <= held.rig.size <= (size if limits.repeatable else max(room, size)):
+            return size
+        if limits.repeatable:
+            held.rig.clear()
+        self._held[kernel] = held
+        return held.rig.size
 
     def _attempt(
-        self, job: Job[_Answer], kernels: Mapping[Kind, Kernel], used: float, cap: int
+        self, job: Job[_Answer], kernels: Mapping[Kernel, Built], used: float, cap: int
     ) -> _Answer:
         limits, clock = job.limits, Clock(job.limits.stop)
         clock.began -= used
         rigs = self._rigs(job, kernels)
-        for kind, rig in rigs.items():
-            rig.begin(clock, self._held[kind].weights)
+        for kernel, rig in rigs.items():
+            rig.begin(clock, self._held[kernel].weights)
         threads = min(len(rig.workers) for rig in rigs.values())
         nodes = NEVER if limits.nodes is None else -(-limits.nodes // threads)
         deadline = NEVER if limits.seconds is None else int(limits.seconds * 1e6)
         meters = [Meter() for _ in range(threads)]
         run = self.run = Run(clock, _backend_of(kernels), meters)
+        audited = used
 
         def search(thread: int) -> _Answer:
-            workers = {kind: rig.workers[thread] for kind, rig in rigs.items()}
-            budget = Budget(meters[thread], clock, min(nodes, cap), deadline)
-            return job.search(workers, Memory(0) if thread else self._solved, budget)
+            def patience(native: bool) -> float | None:
+                if clock.stopped:
+                    return 0  # Nobody waits for this thread's answer.
+                if clock() < deadline:
+                    return None
+                return _PATIENCE[native] if meters[thread].can_halt else watchdog.LONG
 
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), 4 * MAX_PLIES))
+            workers = {kernel: rig.workers[thread] for kernel, rig in rigs.items()}
+            budget = Budget(meters[thread], clock, min(nodes, cap), deadline)
+            with watchdog.Watch(patience):
+                return job.search(workers, Memory(0) if thread else self._solved, budget)
+
+        def audit() -> None:
+            nonlocal audited
+            searched = (clock.elapsed() - audited) / len(rigs)
+            for rig in rigs.values():
+                rig.audit(searched, (deadline - clock()) / 1e6)
+            audited = clock.elapsed()
+
         try:
-            if all(kernel.backend == "python" for kernel in kernels.values()):
-                return search(0)
-            return self._supervise(search, threads, list(rigs.values()), clock, deadline)
+            if all(built.backend == "python" for built in kernels.values()):
+                answer = search(0)
+                audit()
+            else:
+                answer = self._supervise(search, audit, threads, [*rigs.values()], clock, deadline)
         finally:
             run.seconds = clock.elapsed()
+        if (place := meters[0].broken_off) and place not in self._said:
+            self._said.add(place)
+            _log.warning("%s: the time ran out while this was running, so it was stopped.", place)
+        return answer
 
     def _supervise(
         self,
         search: Callable[[int], _Answer],
+        audit: Callable[[], None],
         threads: int,
         rigs: Sequence[Rig],
         clock: Clock,
         deadline: int,
     ) -> _Answer:
-        """Native code sees neither the clock nor Ctrl-C, so this thread stays out and tells it."""
+        """Native code sees neither the clock nor Ctrl-C, so this thread stays out and tells it.
+
+        Meanwhile it compares what the search visits with Python.
+        """
         self._pool = self._pool or ThreadPoolExecutor(self.threads, "outplay")
         done = threading.Lock()
         done.acquire()
@@ -224,7 +303,9 @@ class Runner:
                 for rig in rigs:
                     rig.tick(now)
                 left = (deadline - now) / 1e6
-                if done.acquire(timeout=left if 0 < left < _TICK else _TICK):
+                finished = done.acquire(timeout=left if 0 < left < _TICK else _TICK)
+                audit()
+                if finished:
                     return futures[0].result()
         finally:
             clock.stopped = True
@@ -232,6 +313,15 @@ class Runner:
                 rig.tick(NEVER)
             for future in futures:
                 future.exception()
+
+
+def _allocate(built: Built, threads: int, size: int) -> Rig:
+    try:
+        return built.rig(threads, size)
+    except (OSError, MemoryError):
+        raise InvalidInput(
+            f"This machine cannot give {size:,} bytes. Set a lower memory."
+        ) from None
 
 
 @contextmanager
@@ -245,5 +335,5 @@ def _roomy_stacks() -> Iterator[None]:
             threading.stack_size(usual)
 
 
-def _backend_of(kernels: Mapping[Kind, Kernel]) -> Backend:
-    return "native" if all(kernel.backend == "native" for kernel in kernels.values()) else "python"
+def _backend_of(kernels: Mapping[Kernel, Built]) -> Backend:
+    return "native" if all(built.backend == "native" for built in kernels.values()) else "python"

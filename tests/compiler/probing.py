@@ -2,14 +2,16 @@
 
 import itertools
 import linecache
+import logging
 import textwrap
 from typing import NamedTuple
 
-from outplay import compiler, rules
-from outplay.compiler.shape import Shape
-from outplay.errors import GameError
-from outplay.search.kernels import Order
-from outplay.search.primitives import Outgrown
+from outplay.compiler.compilation import Compilation, Request
+from outplay.compiler.errors import Outgrown, Unsupported
+from outplay.compiler.primitives import Work
+from outplay.compiler.runtime.calling import Faulted
+from outplay.compiler.samples import Samples
+from outplay.search.bindings import questions_of
 
 _files = itertools.count()
 
@@ -54,29 +56,41 @@ def in_python(function, a, b):
 
 
 def natively(function, inputs):
-    """The compiled function's result, or its exception's name, for each input; None if refused."""
-    game, results = game_of(function), []
-    order, worker = Order("perft", game, (), False, 0), None
+    """The compiled function's result, or its exception's name, for each input; None if refused.
+
+    Nothing is compared with Python on the way, so a wrong answer comes out as it is.
+    """
+    try:
+        return answers(function, inputs)
+    except Unsupported as error:
+        logging.getLogger("outplay").warning("%s: %s", error.place, error.complaint())
+        return None
+
+
+def answers(function, inputs):
+    """As `natively`, but a refusal is raised."""
+    game, compilation = game_of(function), Compilation()
+    request = Request({"play": questions_of(game())["play"]}, {}, lambda *_: 0, lambda: None)
     # With every input among the samples, one compile is enough.
-    shape = Shape(game(*inputs[0]))
+    compilation.samples = Samples(game(*inputs[0]))
     for pair in inputs:
-        shape.explore(game(*pair))
-    compiler._games[game] = compiler._Game(shape)
-    for pair in inputs:
+        compilation.samples.add_games_from(game(*pair))
+    contexts = {}
+
+    def answer(position):
         while True:
-            kernel = compiler.native_kernel(order, game(*pair))
-            if kernel is None:
-                return None
-            if worker is None or worker._kernel is not kernel:
-                worker = kernel.rig(1, 8).workers[0]
+            code = compilation.code_for(request, position)
+            context = contexts[code] = contexts.get(code) or code.context()
             try:
-                with rules.blaming_the_game():
-                    try:
-                        worker.call(kernel.library.function("audit"), worker.admit(game(*pair)), 0)
-                    except Outgrown:
-                        continue
-                results.append(worker.position_at(kernel.program.offsets()["children"]).answer)
-            except GameError as error:
-                results.append(type(error.__cause__).__name__)
-            break
-    return results
+                return context.call("play", code.build.pack(position), 0).answer
+            except Faulted as faulted:
+                try:
+                    code.recover(faulted, Work({}))
+                except Outgrown:
+                    assert faulted.fault.kind != "error", (
+                        f"only native code raises: {faulted.fault}"
+                    )
+                except Exception as error:
+                    return type(error).__name__
+
+    return [answer(game(*pair)) for pair in inputs]

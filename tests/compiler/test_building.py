@@ -134,7 +134,8 @@ def test_declared_fields_hold_their_whole_width_with_one_compile(caplog):
     with caplog.at_level(logging.INFO, "outplay"):
         for start in (Rotating(), Rotating(2**64 - 1, 2**256 - 1), Rotating(2**63, 2**255)):
             assert -engine.solve(start).margin == reference.solver()(start)[0]
-    assert engine.statistics.backend == "native" and len(caplog.records) <= 1
+    assert engine.statistics.backend == "native"
+    assert sum("Compiling the rules" in record.getMessage() for record in caplog.records) <= 1
 
 
 @pytest.mark.parametrize(
@@ -245,13 +246,13 @@ def test_a_second_run_loads_from_the_cache_and_any_edit_takes_effect(run):
 def test_a_damaged_foreign_or_unusable_cache_does_no_harm(run, tmp_path):
     right = ("[-18, -19, -20]", True)
     assert run(game_text()) == right
-    (path,) = (tmp_path / "cache").iterdir()
-    whole = path.read_bytes()
-    for damaged in (whole[: len(whole) // 2], whole[:200] + b"\xcc" * 8 + whole[208:]):
-        path.write_bytes(damaged)
+    for damage in (lambda data: data[: len(data) // 2], lambda data: data[:40] + b"?" + data[41:]):
+        for path in (tmp_path / "cache").iterdir():
+            path.write_bytes(damage(path.read_bytes()))
         assert run(game_text()) == right
     if os.name == "posix":
-        path.chmod(0o666)
+        for path in (tmp_path / "cache").iterdir():
+            path.chmod(0o666)
         assert run(game_text()) == right
     assert run(game_text(), cache=path / "under a file") == right
 

@@ -5,7 +5,7 @@ import itertools
 
 import pytest
 
-from outplay.compiler import lowering
+from outplay.compiler.source import lowering
 from tests.compiler.probing import in_python
 
 
@@ -71,11 +71,6 @@ CASES = [
         "match a, b:\n        case (0 | 1, y) if y: return y\n        case _: return 9",
     ),
     (lowering.Strings, ast.JoinedStr, "return f'{a}-{b > 0}!'"),
-    (
-        lowering.Splices,
-        ast.Slice,
-        "t = (1, 2, 3); return t[:a] + (9,) + t[a + 1:], (*t[:b], 7, *t[b + 1:])",
-    ),
     (lowering.Chains, None, "x = [3, 0, 1]; return a < x.pop() <= b != x.pop(), x"),
 ]
 
@@ -97,8 +92,7 @@ def test_a_pass_keeps_the_meaning(rewrite, gone, body):
     [
         "t[:i] + x + u[i + 1:]",
         "t[:i] + x + t[i + 2:]",
-        "t[:i] + g() + t[i + 1:]",
-        "t[:i] + (t.pop(),) + t[i + 1:]",
+        "g()[:i] + x + g()[i + 1:]",
     ],
 )
 def test_what_only_looks_like_a_splice_is_left_alone(text):

@@ -154,6 +154,7 @@ BODIES = {
     "views as values": "d = {i: i * b for i in range(a)}\nv = d.values()\nreturn len(d.keys()), max(v) - min(v) if v else -1, sum(map(max, zip(*STEPS.values())))",
     "a constant set or a new one": "s = set()\nif a > 0:\n    s = CORNERS\nreturn len(s), (0, b) in s",
     "lists that meet": "def chain(n, acc):\n    return acc if n <= 0 else chain(n - 1, acc + [acc[-1] * 5])\nreturn chain(a * 5, [3])[-1] % 1000",
+    "zip over a growing list": "x = [a]\nfor v, _ in zip(x, range(4)):\n    x.append(v)\nreturn len(x)",
     "chosen function": "f = min if a > 0 else max\nreturn f(a, b)",
 }  # fmt: skip
 
@@ -171,7 +172,6 @@ def test_it_compiles_and_agrees_with_python(name):
 
 REFUSED = {
     "keys as a set": "return {a: 1}.keys() == {a}",
-    "zip over a growing list": "x = [a]\nfor v, _ in zip(x, range(4)):\n    x.append(v)\nreturn len(x)",
     "a closure from the last round": "def make(k):\n    return lambda: k\nt = 0\nfor i in range(a):\n    g = make(i)\n    if i:\n        t += last()\n    last = g\nreturn t",
     "a set or a frozenset": "s = frozenset({1}) if a > 0 else {1}\nt = s\ns |= {2}\nreturn len(t)",
 }  # fmt: skip

@@ -12,6 +12,7 @@ from typing import Any
 
 from outplay import notation, rules
 from outplay.checking.lines import some
+from outplay.consistency import ADVICE, contents
 from outplay.errors import GameError, printable
 from outplay.game import Move, Position
 
@@ -25,21 +26,6 @@ def shown(value: object) -> str:
 
 def is_number(value: object) -> bool:
     return isinstance(value, numbers.Real) and not math.isnan(value)
-
-
-def _contents(value: Any, depth: int = 0) -> Any:
-    """A copy of all that a value holds, which compares equal only if nothing in it has changed."""
-    if depth > 8 or isinstance(value, int | str | bytes | float | frozenset | type | None):
-        return value
-    if isinstance(value, tuple | list | set | bytearray):
-        return [_contents(part, depth + 1) for part in value]
-    if isinstance(value, dict):
-        return {name: _contents(part, depth + 1) for name, part in value.items()}
-    if getattr(type(value), "__hash__", None) not in (None, object.__hash__):
-        # It says for itself what its value is, and the rest of it may be a cache.
-        return hash(value)
-    slots = {name: getattr(value, name, None) for name in getattr(value, "__slots__", ())}
-    return _contents(getattr(value, "__dict__", None) or slots, depth + 1) or repr(value)
 
 
 def _answers(position: Position) -> dict[str, object]:
@@ -64,24 +50,18 @@ def unchanging(position: Position) -> str | None:
 
 
 def _change(position: Position) -> str | None:
-    before, answers = _contents(position), _answers(position)
-    if _contents(position) != before:
+    before, answers = contents(position), _answers(position)
+    if contents(position) != before:
         return "turn(), moves() or result() changed the position. They may only read it."
     for move in some(rules.legal_moves(position), _CHILDREN):
-        child = _contents(rules.after(position, move))
-        if _contents(position) != before:
+        child = contents(rules.after(position, move))
+        if contents(position) != before:
             return f"play({move!r}) changed the position. Copy its fields, and change the copies."
-        if _contents(rules.after(position, move)) != child:
-            return (
-                f"play({move!r}) gave two different positions. "
-                "The rules may use no chance, and no state outside the position."
-            )
+        if contents(rules.after(position, move)) != child:
+            return f"play({move!r}) gave two different positions. {ADVICE}"
     for method, answer in _answers(position).items():
         if answer != answers[method]:
-            return (
-                f"{method} gave {shown(answers[method])} and later {shown(answer)}. "
-                "The rules may use no chance, and no state outside the position."
-            )
+            return f"{method} gave {shown(answers[method])} and later {shown(answer)}. {ADVICE}"
     return None
 
 

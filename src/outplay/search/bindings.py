@@ -1,14 +1,24 @@
 """A game as the kernels see it: its methods and hooks, checked, with defaults filled in."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any, NoReturn, TypeAlias
 
 from outplay import rules
+from outplay.compiler.primitives import (
+    Between,
+    Packed,
+    PackedMove,
+    Work,
+    boundary,
+    kernel,
+    pack_move,
+    unpack_move,
+)
+from outplay.consistency import ADVICE
 from outplay.errors import GameError
 from outplay.game import MAX_MARGIN, Policy, Position
 from outplay.hooks import SPAN, win_in
-from outplay.search.primitives import Work, boundary, pack_move, unpack_move
 
 SCALE = 10_000
 """Policy sums are rounded to this many steps a unit."""
@@ -16,8 +26,14 @@ SCALE = 10_000
 MAX_SUM = 1e9
 """A policy sum beyond this size counts as this size."""
 
-Lister = Callable[[Work, Any, int], int]
+HOOKS = ("candidates", "promising", "key", "wins_now", "bounds", "priority", "plies_left")
+"""The questions that a game need not answer."""
+
+Lister: TypeAlias = Callable[[Work, Any, int], int]
 """Writes moves into `work.moves` from a place on, and returns the place after the last."""
+
+Questions: TypeAlias = Mapping[str, Callable[..., Any]]
+"""Boundary functions, by name."""
 
 
 @dataclass(frozen=True)
@@ -27,15 +43,14 @@ class Game:
     largest_margin: int
     turn: Callable[[Any], int]
     result: Callable[[Any], int | None]
-    stuck: Callable[[Any], int]
-    """The margin of a position with no move. Without the hook it raises the contract's error."""
-    ending: Callable[[Any], int | None]
-    """The margin of a finished position, whether `result` or `stuck` ends it, and else None."""
+    """The margin of a finished position, whether its `result` or the `stuck` hook ends it."""
+    no_moves: Callable[[Any], NoReturn]
+    """Raises the error for a position that is not finished and has no move."""
     moves: Lister
     play: Callable[[Any, Any], Any]
-    evaluate: Callable[[Work, Any, int], int]
     bounds: Callable[[Any], tuple[int, int]]
-    key: Callable[[Any], Any]
+    key: Callable[[Any], Any] | None
+    evaluate: Any
     wins_now: Callable[[Any], bool] | None
     candidates: Lister | None
     promising: Lister | None
@@ -43,121 +58,128 @@ class Game:
     plies_left: Callable[[Any], int] | None
 
 
-def bind(start: Position, policies: Sequence[Policy], largest_margin: int) -> Game:
-    """The kernels' view of the start's game. No result may be larger than `largest_margin`."""
+def game_of(questions: Questions, largest_margin: int) -> Game:
+    """The kernels' view of some questions. No result may be larger than `largest_margin`."""
+    wins_now, own_bounds = questions.get("wins_now"), questions.get("bounds")
+    lowest, highest = -largest_margin * SPAN + 1, largest_margin * SPAN - 1
+
+    @kernel
+    def bounds(position: Any) -> tuple[int, int]:
+        if wins_now is not None and wins_now(position):
+            return win_in(1), win_in(1)
+        if own_bounds is None:
+            return lowest, highest
+        worst, best = own_bounds(position)
+        # Where play can circle, it is these limits that end a search for a win within n moves.
+        return max(worst, lowest), min(best, highest)
+
+    given: dict[str, Any] = {**dict.fromkeys((*HOOKS, "evaluate")), **questions, "bounds": bounds}
+    if largest_margin > 1:
+        given["candidates"] = None  # With margins, a move that loses at once may lose by the least.
+    return Game(largest_margin, **given)
+
+
+def questions_of(start: Position) -> Questions:
+    """All that a search can ask of the start's game."""
     game = type(start)
-    policies = tuple(policies)
-    own_key, own_bounds, own_wins_now, own_priority, own_plies_left, own_stuck = (
-        rules.hook(start, name)
-        for name in ("key", "bounds", "wins_now", "priority", "plies_left", "stuck")
+    own: dict[str, Any] = {name: rules.hook(start, name) for name in HOOKS}
+    own_key, own_wins_now, own_bounds, own_priority, own_plies_left = (
+        own[name] for name in HOOKS[2:]
     )
-    unknown = (-largest_margin * SPAN + 1, largest_margin * SPAN - 1)
+    own_stuck, by_one = rules.hook(start, "stuck"), own["wins_now"] is not None
 
     @boundary
-    def turn(position: Any) -> int:
+    def turn(position: Packed) -> int:
         player = position.turn()
         if player != 0 and player != 1:
             raise _fault(rules.turn_of, position)
         return int(player)
 
     def whole(position: Any, margin: Any) -> int:
-        if isinstance(margin, bool | str) or margin != int(margin) or abs(margin) > MAX_MARGIN:
+        if isinstance(margin, bool | str) or margin != int(margin):
             raise _fault(rules.checked_margin, position, margin)
-        if abs(margin) > largest_margin:
+        size = int(margin)
+        if by_one and not -1 <= size <= 1:
             raise GameError(
                 f"The result of {rules.describe(position)} is {margin}, but a game with "
                 "@hooks.wins_now is won or lost by 1. Remove the hook."
             )
-        return int(margin)
+        if not -MAX_MARGIN <= size <= MAX_MARGIN:
+            raise _fault(rules.checked_margin, position, margin)
+        return size
 
     @boundary
-    def result(position: Any) -> int | None:
+    def result(position: Packed) -> int | None:
         margin = position.result()
-        return None if margin is None else whole(position, margin)
-
-    @boundary
-    def stuck(position: Any) -> int:
+        if margin is not None:
+            return whole(position, margin)
         if own_stuck is None:
-            raise _fault(rules.stuck_result, position)
+            return None
+        for _ in position.moves():
+            return None
         return whole(position, own_stuck(position))
 
     @boundary
-    def ending(position: Any) -> int | None:
-        margin = result(position)
-        if margin is not None:
-            return margin
-        for _ in position.moves():
-            return None
-        return stuck(position)
+    def no_moves(position: Packed) -> NoReturn:
+        raise _fault(rules.stuck_result, position)
 
     @boundary
-    def play(position: Any, move: Any) -> Any:
+    def play(position: Packed, move: PackedMove) -> Packed:
         child = position.play(unpack_move(move))
         if type(child) is not game:
             raise _fault(rules.after, position, move)
         return child
 
     @boundary
-    def evaluate(work: Work, position: Any, player: int) -> int:
+    def key(position: Packed) -> Any:
+        return own_key(position)
+
+    @boundary
+    def wins_now(position: Packed) -> bool:
+        return bool(own_wins_now(position))
+
+    @boundary
+    def bounds(position: Packed) -> tuple[int, int]:
+        worst, best = own_bounds(position)
+        return worst, best
+
+    @boundary
+    def priority(position: Packed, move: PackedMove) -> int:
+        rank = own_priority(position, unpack_move(move))
+        return int(max(-(2**31), min(2**31, rank)) * 256)
+
+    @boundary
+    def plies_left(position: Packed) -> int:
+        return int(own_plies_left(position))
+
+    # Those that make moves and positions come first, as they settle the types for all the rest.
+    questions: dict[str, Callable[..., Any]] = {"moves": _lister(game, None), "play": play}
+    questions |= {name: _lister(game, own[name]) for name in HOOKS[:2] if own[name]}
+    questions |= {"result": result, "turn": turn, "no_moves": no_moves}
+    hooks = (key, wins_now, bounds, priority, plies_left)
+    return questions | {hook.__name__: hook for hook in hooks if own[hook.__name__]}
+
+
+def evaluation_of(policies: Sequence[Policy]) -> Callable[..., int]:
+    """The question `evaluate`: the policies' sum, by the weights in `work.weights`."""
+    policies = tuple(policies)
+
+    @boundary
+    def evaluate(work: Work, position: Packed, player: Annotated[int, Between(0, 1)]) -> int:
         total = 0.0
         for number, policy in enumerate(policies):
             total += work.weights[number] * policy(position, player)
         if total != total:
             raise GameError(f"The policies sum to NaN for {rules.describe(position)}.")
-        return round(max(-MAX_SUM, min(MAX_SUM, total)) * SCALE)
+        total = MAX_SUM if total > MAX_SUM else -MAX_SUM if total < -MAX_SUM else total
+        return round(total * SCALE)
 
-    @boundary
-    def bounds(position: Any) -> tuple[int, int]:
-        if own_wins_now is not None and own_wins_now(position):
-            return win_in(1), win_in(1)
-        if own_bounds is None:
-            return unknown
-        worst, best = own_bounds(position)
-        # Where play can circle, it is these limits that end a search for a win within n moves.
-        return max(worst, unknown[0]), min(best, unknown[1])
-
-    @boundary
-    def key(position: Any) -> Any:
-        return position if own_key is None else own_key(position)
-
-    @boundary
-    def wins_now(position: Any) -> bool:
-        return own_wins_now is not None and bool(own_wins_now(position))
-
-    @boundary
-    def priority(position: Any, move: Any) -> int:
-        rank = 0 if own_priority is None else own_priority(position, unpack_move(move))
-        return int(max(-(2**31), min(2**31, rank)) * 256)
-
-    @boundary
-    def plies_left(position: Any) -> int:
-        return 0 if own_plies_left is None else int(own_plies_left(position))
-
-    # With margins, a move that loses at once may still lose by the least.
-    own_candidates = rules.hook(start, "candidates") if largest_margin == 1 else None
-    own_promising = rules.hook(start, "promising")
-    return Game(
-        largest_margin,
-        turn,
-        result,
-        stuck,
-        ending if own_stuck else result,
-        _lister(game, None),
-        play,
-        evaluate,
-        bounds,
-        key,
-        wins_now if own_wins_now else None,
-        _lister(game, own_candidates) if own_candidates else None,
-        _lister(game, own_promising) if own_promising else None,
-        priority if own_priority else None,
-        plies_left if own_plies_left else None,
-    )
+    return evaluate
 
 
 def _lister(game: Any, hook: Callable[[Any], Any] | None) -> Lister:
     @boundary
-    def list_moves(work: Work, position: Any, top: int) -> int:
+    def list_moves(work: Work, position: Packed, top: Annotated[int, Between(0, 2**31)]) -> int:
         count = 0
         for move in (hook or game.moves)(position):
             if count >= rules.MAX_MOVES:
@@ -175,4 +197,4 @@ def _fault(check: Callable[..., Any], position: Position, *arguments: Any) -> Ga
         check(position, *arguments)
     except GameError as error:
         return error
-    return GameError(f"The rules give different answers for {rules.describe(position)}.")
+    return GameError(f"The rules give different answers for {rules.describe(position)}. {ADVICE}")

@@ -6,8 +6,9 @@ from collections.abc import Callable, MutableSequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
+from outplay import watchdog
 from outplay.game import Move, Position
-from outplay.search.primitives import DEADLINE, NODE_LIMIT, NODES, Halt, Overtaken
+from outplay.search.primitives import DEADLINE, NODE_LIMIT, NODES, PAUSE, Halt, Overtaken
 
 NEVER = 2**62
 
@@ -21,11 +22,8 @@ class Worker(Protocol):
     @property
     def counters(self) -> MutableSequence[int]: ...
 
-    @property
-    def lines(self) -> Any: ...
-
-    @property
-    def tree(self) -> Any: ...
+    def array(self, name: str) -> Any:
+        """One of the kernel's arrays of numbers."""
 
     def admit(self, position: Position) -> Any:
         """A position in the form that `run` takes."""
@@ -61,6 +59,10 @@ class Meter:
     depth: int = 0
     simulations: int = 0
     running: Worker | None = None
+    can_halt: bool = False
+    """Whether there is an answer even if what is now running is broken off."""
+    broken_off: str | None = None
+    """Where the user's code was when that was last done."""
 
     def live_nodes(self) -> int:
         worker = self.running
@@ -98,18 +100,35 @@ class Budget:
             raise Halt
         self.meter.nodes += 1
 
-    def run(self, worker: Worker, position: Any, *arguments: int, free: bool = False) -> int:
-        """Run a kernel. It raises `Halt` at a limit, unless the run is `free` of them."""
+    def run(
+        self,
+        worker: Worker,
+        position: Any,
+        *arguments: int,
+        free: bool = False,
+        needed: bool = False,
+    ) -> int:
+        """Run a kernel. It raises `Halt` at a limit, unless the run is `free` of them.
+
+        A user's code that outlasts the limit halts it too, unless the run is free or `needed`.
+        """
         counters, meter = worker.counters, self.meter
         while True:
             counters[NODES] = 0
             counters[NODE_LIMIT] = NEVER if free else self.nodes - meter.nodes
+            counters[PAUSE] = min(counters[PAUSE], counters[NODE_LIMIT])
             counters[DEADLINE] = NEVER + 1 if free else self.deadline
-            meter.running = worker
+            meter.running, meter.can_halt = worker, not (free or needed)
             try:
                 return worker.run(position, *arguments)
             except Overtaken:
                 continue  # The table leads straight back to where the work is.
+            except watchdog.Overdue as overdue:
+                if not meter.can_halt:
+                    raise
+                meter.broken_off = overdue.place
+                raise Halt from None
             finally:
-                meter.running = None
+                meter.running, meter.can_halt = None, False
                 meter.nodes += counters[NODES]
+                counters[PAUSE] = max(0, counters[PAUSE] - counters[NODES])

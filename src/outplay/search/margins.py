@@ -1,16 +1,32 @@
-"""The largest margin that a game can end with. A search may stop only at a win by that much."""
+"""Margins: within a score, as a row's value, and the largest that a game can end with."""
 
 import ast
 from collections.abc import Callable
 from typing import Any
 
 from outplay import rules
+from outplay.compiler.source.definitions import definition_of
 from outplay.game import MAX_MARGIN, Position
-from outplay.source import definition_of
+from outplay.hooks import SPAN
+from outplay.search.bindings import MAX_SUM
+
+
+def margin_of(score: int) -> int:
+    size = -(-abs(score) // SPAN)
+    return size if score > 0 else -size
+
+
+def proven_value(margin: int, plies: int | None) -> float:
+    """A row's value for a forced result: beyond any sum, by margin and then by distance."""
+    size = 2 * MAX_SUM + abs(margin) * 10**6 - min(10**6 - 1, plies or 10**6)
+    return 0.0 if margin == 0 else size if margin > 0 else -size
 
 
 def largest_margin(start: Position) -> int:
-    """What a reading of `result()` proves, or the contract's limit if it proves nothing."""
+    """What a reading of `result()` proves, or the contract's limit if it proves nothing.
+
+    A search may stop only at a win by that much.
+    """
     if rules.hook(start, "wins_now"):
         return 1
     endings = [type(start).result, rules.hook(start, "stuck")]

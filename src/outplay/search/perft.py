@@ -1,23 +1,28 @@
-"""The kernel that counts positions at a depth, to check a game's rules and time them."""
+"""Counts the positions at a depth, to check a game's rules and time them."""
 
 from collections.abc import Callable
 from typing import Any
 
+from outplay.compiler.primitives import Packed, Work, kernel
+from outplay.game import Position
 from outplay.search.bindings import Game
-from outplay.search.primitives import STACK, TooLong, Work, count_node
+from outplay.search.budget import Budget, Worker
+from outplay.search.kernels import Kernel
+from outplay.search.primitives import STACK, Halt, TooLong, count_node, too_many_moves
 from outplay.search.table import Table
 
 
 def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
     """The kernel: `(work, position, depth >= 1) -> count`. A finished game is not extended."""
 
+    @kernel
     def count(work: Work, position: Any, depth: int, top: int) -> int:
-        count_node(work)
-        if game.ending(position) is not None:
+        count_node(work, position)
+        if game.result(position) is not None:
             return 0
         end = game.moves(work, position, top)
         if end == top:
-            game.stuck(position)
+            game.no_moves(position)
         if end > STACK:
             raise TooLong
         if depth == 1:
@@ -27,7 +32,20 @@ def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
             total += count(work, game.play(position, work.moves[at]), depth - 1, end)
         return total
 
-    def start(work: Work, position: Any, depth: int) -> int:
+    @kernel
+    def start(work: Work, position: Packed, depth: int) -> int:
         return count(work, position, depth, 0)
 
     return start
+
+
+KERNEL = Kernel("move count", build, lambda layout: {}, size=lambda layout, nodes, room: 8)
+
+
+def count_lines(position: Position, depth: int, worker: Worker, budget: Budget) -> int:
+    try:
+        return budget.run(worker, worker.admit(position), depth)
+    except TooLong:
+        raise too_many_moves() from None
+    except Halt:
+        return 0  # Python's turn is up, and the runner goes on natively.

@@ -1,14 +1,19 @@
 """A quick guess at how big a search is, which depends on nothing but the position and the depth."""
 
+import hashlib
+import marshal
 import random
+import time
 from functools import lru_cache
 from typing import Any
 
 from outplay import rules
+from outplay.compiler.runtime import cache
 from outplay.game import MAX_PLIES, Position
 
 _PLAYOUTS = 3
 _SMALL_GAME = 3_000_000
+_SLOW = 0.002
 
 
 def is_small_game(position: Position) -> bool:
@@ -22,9 +27,19 @@ def is_small_game(position: Position) -> bool:
 @lru_cache(maxsize=256)
 def _starts_small(game: Any) -> bool:
     try:
-        return is_tree_within(game(), None, _SMALL_GAME)
+        start = game()
+        codes = [getattr(getattr(game, name), "__code__", None) for name in rules.METHODS]
+        # Slow rules would keep every later run waiting for this, which only picks a back end.
+        note = hashlib.sha256(marshal.dumps((codes, repr(start)), 2)).hexdigest()
+        if cache.read(note):
+            return False
+        begun = time.thread_time()
+        small = is_tree_within(start, None, _SMALL_GAME)
     except Exception:
         return True  # It has no start of its own, so the position must speak for it.
+    if not small and time.thread_time() - begun > _SLOW:
+        cache.write(note, b"large")
+    return small
 
 
 def is_tree_within(position: Position, depth: int | None, leaves: int) -> bool:

@@ -10,12 +10,13 @@ from typing import TypeAlias
 from outplay import rules
 from outplay.game import Move, Position
 from outplay.results import Row, Solution, outcome_of
-from outplay.search import mcts
+from outplay.search import alphabeta, mcts, solver
+from outplay.search.alphabeta import Deepening
 from outplay.search.budget import Budget, Worker
-from outplay.search.deepening import Deepening, proven_value
-from outplay.search.exact import Memory, Proof
-from outplay.search.kernels import Kind
-from outplay.search.primitives import SEED, SIMULATIONS, Halt, TooLong
+from outplay.search.kernels import Kernel
+from outplay.search.margins import proven_value
+from outplay.search.primitives import Halt, TooLong
+from outplay.search.solver import Memory, Proof
 
 # A search with a quarter less time is a fraction of a ply shallower. That buys perfect play from
 # the moment the end is in reach, with no guess at when that will be.
@@ -30,7 +31,7 @@ class Question:
     seed: int | None
 
 
-Workers: TypeAlias = Mapping[Kind, Worker]
+Workers: TypeAlias = Mapping[Kernel, Worker]
 
 
 def best_move(question: Question, workers: Workers, memory: Memory, budget: Budget) -> Row:
@@ -38,18 +39,18 @@ def best_move(question: Question, workers: Workers, memory: Memory, budget: Budg
     position, moves = question.position, rules.legal_moves(question.position)
     if question.seed is not None:
         random.Random(question.seed).shuffle(moves)
-    proof = Proof(position, workers["solver"], memory) if "solver" in workers else None
+    proof = Proof(position, workers[solver.KERNEL], memory) if solver.KERNEL in workers else None
     if proof and (solution := _attempt(proof, budget.share(_SOLVER_SHARE))):
         return _solved(question, proof, solution, moves, budget)
 
     depth = 1 if len(moves) == 1 and question.depth is None else question.depth
-    if "mcts" in workers:
-        row, *others = _tree_search(question, workers["mcts"], budget)
+    if mcts.KERNEL in workers:
+        row, *others = mcts.ranked_moves(position, question.seed, workers[mcts.KERNEL], budget)
         # A proven draw is not proven best while another move might win.
         row = dataclasses.replace(row, exact=row.exact and all(other.outcome for other in others))
     else:
         row = Deepening(
-            position, moves, workers["alphabeta"], question.perspective, depth
+            position, moves, workers[alphabeta.KERNEL], question.perspective, depth
         ).best_move(budget)
     if proof and not row.exact:
         # The search has seen the end, so the solver has a good chance in the time that is left.
@@ -86,17 +87,17 @@ def analyse(question: Question, workers: Workers, memory: Memory, budget: Budget
     position, moves = question.position, rules.legal_moves(question.position)
     rows = (
         _solve_each(position, moves, workers, memory, budget.share(0.6))
-        if "solver" in workers
+        if solver.KERNEL in workers
         else {}
     )
     rest = [move for move in moves if move not in rows]
-    if rest and "mcts" in workers:
-        ranked = _tree_search(question, workers["mcts"], budget)
+    if rest and mcts.KERNEL in workers:
+        ranked = mcts.ranked_moves(position, question.seed, workers[mcts.KERNEL], budget)
         rows = {row.move: row for row in ranked} | rows
         moves = [row.move for row in ranked]
     elif rest:
         search = Deepening(
-            position, rest, workers["alphabeta"], question.perspective, question.depth
+            position, rest, workers[alphabeta.KERNEL], question.perspective, question.depth
         )
         rows |= {row.move: row for row in search.every_move(budget)}
     return sorted((rows[move] for move in moves), key=lambda row: -row.value)
@@ -111,7 +112,7 @@ def _solve_each(
         child = rules.after(position, move)
         margin = rules.result_of(child)
         if margin is None:
-            proofs[move] = Proof(child, workers["solver"], memory)
+            proofs[move] = Proof(child, workers[solver.KERNEL], memory)
         else:
             rows[move] = _exact_row(move, (), -margin if mover else margin, 1)
     for fairly in (True, False):
@@ -124,39 +125,4 @@ def _solve_each(
             plies = None if solution.plies is None else solution.plies + 1
             margin = solution.margin if same else -solution.margin
             rows[move] = _exact_row(move, tuple(proof.line(budget)), margin, plies)
-    return rows
-
-
-def _tree_search(question: Question, worker: Worker, budget: Budget) -> list[Row]:
-    """A row for each move, the one to play first: a proven win, or else the most visited."""
-    counters, tree = worker.counters, worker.tree
-    counters[SEED], counters[SIMULATIONS] = random.Random(question.seed or 0).getrandbits(62), 0
-    with suppress(Halt):
-        budget.run(worker, worker.admit(question.position))
-    budget.meter.simulations += counters[SIMULATIONS]
-
-    def ranked(node: int) -> list[int]:
-        children = [
-            tree[node + mcts.FIRST] + n * mcts.NODE for n in range(tree[node + mcts.CHILDREN])
-        ]
-        rank = {mcts.WON: -1, mcts.LOST: 1}
-        return sorted(
-            children, key=lambda at: (rank.get(tree[at + mcts.PROOF], 0), -tree[at + mcts.VISITS])
-        )
-
-    rows: list[Row] = []
-    for node in ranked(0):
-        proof, visits = tree[node + mcts.PROOF], tree[node + mcts.VISITS]
-        value = tree[node + mcts.POINTS] / visits - 1 if visits else 0.0
-        line = [worker.move(tree[node + mcts.MOVE])]
-        while not rows and len(line) < 8 and tree[node + mcts.CHILDREN]:
-            node = ranked(node)[0]
-            line.append(worker.move(tree[node + mcts.MOVE]))
-        row = Row(line[0], tuple(line), value, False)
-        if proof:
-            sign = proof - mcts.DRAWN
-            row = dataclasses.replace(
-                row, value=proven_value(sign, None), exact=sign == 0, outcome=outcome_of(sign)
-            )
-        rows.append(row)
     return rows

@@ -10,15 +10,16 @@ A slot is what `locate` makes of a key, once, for `fetch`, `read` and `write`.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from outplay.search.primitives import TABLE_SIZE, Work, exchange, load, prefetch, store, words
+from outplay.compiler.primitives import Work, exchange, kernel, load, prefetch, store, words
+from outplay.search.primitives import TABLE_SIZE
 
 LOWER, UPPER, EXACT = 1, 2, 3
 WEIGHT = 0x7F << 2
 
-COMPACT_DATA = 31
-COMPACT_CHECK = 64 - COMPACT_DATA
+_COMPACT_DATA = 31
+_COMPACT_CHECK = 64 - _COMPACT_DATA
 
 _WORD = 2**64 - 1
 _GOLDEN = 0x9E3779B97F4A7C15
@@ -31,8 +32,39 @@ class Table:
     fetch: Callable[[Work, Any], None]
     read: Callable[[Work, Any], int]
     write: Callable[[Work, Any, int], None]
-    slot_words: int = 0
-    bucket_words: int = 0
+
+
+class Layout(NamedTuple):
+    """A native table: compact if it has `key_bits`, wide if only `key_words`, else plain words."""
+
+    key_words: int = 0
+    key_bits: int = 0
+
+    @property
+    def slot_words(self) -> int:
+        return 1 if self.key_bits else 1 + self.key_words
+
+    @property
+    def bucket_words(self) -> int:
+        return 2 if self.key_bits else 2 * (2 + self.key_words) if self.key_words else 1
+
+    @property
+    def smallest(self) -> int:
+        """The bytes of the smallest table in which a bucket and an entry hold a whole key."""
+        return 16 << self.key_bits - _COMPACT_CHECK if self.key_bits else 0
+
+    def size_for(self, nodes: int, room: int) -> int:
+        bucket = 8 * self.bucket_words
+        # In powers of two, so that a slightly longer search does not replace the table.
+        wanted = min(room, 1 << max(14, (nodes * bucket // 4).bit_length()))
+        if self.key_bits:
+            return max(1 << wanted.bit_length() - 1, self.smallest)
+        return max(1, min(wanted // bucket, 2**31 - 1)) * bucket
+
+    def table(self, shared: bool) -> Table:
+        return (
+            _compact_table(self.key_bits) if self.key_bits else _wide_table(self.key_words, shared)
+        )
 
 
 def python_table() -> Table:
@@ -54,7 +86,7 @@ def python_table() -> Table:
     )
 
 
-def compact_table(key_bits: int) -> Table:
+def _compact_table(key_bits: int) -> Table:
     """One word an entry, which no thread can see half written. It takes no salt.
 
     Keys are shuffled one to one. An entry keeps the low 33 bits of the shuffled key, and the rest
@@ -67,36 +99,42 @@ def compact_table(key_bits: int) -> Table:
     """
     key_mask = (1 << key_bits) - 1
     multiplier = _GOLDEN >> (64 - key_bits) | 1
-    data_mask = (1 << COMPACT_DATA) - 1
+    data_mask = (1 << _COMPACT_DATA) - 1
 
+    @kernel
     def locate(key: int, salt: int) -> tuple[int]:
         product = key * multiplier & key_mask
         return (product ^ product >> key_bits // 2,)
 
+    @kernel
     def bucket(work: Work, slot: tuple[int]) -> int:
-        number = slot[0] >> COMPACT_CHECK | slot[0] << key_bits - COMPACT_CHECK
-        return (number & work.counters[TABLE_SIZE] & 0xFFFF_FFFF_FFFF) * 2
+        number = slot[0] >> _COMPACT_CHECK | slot[0] << key_bits - _COMPACT_CHECK
+        mask: int = work.counters[TABLE_SIZE] & 0xFFFF_FFFF_FFFF
+        return (number & mask) * 2
 
+    @kernel
     def fetch(work: Work, slot: tuple[int]) -> None:
         prefetch(work.table, bucket(work, slot))
 
+    @kernel
     def read(work: Work, slot: tuple[int]) -> int:
-        at, check = bucket(work, slot), slot[0] << COMPACT_DATA & _WORD
+        at, check = bucket(work, slot), slot[0] << _COMPACT_DATA & _WORD
         first, second = load(work.table, at) ^ check, load(work.table, at + 1) ^ check
         data = min(first, second)
         return data & data_mask if data <= data_mask else 0
 
+    @kernel
     def write(work: Work, slot: tuple[int], data: int) -> None:
-        at, check = bucket(work, slot), slot[0] << COMPACT_DATA & _WORD
+        at, check = bucket(work, slot), slot[0] << _COMPACT_DATA & _WORD
         first, second = load(work.table, at), load(work.table, at + 1)
         lighter = second & WEIGHT < first & WEIGHT
         other = (first ^ check > data_mask) & ((second ^ check <= data_mask) | lighter)
         store(work.table, at + other, check | data & data_mask)
 
-    return Table(locate, fetch, read, write, slot_words=1, bucket_words=2)
+    return Table(locate, fetch, read, write)
 
 
-def wide_table(key_words: int, shared: bool) -> Table:
+def _wide_table(key_words: int, shared: bool) -> Table:
     """For keys of any size. Two entries a bucket, `TABLE_SIZE` buckets:
 
         | header | data | key ... |        header:  | writes so far | salt | being written |
@@ -107,6 +145,7 @@ def wide_table(key_words: int, shared: bool) -> Table:
     """
     size = 2 + key_words
 
+    @kernel
     def locate(key: Any, salt: int) -> tuple[int, ...]:
         parts = words(key)
         mixed = salt & 3
@@ -114,18 +153,23 @@ def wide_table(key_words: int, shared: bool) -> Table:
             mixed = (mixed ^ mixed >> 29 ^ part) * _GOLDEN & _WORD
         return (mixed & ~7 | (salt & 3) << 1, *parts)
 
+    @kernel
     def bucket(work: Work, slot: tuple[int, ...]) -> int:
-        return ((slot[0] >> 32) * (work.counters[TABLE_SIZE] & 0x7FFF_FFFF) >> 32) * 2 * size
+        buckets: int = work.counters[TABLE_SIZE] & 0x7FFF_FFFF
+        return ((slot[0] >> 32) * buckets >> 32) * 2 * size
 
+    @kernel
     def fetch(work: Work, slot: tuple[int, ...]) -> None:
         prefetch(work.table, bucket(work, slot))
         prefetch(work.table, bucket(work, slot) + size + 2)
 
+    @kernel
     def holds(work: Work, at: int, header: int, slot: tuple[int, ...]) -> bool:
         if header & 7 != slot[0] & 7:
             return False
         return all(load(work.table, at + 2 + n) == part for n, part in enumerate(slot[1:]))
 
+    @kernel
     def read(work: Work, slot: tuple[int, ...]) -> int:
         for way in range(2):
             at = bucket(work, slot) + way * size
@@ -135,6 +179,7 @@ def wide_table(key_words: int, shared: bool) -> Table:
                 return data if not shared or load(work.table, at) == header else 0
         return 0
 
+    @kernel
     def write(work: Work, slot: tuple[int, ...], data: int) -> None:
         at = bucket(work, slot)
         if not holds(work, at, load(work.table, at), slot) and (
@@ -150,4 +195,4 @@ def wide_table(key_words: int, shared: bool) -> Table:
             store(work.table, at + 2 + n, part)
         store(work.table, at, ((header | 7) + 1 | slot[0] & 7) & _WORD)
 
-    return Table(locate, fetch, read, write, slot_words=1 + key_words, bucket_words=2 * size)
+    return Table(locate, fetch, read, write)

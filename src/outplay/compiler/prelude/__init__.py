@@ -10,3 +10,12 @@ from outplay.compiler.prelude.containers import *
 from outplay.compiler.prelude.iterables import *
 from outplay.compiler.prelude.primitives import *
 from outplay.compiler.prelude.sequences import *
+from outplay.compiler.prelude.text import *
+
+
+def has(thing: object) -> bool:
+    """Whether a function or a class is one of the prelude's."""
+    return getattr(thing, "__module__", None) in _MODULES
+
+
+_MODULES = {f"{__name__}.{name}" for name in ("containers", "iterables", "sequences", "text")}

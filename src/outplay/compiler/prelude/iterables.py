@@ -1,32 +1,68 @@
 """The built-in and library functions of iterables."""
 
+import math
+import operator
 from collections.abc import Iterator
 from typing import Any
 
-from outplay.compiler.prelude.primitives import each, is_stored, sealed, unset
+from outplay.compiler.prelude.primitives import (
+    assume,
+    backwards,
+    can_change,
+    can_index,
+    each,
+    first_lazy,
+    is_constant,
+    is_stored,
+    listed_ahead,
+    may_be,
+    sealed,
+    unset,
+)
+from outplay.compiler.prelude.sequences import sort_by
 
 
-def any_(values: Any) -> bool:
+def any_(values: Any, /) -> bool:
     for value in values:  # noqa: SIM110
         if value:
             return True
     return False
 
 
-def all_(values: Any) -> bool:
+def all_(values: Any, /) -> bool:
     for value in values:  # noqa: SIM110
         if not value:
             return False
     return True
 
 
-def sum_(values: Any, start: Any = 0) -> Any:
+def sum_(values: Any, /, start: Any = 0) -> Any:
+    if isinstance(start, str):
+        raise TypeError
     for value in values:
         start = start + value
     return start
 
 
-def product_of(values: Any, start: Any = 1) -> Any:
+def compensated_sum(values: Any, /, start: Any = 0) -> Any:
+    """`sum` from Python 3.12 on, which keeps what adding floats has rounded away (Neumaier)."""
+    if isinstance(start, str):
+        raise TypeError
+    lost, mixed = 0.0, False
+    for value in values:
+        total = start + value
+        if may_be(total, float):
+            large, small = (start, value) if abs(start) >= abs(value) else (value, start)
+            lost += large - total + small
+            mixed = mixed or may_be(value, int) or may_be(value, bool)
+        start = total
+    if not may_be(start, float) or lost == 0 or not abs(lost) < math.inf:
+        return start
+    assume(not mixed, "a rounded sum of ints and floats together", "Make them all floats.")
+    return start + lost
+
+
+def prod(values: Any, /, *, start: Any = 1) -> Any:
     for value in values:
         start = start * value
     return start
@@ -45,7 +81,7 @@ def extreme(values: Any, largest: bool, key: Any, default: Any) -> Any:
     return default[0]
 
 
-def next_(values: Any, *default: Any) -> Any:
+def next_(values: Any, default: Any) -> Any:
     for value in values:
         return value
     if len(default) == 0:
@@ -53,20 +89,20 @@ def next_(values: Any, *default: Any) -> Any:
     return default[0]
 
 
-def iter_(values: Any) -> Iterator[Any]:
+def iter_(values: Any, /) -> Iterator[Any]:
     yield from values
-
-
-def indexable(values: Any) -> Any:
-    return values if isinstance(values, tuple | list | str | range) else list(values)
 
 
 def fixed(values: Any) -> Any:
     """The values as they are now, as itertools takes them."""
-    return values if isinstance(values, tuple | str | range) else tuple(values)
+    return values if can_index(values) and not can_change(values) else tuple(values)
 
 
-def enumerate_(values: Any, start: int = 0) -> Iterator[Any]:
+def enumerate_(values: Any, /, start: int = 0) -> Iterator[Any]:
+    return enumerated(values, operator.index(start))
+
+
+def enumerated(values: Any, start: int) -> Iterator[Any]:
     if is_stored(values):
         for n in range(len(values)):
             yield start + n, values[n]
@@ -77,40 +113,76 @@ def enumerate_(values: Any, start: int = 0) -> Iterator[Any]:
 
 
 def zip_(*sources: Any, strict: bool = False) -> Iterator[Any]:
-    columns = each(indexable, sources)
-    count = min(each(len, columns))
+    """One lazy source sets the pace. The rest are indexed, each just when Python would ask it."""
+    lazy = first_lazy(sources)
+    if lazy is None or strict:
+        yield from side_by_side(each(listed_ahead, sources), strict)
+        return
+    before, after, n = sources[:lazy], each(listed_ahead, sources[lazy + 1 :]), 0
+    if not reach(before, n):
+        return
+    heads = items_at(before, n)
+    for value in sources[lazy]:
+        if not reach(after, n):
+            return
+        yield (*heads, value, *items_at(after, n))
+        n += 1
+        if not reach(before, n):
+            return
+        heads = items_at(before, n)
+
+
+def side_by_side(columns: Any, strict: bool) -> Iterator[Any]:
+    if len(columns) == 0:
+        return
+    growing = any(each(can_change, columns))
+    count = min(each(lambda column: 2**24 if can_change(column) else len(column), columns))
     for n in range(count):
-        yield each(lambda column: column[n], columns)  # noqa: B023
-    if count != min(each(len, columns)):
-        raise ValueError  # Python goes on through a list that grew, so the game is interpreted.
+        if growing and not reach(columns, n):
+            count = n
+            break
+        yield items_at(columns, n)
     if strict and count != max(each(len, columns)):
         raise ValueError
 
 
-def reversed_(values: Any) -> Iterator[Any]:
-    values = indexable(values)
-    for n in range(len(values) - 1, -1, -1):
+def reach(columns: Any, n: int) -> bool:
+    return len(columns) == 0 or n < min(each(len, columns))
+
+
+def items_at(columns: Any, n: int) -> Any:
+    return each(lambda column: column[n], columns)
+
+
+def reversed_(values: Any, /) -> Any:
+    return from_the_end(values, len(values)) if can_index(values) else backwards(values)
+
+
+def from_the_end(values: Any, count: int) -> Iterator[Any]:
+    for n in range(count - 1, -1, -1):
+        if can_change(values) and n >= len(values):
+            return
         yield values[n]
 
 
-def map_(function: Any, *sources: Any) -> Iterator[Any]:
-    if len(sources) == 1:
-        for value in sources[0]:
+def map_(function: Any, first: Any, /, *others: Any) -> Iterator[Any]:
+    if len(others) == 0:
+        for value in first:
             yield function(value)
     else:
-        for values in zip(*sources, strict=False):
+        for values in zip_(first, *others):
             yield function(*values)
 
 
-def filter_(function: Any, values: Any) -> Iterator[Any]:
+def filter_(function: Any, values: Any, /) -> Iterator[Any]:
     for value in values:
         if value if function is None else function(value):
             yield value
 
 
-def sorted_(values: Any, key: Any = None, reverse: bool = False) -> Any:
+def sorted_(values: Any, /, *, key: Any = None, reverse: bool = False) -> Any:
     items = list(values)
-    items.sort(key=key, reverse=reverse)
+    sort_by(items, items if key is None else [key(item) for item in items], reverse)
     return items
 
 
@@ -119,12 +191,6 @@ def collect(values: Any) -> Any:
     for value in values:
         items.append(value)
     return items
-
-
-def stepped(start: int, stop: int, step: int) -> Iterator[int]:
-    while start < stop if step > 0 else start > stop:
-        yield start
-        start += step
 
 
 def power(base: int, exponent: int) -> int:
@@ -146,39 +212,83 @@ def chain(*sources: Any) -> Iterator[Any]:
         yield from source
 
 
-def product(*sources: Any, repeat: int = 1) -> Iterator[Any]:
-    pools = each(fixed, sources) * repeat
-    if len(pools) == 0:
-        yield ()
-    else:
-        for first in pools[0]:
-            for rest in product(*pools[1:]):
-                yield (first, *rest)
-
-
-def combinations(values: Any, r: int, first: int = 0) -> Iterator[Any]:
-    pool = fixed(values)
-    if r == 0:
-        yield ()
-    else:
-        for n in range(first, len(pool)):
-            for rest in combinations(pool, r - 1, n + 1):
-                yield (pool[n], *rest)
-
-
-def flattened(sources: Any) -> Iterator[Any]:
+def from_iterable(sources: Any, /) -> Iterator[Any]:
     for source in sources:
         yield from source
 
 
-def permutations(values: Any, r: Any = None) -> Iterator[Any]:
-    pool = fixed(values)
-    for places in product(range(len(pool)), repeat=len(pool) if r is None else r):
-        if all(places[n] not in places[:n] for n in range(len(places))):
-            yield each(lambda place: pool[place], places)
+def product(*sources: Any, repeat: int = 1) -> Iterator[Any]:
+    assume(is_constant(repeat), "product with a repeat that varies", "Write it as a recursion.")
+    if repeat < 0:
+        raise ValueError
+    return crossed(each(fixed, sources) * repeat if repeat else ())
 
 
-def reduce(function: Any, values: Any, *start: Any) -> Any:
+def crossed(pools: Any) -> Iterator[Any]:
+    if len(pools) == 0:
+        yield ()
+    else:
+        for first in pools[0]:
+            for rest in crossed(pools[1:]):
+                yield (first, *rest)
+
+
+def counted_off(r: Any) -> Any:
+    if operator.index(r) < 0:
+        raise ValueError
+    return r
+
+
+def chosen(pool: Any, places: Any, r: int) -> Any:
+    """The tuple of a pool's items at the first `r` of some places."""
+
+    def item(n: int) -> Any:
+        return pool[max(0, min(places[n], len(pool) - 1))]
+
+    return each(item, range(r)) if is_constant(r) and r <= 16 else tuple(map(item, range(r)))
+
+
+def combinations(iterable: Any, r: int) -> Iterator[Any]:
+    return rising_choices(fixed(iterable), counted_off(r))
+
+
+def rising_choices(pool: Any, r: int) -> Iterator[Any]:
+    places, spare = list(range(r)), len(pool) - r
+    for _ in range(2**62 if spare >= 0 else 0):
+        yield chosen(pool, places, r)
+        # Move on the last place that has room, and close the later ones up behind it.
+        last = r - 1
+        while last >= 0 and places[last] == last + spare:
+            last -= 1
+        if last < 0:
+            return
+        for n in range(r - 1, last - 1, -1):
+            places[n] = min(places[last] + 1 + n - last, len(pool))
+
+
+def permutations(iterable: Any, r: Any = None) -> Iterator[Any]:
+    pool = fixed(iterable)
+    return ordered_choices(pool, len(pool) if r is None else counted_off(r))
+
+
+def ordered_choices(pool: Any, r: int) -> Iterator[Any]:
+    places, count = list(range(len(pool))), len(pool)
+    for _ in range(2**62 if r <= count else 0):
+        yield chosen(pool, places, r)
+        # The unused places rise. Find the last used one that a later one exceeds, and swap them.
+        for at in range(r - 1, -1, -1):
+            higher = next((n for n in range(at + 1, count) if places[n] > places[at]), 0)
+            if higher:
+                places[at], places[higher] = places[higher], places[at]
+                break
+            places.append(places.pop(at))
+        else:
+            return
+
+
+def reduce(function: Any, values: Any, /, *start: Any) -> Any:
+    if len(start) > 1:
+        raise TypeError
     begun, total = len(start) == 1, unset()
     if begun:
         total = start[0]
@@ -191,7 +301,7 @@ def picked(value: Any, keys: Any) -> Any:
     return value[keys[0]] if len(keys) == 1 else each(lambda key: value[key], keys)
 
 
-def pairwise(values: Any) -> Iterator[Any]:
+def pairwise(values: Any, /) -> Iterator[Any]:
     begun, last = False, unset()
     for value in values:
         if begun:

@@ -11,6 +11,50 @@ def is_stored(values: Any) -> Any:
     """Whether the values are a sequence that cannot change and can be indexed cheaply."""
 
 
+def assume(test: Any, cause: str, remedy: str) -> None:
+    """Python can go on where the test fails, and native code cannot. So Python takes over."""
+
+
+def hashable(key: Any) -> None:
+    """Refuse a key that Python could not hash."""
+
+
+def is_constant(value: Any) -> Any:
+    """Whether the value is known while compiling."""
+
+
+def may_be(value: Any, cls: type) -> Any:
+    """Whether the value has that very class on some path."""
+
+
+def is_lazy(values: Any) -> Any:
+    """Whether the values are a generator or another iterator."""
+
+
+def can_index(values: Any) -> Any:
+    """Whether the values are a tuple, a list, a str or a range."""
+
+
+def can_change(values: Any) -> Any:
+    """Whether the values may be a list that is not a constant."""
+
+
+def first_lazy(sources: Any) -> Any:
+    """The place of the first of some iterables that has no index, or None."""
+
+
+def listed_ahead(values: Any) -> Any:
+    """An iterable with an index. One that had none is listed, and its source must not change."""
+
+
+def without_effects(beside: Any, values: Any) -> Any:
+    """A lazy iterator's items. Listing them must change neither what it reads nor `beside`."""
+
+
+def backwards(values: Any) -> Any:
+    """A dict, one of its views or a deque from the last item. Anything else is a TypeError."""
+
+
 def sealed(items: Any, cls: Any) -> Any:
     """A list that nothing else refers to as a tuple or a str, with no copy."""
 
@@ -20,7 +64,7 @@ def truncate(items: Any, length: Any) -> Any:
 
 
 def each(function: Any, items: Any) -> Any:
-    """The tuple of a function's results for a tuple of known length."""
+    """The tuple of a function's results for a tuple or a range of known length."""
 
 
 def bits_in(members: Any) -> Any:
@@ -35,5 +79,5 @@ def replace_members(members: Any, others: Any) -> Any:
     """Make a set hold just these."""
 
 
-def view(table: Any, part: Any) -> Any:
-    """A new `View`."""
+def view(table: Any, cls: Any) -> Any:
+    """A new view of a scratch dict."""

@@ -1,0 +1,253 @@
+"""The way in: code for some functions, fit for a position and for Python's constants as they are.
+
+A game's rules are compiled once. A kernel is then compiled with the rules as its *base*.
+"""
+
+import enum
+import typing
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, NamedTuple, NoReturn
+
+from outplay.compiler import primitives, subset
+from outplay.compiler.errors import (
+    REPORT,
+    Disagreement,
+    Outgrown,
+    OverBudget,
+    SourceLost,
+    Unsupported,
+)
+from outplay.compiler.runtime import entries, machine
+from outplay.compiler.runtime.build import Build
+from outplay.compiler.runtime.calling import Context, Faulted
+from outplay.compiler.runtime.entries import Entry
+from outplay.compiler.samples import Samples, own_start
+from outplay.compiler.source.world import World
+from outplay.compiler.types.kinds import FIELDS, MOVES, Symbol, classes_of, inner_types
+from outplay.game import Position, Unsigned
+
+_MOST_REBUILDS = 10
+
+Functions = Mapping[str, Callable[..., Any]]
+
+
+class Request(NamedTuple):
+    functions: Functions
+    """The roots, each after any that it calls."""
+    storage: primitives.Storage
+    """A kernel's begins with its base's."""
+    trial: Callable[["Code", Sequence[Position]], float]
+    """Compares new code with Python on some positions, and gives the seconds that one can take."""
+    announce: Callable[[], None]
+    optional: Collection[str] = ()
+    """Roots that may fail to compile. A kernel that calls one then fails."""
+    threads: bool = False
+    base: "Code | None" = None
+
+
+class Code:
+    """A build that can be run, until it is retired."""
+
+    def __init__(self, compilation: "Compilation", request: Request, entry: Entry) -> None:
+        assert isinstance(entry.held, Build)
+        self.compilation, self.entry, self.build = compilation, entry, entry.held
+        self.base, self.storage = request.base, request.storage
+        self.functions: Functions = {
+            **(self.base.functions if self.base else {}),
+            **request.functions,
+        }
+        self.retired = False
+
+    def is_current(self) -> bool:
+        usable = not self.retired and self.entry.world.unchanged()
+        return usable and (self.base is None or self.base.is_current())
+
+    @cached_property
+    def library(self) -> machine.Library:
+        return machine.Library(code.build.code for code in (self.base, self) if code)
+
+    def context(self) -> Context:
+        return Context(self.build, self.library, self.storage)
+
+    def owner_of(self, root: str) -> "Code":
+        return self.base if self.base and root in self.base.functions else self
+
+    def recover(self, faulted: Faulted, work: primitives.Work) -> NoReturn:
+        """Make the call that faulted in Python, which raises if the game's own code is at fault.
+
+        If it does not, the compiler learns from it, and `Outgrown` is raised.
+        """
+        function = self.functions[faulted.root]
+        given = {
+            primitives.Work: work,
+            primitives.Packed: faulted.position,
+            primitives.PackedMove: None,
+        }
+        hints = [hint for name, hint in function.__annotations__.items() if name != "return"]
+        if primitives.PackedMove in hints:
+            given[primitives.PackedMove] = self.build.move_from(faulted.word)
+        function(*(given.get(hint, faulted.word) for hint in hints))
+        owner = self.owner_of(faulted.root)
+        if not owner.retired:
+            owner.compilation.learn(owner, faulted)
+        raise Outgrown
+
+
+class Compilation:
+    """The builds for one request in turn, as its guesses fail and its constants change."""
+
+    def __init__(self) -> None:
+        self.samples: Samples | None = None
+        self.outgrown: Counter[Any] = Counter()
+        self._code: Code | None = None
+        self._refusal: tuple[Unsupported, World] | None = None
+        self._constants: dict[int, Any] = {}
+        # What has gone wrong so far names the next build in the cache. So a process that does
+        # what another did meets the same builds in the same order, and repeats it node for node.
+        self._history: list[Any] = []
+
+    def code_for(self, request: Request, position: Position) -> Code:
+        """Raises `Unsupported` if Python must run it."""
+        if self._refusal and self._refusal[1].has_the_same_functions():
+            raise self._refusal[0].with_traceback(None)
+        self._refusal, sampled = None, False
+        if request.base is None and self.samples is None:
+            self.samples = Samples(position)
+        while True:
+            code, compiled = self._code, False
+            if not (code and code.base is request.base and code.is_current()):
+                code, compiled = self._next_code(request, position)
+            if code.build.holds(position):
+                return code
+            assert self.samples
+            if compiled and sampled:
+                cause = "a position with a field of this type"
+                error = Unsupported(cause, "Keep to ints, strs, Enums, tuples and frozensets.")
+                self.refuse(code, error)
+                raise error
+            if not sampled:
+                self.samples.add_games_from(position)
+            code.retired, sampled = True, True
+            self._history.append("misfit")
+
+    def learn(self, code: Code, faulted: Faulted) -> None:
+        fault = faulted.fault
+        if fault.kind == "error":
+            cause = "compiled, this line raises an error that Python does not"
+            self.refuse(code, Disagreement(cause, REPORT.capitalize(), fault.place))
+        elif fault.detail is None or self.outgrown.total() >= _MOST_REBUILDS:
+            self.refuse(code, Unsupported(fault.cause, fault.remedy, fault.place))
+        else:
+            code.retired = True
+            self.outgrown[fault.detail] += 1
+            self._history.append(fault.detail)
+            if self.samples and fault.detail in (FIELDS, MOVES):
+                self.samples.add_children_of(faulted.position)
+
+    def refuse(self, code: Code, error: Unsupported, for_good: bool = False) -> None:
+        """Leave this to Python from now on, and `for_good` in later runs too."""
+        code.retired, self._refusal = True, (error, code.entry.world)
+        if for_good:
+            entries.replace(code.entry, error)
+
+    def _next_code(self, request: Request, position: Position) -> tuple[Code, bool]:
+        """The code, and whether it had to be compiled."""
+        base = request.base
+        game: Any = type(position)
+        self._constants |= {id(one): one for one in _constants_in(position, base)}
+        roots = [*request.functions.values(), game.play, *self._constants.values()]
+        asked = request.storage, request.threads, sorted(request.optional), list(request.functions)
+        key = repr((asked, self._history, base and base.entry.digest, _declared_widths(game)))
+        cacheable = base is None or base.entry.name is not None
+        entry = entries.find(key, roots) if cacheable else None
+        if compiled := entry is None:
+            history = list(self._history)
+            entry = self._compile(request, roots)
+            self._history = history  # What the trial taught is part of this build.
+            if cacheable and self._will_recur(entry.held, game):
+                entry = entries.keep(key, roots, entry.held, entry.world)
+        assert entry
+        if isinstance(entry.held, Unsupported):
+            self._refusal = entry.held, entry.world
+            raise entry.held
+        self._code = Code(self, request, entry)
+        return self._code, compiled
+
+    def _will_recur(self, held: Build | Unsupported, game: type) -> bool:
+        """Whether another run would come to the same, whichever position it asked about."""
+        if isinstance(held, Build):
+            return not any(isinstance(root, SourceLost) for root in held.roots.values())
+        if isinstance(held, SourceLost):
+            return False
+        return isinstance(held, OverBudget) or not (self._history or own_start(game) is None)
+
+    def _compile(self, request: Request, roots: list[Any]) -> Entry:
+        from outplay.compiler.emit import builder
+        from outplay.compiler.emit.program import Program
+
+        base = request.base
+        samples = base.compilation.samples if base else self.samples
+        assert samples
+        request.announce()
+        while True:
+            samples.gather()
+            world = World(roots)
+            outgrown = self.outgrown + (base.compilation.outgrown if base else Counter())
+            functions = {**(base.functions if base else {}), **request.functions}
+            try:
+                program = Program(
+                    world,
+                    outgrown,
+                    request.storage,
+                    request.threads,
+                    base.build if base else None,
+                    functions,
+                )
+                build, text = builder.build(program, request.optional, None if base else samples)
+            except Unsupported as error:
+                return Entry(error.with_traceback(None), world, None)
+            build = build._replace(code=machine.assemble(text))
+            code = Code(self, request, Entry(build, world, None))
+            try:
+                seconds = request.trial(
+                    code, [one for one in samples.positions if build.holds(one)]
+                )
+                return Entry(build._replace(trial_seconds=seconds), world, None)
+            except Outgrown:
+                if base and base.retired:
+                    raise
+                if self._refusal:
+                    return Entry(self._refusal[0], world, None)
+
+
+def _constants_in(position: Any, base: Code | None) -> list[Any]:
+    """The classes and objects that compiled code can meet without naming them."""
+    if base:
+        kinds = [*inner_types(base.build.position), *inner_types(base.build.move)]
+        known = [one for kind in kinds if isinstance(kind, Symbol) for one in kind.values]
+        known += [cls for kind in kinds for cls in sorted(classes_of(kind), key=repr)]
+        return [one for one in known if type(one) not in subset.ATOMS]
+    found: list[Any] = []
+    pending = [position]
+    for value in pending:
+        if isinstance(value, tuple | frozenset):
+            found.append(type(value))
+            pending += value
+        elif type(value) not in subset.ATOMS:
+            found.append(type(value) if isinstance(value, enum.Enum) else value)
+    return found
+
+
+def _declared_widths(game: type) -> list[Any]:
+    with suppress(Exception):
+        hints = typing.get_type_hints(game, include_extras=True)
+        return [
+            (name, mark.bits)
+            for name, hint in hints.items()
+            for mark in getattr(hint, "__metadata__", ())
+            if isinstance(mark, Unsigned)
+        ]
+    return []

@@ -1,0 +1,119 @@
+"""Makes a whole build: the rules, with the types of their positions and moves, or a kernel."""
+
+from collections.abc import Collection
+from typing import Any
+
+from outplay.compiler.emit import caching, roots
+from outplay.compiler.emit.module import size_of
+from outplay.compiler.emit.program import MOST_STEPS, Exhausted, Program, Unit
+from outplay.compiler.errors import OverBudget, Unsupported
+from outplay.compiler.primitives import mark_of
+from outplay.compiler.runtime import context
+from outplay.compiler.runtime.build import Build, Root
+from outplay.compiler.samples import Samples
+from outplay.compiler.types import shape
+
+MOST_INSTRUCTIONS = 100_000
+"""The budget for what LLVM is given."""
+
+_INLINED = 2500
+"""A root of up to so many instructions is compiled into each kernel that calls it."""
+
+_MOST_RESHAPES = 30
+_SHORTER = "Keep tables in constants and loop over them, and give long generators a list to fill."
+
+
+def build(
+    program: Program, optional: Collection[str], samples: Samples | None
+) -> tuple[Build, str]:
+    """The build, without its code, and the text of its module.
+
+    Rules come with samples. A root that is `optional` may fail to compile while the rest does.
+    """
+    own = [name for name in program.functions if not (program.base and name in program.base.roots)]
+    try:
+        if samples:
+            _compile_rules(program, own, optional, samples)
+        else:
+            for name in own:
+                _compile(program, name, name in optional, Unit())
+    except Exhausted as error:
+        cause = f"code that takes the compiler over {MOST_STEPS:,} steps, its budget,"
+        raise OverBudget(cause, _SHORTER, *error.args) from None
+    except RecursionError:
+        raise OverBudget("code that is nested so deeply", "Split it into statements.") from None
+    return _finish(program, own)
+
+
+def _compile(program: Program, name: str, optional: bool, unit: Unit) -> None:
+    function: Any = program.functions[name]
+    try:
+        program.roots[name] = roots.compile_root(program, function, unit)
+    except Unsupported as error:
+        if not optional:
+            raise
+        program.roots[name] = error
+
+
+def _compile_rules(
+    program: Program, names: list[str], optional: Collection[str], samples: Samples
+) -> None:
+    """Compile for the samples' types, and start over while the rules make anything wider."""
+    lattice = program.lattice
+    seen = shape.sampled(lattice, samples.positions, list(samples.moves))
+    kinds = [shape.first_type(kind, samples.roomy) for kind in seen]
+    for reshapes in range(_MOST_RESHAPES):
+        program.take_shape(*kinds)
+        for name in names:
+            unit, refusal = Unit(), None
+            try:
+                _compile(program, name, name in optional, unit)
+            except Unsupported as error:
+                refusal = error
+            for n, made in enumerate((unit.positions, unit.moves)):
+                for kind, place in made:
+                    try:
+                        kinds[n] = shape.widened(lattice, kinds[n], kind, seen[n], reshapes > 1)
+                    except Unsupported as error:
+                        error.place = place
+                        raise
+            if kinds != [program.position, program.move]:
+                break
+            if refusal:
+                raise refusal
+        else:
+            return
+    raise Unsupported("a position whose fields keep changing type", "Keep each to one type.")
+
+
+def _finish(program: Program, own: list[str]) -> tuple[Build, str]:
+    module, base = program.module, program.base
+    compiled = {name: root for name in own if isinstance(root := program.roots[name], Root)}
+    exports = [roots.export(program, name, root) for name, root in compiled.items()]
+
+    caches = base.caches if base else 0
+    for name, text in module.needed_by(exports).items():
+        if not text and name.endswith(f".{caching.TABLE}.at"):
+            caches += 1
+            module.definitions[name] = f"@{name} = private constant i64 {caches * context.CACHE}"
+
+    shared: dict[str, str] = {}
+    for name, root in compiled.items():
+        if size_of(module.needed_by([root.symbol]).values()) > _INLINED:
+            shared[root.symbol] = module.publish(root.symbol)
+        elif mark_of(program.functions[name]) == "boundary":
+            text = module.definitions[root.symbol]
+            module.definitions[root.symbol] = text.replace(" nounwind", " nounwind alwaysinline", 1)
+            shared |= module.needed_by([root.symbol])
+
+    _check_size(program, exports)
+    faults = tuple(program.faults)
+    made = Build(program.position, program.move, program.roots, faults, caches, shared)
+    return made._replace(shared={}) if base else made, module.text(exports)
+
+
+def _check_size(program: Program, exports: list[str]) -> None:
+    code = [text for text in program.module.needed_by(exports).values() if "\n" in text]
+    if size_of(code) > MOST_INSTRUCTIONS:
+        cause = f"code of over {MOST_INSTRUCTIONS:,} instructions, the compiler's budget,"
+        raise OverBudget(cause, _SHORTER)

@@ -1,0 +1,150 @@
+"""Calls: what a callee is, and whether to compile it in line or as a real function."""
+
+import ast
+import functools
+import operator
+import types
+from typing import Any
+
+from outplay.compiler import prelude
+from outplay.compiler.emit import builtins, flow, functions, inlining, intrinsics, methods
+from outplay.compiler.emit.emitter import Emitter, Keywords
+from outplay.compiler.emit.program import Restart
+from outplay.compiler.errors import Place, Unsupported
+from outplay.compiler.primitives import mark_of
+from outplay.compiler.source.classes import is_library
+from outplay.compiler.source.scopes import is_generator
+from outplay.compiler.types.kinds import (
+    NONE,
+    Closure,
+    Const,
+    Generator,
+    Method,
+    Packed,
+    Value,
+    classes_of,
+    const,
+    name_of,
+)
+
+_LARGE, _SLOW = 250, 3000
+"""A helper is a real function once a call of it has taken so many instructions, or steps."""
+
+
+def call(em: Emitter, callee: Value, arguments: list[Value], keywords: Keywords) -> Value:
+    kind = callee.type
+    if isinstance(kind, Method):
+        if isinstance(kind.callee, str):
+            return methods.call(em, kind.receiver, kind.callee, arguments, keywords)
+        return call(em, kind.callee, [kind.receiver, *arguments], keywords)
+    if isinstance(kind, Closure):
+        return _enter(em, kind, arguments, keywords)
+    if flow.can_split(callee):
+        return flow.split(em, callee, lambda known: call(em, known, arguments, keywords))
+    if not isinstance(kind, Const):
+        raise Unsupported(f"calling a {name_of(kind)}", "Call a function.")
+
+    target = kind.value
+    if (found := builtins.call(em, target, arguments, keywords)) is not None:
+        return found
+    if type(target) is types.MethodType:
+        return call(em, const(target.__func__), [const(target.__self__), *arguments], keywords)
+    if type(target) is functools.partial:
+        fixed = {name: const(value) for name, value in target.keywords.items()}
+        return call(
+            em, const(target.func), [*map(const, target.args), *arguments], fixed | keywords
+        )
+    if type(target) is operator.itemgetter:
+        em.require(len(arguments) == 1 and not keywords)
+        return em.helper(prelude.picked, *arguments, const(target.__reduce__()[1]))
+    if type(target) is types.MethodDescriptorType and arguments:
+        return _unbound(em, target, arguments, keywords)
+    cached = type(target) is functools._lru_cache_wrapper
+    function = target.__wrapped__ if cached else target
+    if type(function) is types.FunctionType and not is_library(function):
+        if mark_of(function) == "boundary":
+            return _cross(em, function, arguments)
+        return _enter(em, inlining.closure_of(function, cached), arguments, keywords)
+    if callee == NONE:
+        em.fail()
+    if not isinstance(target, type) and not is_library(type(target)):
+        special = em.program.world.read(type(target), "member", "__call__")
+        if isinstance(special, types.FunctionType):
+            return call(em, const(special), [callee, *arguments], keywords)
+    raise _foreign(function)
+
+
+def _unbound(em: Emitter, method: Any, arguments: list[Value], keywords: Keywords) -> Value:
+    """Such as `str.lower`, given to `map`."""
+    if classes_of(arguments[0].type) != {method.__objclass__}:
+        cause = f"{method.__qualname__} of a {name_of(arguments[0].type)}"
+        raise Unsupported(cause, "Call it as a method.")
+    return methods.call(em, arguments[0], method.__name__, arguments[1:], keywords)
+
+
+def _foreign(target: Any) -> Unsupported:
+    owner = getattr(target, "__self__", None)
+    module = str(getattr(target, "__module__", None) or type(owner).__module__).lstrip("_")
+    name = getattr(target, "__name__", type(target).__name__)
+    if isinstance(target, type) and not is_library(target):
+        return Unsupported(f"making a {name}", "Make the class a NamedTuple.")
+    remedy = "Write it out in plain Python."
+    if "random" in module:
+        remedy = "Rules and policies must give the same answer each time."
+    elif module == "re":
+        remedy = "Compare the cells directly."
+    elif target is print or module == "logging":
+        remedy = "Take it out once the game works."
+    return Unsupported(name if module == "builtins" else f"{module}.{name}", remedy)
+
+
+def _cross(em: Emitter, function: Any, arguments: list[Value]) -> Value:
+    """Call a boundary function, which has been compiled by itself."""
+    name = next(name for name, known in em.program.functions.items() if known is function)
+    root = em.program.roots[name]
+    if isinstance(root, Unsupported):
+        raise root
+    pairs = zip(arguments, root.parameters, strict=True)
+    return functions.call(em, root.symbol, [em.convert(*pair) for pair in pairs], root.result)
+
+
+def _enter(em: Emitter, closure: Closure, arguments: list[Value], keywords: Keywords) -> Value:
+    program, node = em.program, closure.node
+    in_prelude, in_kernel = prelude.has(closure.function), mark_of(closure.function) == "kernel"
+    if not (in_prelude or in_kernel):
+        arguments = [
+            intrinsics.unpacked(em, one) if isinstance(one.type, Packed) else one
+            for one in arguments
+        ]
+    bound = inlining.bind(em, closure, arguments, keywords)
+    if is_generator(node):
+        if closure.cached:
+            cause = "a cached generator, which Python runs only once,"
+            raise Unsupported(cause, "Have it return a tuple.")
+        return Value(Generator(closure, bound, em.loops))
+    if in_prelude:
+        return inlining.inline(em, closure, bound)
+    if closure not in program.recursive and closure in (chain := em.chain()):
+        # Of the functions in a cycle, the longest becomes a real one and takes the others in.
+        cycle = [one for one in chain[: chain.index(closure) + 1] if not is_generator(one.node)]
+        cycle = [one for one in cycle if not prelude.has(one.function)]
+        program.recursive.add(max(cycle, key=_length))
+        program.in_cycles.update(cycle)
+        raise Restart
+    if closure in program.recursive:
+        return functions.call_recursive(em, closure, bound)
+    real = closure.cached or (node in program.large and closure not in program.in_cycles)
+    if real and (found := functions.call_large(em, closure, bound)):
+        em.handed_over = Place(closure.function.__code__.co_filename, node.lineno)
+        return found
+    size, steps = em.size, program.steps
+    try:
+        return inlining.inline(em, closure, bound)
+    finally:
+        if em.size - size > _LARGE or program.steps - steps > _SLOW:
+            program.large.add(node)
+
+
+def _length(closure: Closure) -> tuple[bool, int]:
+    """A cached function goes first, as only a real one has a table."""
+    return closure.cached, len(ast.dump(closure.node))

@@ -1,0 +1,77 @@
+"""Conditions. On each side of a test, a variable has the narrower type that the test proves."""
+
+import ast
+
+from outplay.compiler.emit import flow, integers, variables
+from outplay.compiler.emit.emitter import Emitter, State
+from outplay.compiler.emit.queries import truth
+from outplay.compiler.source.signs import COMPARISONS
+from outplay.compiler.types.kinds import NONE, Int, Maybe, Unreachable, Value, const
+
+_OPPOSITE = {"==": "!=", "<": ">=", "<=": ">", "is": "is not", "in": "not in"}
+_OPPOSITE |= {opposite: op for op, opposite in _OPPOSITE.items()}
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+def branch(em: Emitter, node: ast.expr) -> tuple[State | None, State | None]:
+    """The states in which a condition is true and false."""
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+        return branch(em, node.operand)[::-1]
+    if isinstance(node, ast.BoolOp):
+        return _short_circuit(em, node)
+    try:
+        if isinstance(node, ast.Compare):
+            op, sides = COMPARISONS[type(node.ops[0])], (node.left, node.comparators[0])
+            a, b = (em.evaluate(side) for side in sides)
+            with em.at(node):
+                test = em.compare(op, a, b)
+        else:
+            op, sides = "!=", (node, node)
+            a, b = em.evaluate(node), const(0)
+            with em.at(node):
+                test = truth(em, a)
+    except Unreachable:
+        return None, None
+    yes, no = em.fork(test)
+    for state, holds in ((yes, op), (no, _OPPOSITE[op])):
+        if state and not isinstance(test, bool):
+            em.resume(state)
+            _narrow(em, sides[0], a, holds, b, sides[0] is node)
+            _narrow(em, sides[1], b, _MIRRORED.get(holds, holds), a, False)
+    return yes, no
+
+
+def _short_circuit(em: Emitter, node: ast.BoolOp) -> tuple[State | None, State | None]:
+    conjunction, settled = isinstance(node.op, ast.And), flow.Merge(em)
+    going: State | None = em.state()
+    for part in node.values:
+        if going:
+            em.resume(going)
+            yes, no = branch(em, part)
+            going = yes if conjunction else no
+            settled.add_state(no if conjunction else yes)
+    return (going, settled.state()) if conjunction else (settled.state(), going)
+
+
+def _narrow(em: Emitter, node: ast.expr, value: Value, op: str, other: Value, bare: bool) -> None:
+    node = node.target if isinstance(node, ast.NamedExpr) else node
+    scope = variables.owner_of(em, node.id) if isinstance(node, ast.Name) else None
+    if not (scope and isinstance(node, ast.Name)):
+        return
+    name, kind = (scope.number, node.id), value.type
+    if em.variables.get(name) is not value:
+        return
+    if isinstance(kind, Maybe) and op in ("!=", "is not") and (bare or other == NONE):
+        em.variables[name] = Value(kind.inner, value.regs[1:])
+    number, bound = integers.number_of(value), integers.number_of(other)
+    if not (isinstance(kind, Int) and number and bound) or em.trusted:
+        return
+    low, high = kind.low, kind.high
+    if op in ("<", "<=", "=="):
+        high = min(high, bound.high - (op == "<"))
+    if op in (">", ">=", "=="):
+        low = max(low, bound.low + (op == ">"))
+    if op == "!=" and bound.fixed:
+        low, high = low + (low == bound.low), high - (high == bound.low)
+    if low <= high and integers.Number("", low, high).width == number.width:
+        em.variables[name] = Value(Int(low, high, kind.classes), value.regs)

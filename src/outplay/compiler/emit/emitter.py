@@ -1,0 +1,370 @@
+"""Writes one LLVM function, and keeps the type and the registers of each variable as it goes.
+
+Every function returns a flag that is false after a fault, then its result. A fault leaves its code
+in the thread's context and unwinds the whole search.
+"""
+
+from __future__ import annotations
+
+import ast
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, NoReturn, TypeAlias
+
+from outplay.compiler.emit.blocks import Block, phi, spill
+from outplay.compiler.emit.module import LIKELY
+from outplay.compiler.emit.program import MOST_STEPS, Exhausted, Program, Unit, Variable
+from outplay.compiler.errors import Place, Unsupported
+from outplay.compiler.runtime.build import Fault
+from outplay.compiler.runtime.context import ARENA_END, ARENA_TOP, STOP
+from outplay.compiler.types.kinds import Cell, Closure, Scope, Type, Unreachable, Value, const
+
+Test: TypeAlias = str | bool
+"""A register of type i1, or a truth that is known while compiling."""
+
+Why: TypeAlias = tuple[str, str]
+"""What a user is told if a guess fails for good: the cause and a remedy."""
+
+Consumer: TypeAlias = Callable[[Value], None]
+Keywords: TypeAlias = dict[str, Value]
+
+_STACK = 2048
+"""The scratch bytes that one function may keep on the stack. A search holds 1,000 such frames."""
+
+_FULL = (
+    "more than 4 MiB of new lists, tuples and strs in one call",
+    "Make fewer in loops, or move a loop's work into a helper that returns a number.",
+)
+
+
+@dataclass
+class State:
+    """A place from which compiling can go on."""
+
+    block: Block
+    variables: dict[Variable, Value]
+
+
+@dataclass
+class Frame:
+    """One call that is being compiled in line."""
+
+    closure: Closure
+    scope: Scope
+    caller: Frame | None
+    node: ast.AST
+    in_prelude: bool
+    trusted: bool
+    consume: Consumer | None
+    returns: list[tuple[State, Value]] = field(default_factory=list)
+    loops: list[tuple[Callable[[], None], Callable[[], None]]] = field(default_factory=list)
+    """For each loop that is open, what `break` and `continue` do."""
+
+
+class Emitter(ABC):
+    frame: Frame
+
+    def __init__(self, program: Program, unit: Unit, callers: list[Closure]) -> None:
+        self.program, self.unit, self.lattice = program, unit, program.lattice
+        self.callers = callers
+        """The calls that led to this function, innermost first."""
+        self.has_stack = True
+        """False if what this function makes can outlive its call."""
+        self.scopes: set[int] = set()
+        """Those that began in this function. Of any other it has only a copy."""
+        self.blocks = [Block("entry")]
+        self.block = self.new_block()
+        self.variables: dict[Variable, Value] = {}
+        self.path = program.paths.setdefault(unit, len(program.paths) + 1)
+        self.loops = 0
+        self.unrolled = 1
+        self.size = 0
+        self.repeats = 0
+        """The loops and the calls of real functions so far."""
+        self.writes: list[Cell | Variable] = []
+        self.promises: list[list[tuple[int, set[Cell | Variable], Place]]] = []
+        self.handed_over: Place | None = None
+        """Where the user's code last returned or yielded."""
+        self.resumed: list[Block] = []
+        """Blocks that can be entered in the middle, so that their registers must be spilled."""
+        self.recipes: dict[str, Callable[[int], str | None]] = {}
+        """For a wide register, how to work out its low bits in a narrower one."""
+        self.origins: dict[tuple[str, str], str] = {}
+        """For a register that is another's negation or lowest bit, that other."""
+        self._stack_left = _STACK
+        self._count = 0
+        self._faults: dict[int, Block] = {}
+
+    # What the simpler modules need of the greater ones.
+
+    @abstractmethod
+    def evaluate(self, node: ast.expr) -> Value: ...
+
+    @abstractmethod
+    def execute(self, body: list[ast.stmt]) -> None: ...
+
+    @abstractmethod
+    def apply(
+        self, callee: Value, arguments: list[Value], keywords: Keywords | None = None
+    ) -> Value: ...
+
+    @abstractmethod
+    def compare(self, op: str, a: Value, b: Value) -> Test: ...
+
+    @abstractmethod
+    def convert(self, value: Value, target: Type, site: Any = None) -> Value:
+        """The same value with another type. If that is narrower, `site` guesses that it fits."""
+
+    def helper(self, function: Callable[..., Any], *arguments: Value) -> Value:
+        """Call a built-in, or one of the prelude's functions."""
+        return self.apply(const(function), list(arguments))
+
+    # Where we are
+
+    @property
+    def trusted(self) -> bool:
+        """Whether this is a kernel's code, whose numbers are written to fit in a word."""
+        return self.frame.trusted
+
+    def chain(self) -> list[Closure]:
+        """The calls that are under way, innermost first."""
+        chain = []
+        frame: Frame | None = self.frame
+        while frame:
+            chain.append(frame.closure)
+            frame = frame.caller
+        return chain + self.callers
+
+    def place(self) -> Place:
+        """The place in the user's code that is being compiled, or whose result is."""
+        frame = self.frame
+        while frame.caller and frame.in_prelude:
+            frame = frame.caller
+        if self.handed_over and self.is_root_code(frame):
+            return self.handed_over
+        node: Any = frame.node
+        return Place(frame.closure.function.__code__.co_filename, node.lineno, node.col_offset)
+
+    def is_root_code(self, frame: Frame) -> bool:
+        """Whether a frame is in the module of the root, which calls the user's code."""
+        outermost = frame
+        while outermost.caller:
+            outermost = outermost.caller
+        root = self.callers[-1] if self.callers else outermost.closure
+        return frame.closure.function.__globals__ is root.function.__globals__
+
+    @contextmanager
+    def inside(self, step: Any) -> Iterator[int]:
+        """Go one step down the path of calls and unrolled loops, which names cells and scopes."""
+        outer, paths = self.path, self.program.paths
+        self.path = paths.setdefault((outer, step), len(paths) + 1)
+        try:
+            yield self.path
+        finally:
+            self.path = outer
+
+    @contextmanager
+    def at(self, node: ast.AST) -> Iterator[None]:
+        """Compile a node of the current function. What cannot be compiled gets its place."""
+        frame, outer = self.frame, self.frame.node
+        frame.node = node
+        try:
+            self.spend()
+            yield
+        except Unsupported as error:
+            error.place = error.place or self.place()
+            raise
+        finally:
+            frame.node = outer
+
+    def cell(self, label: Any) -> Cell:
+        """The cell of this point in the program. It is the same cell in every pass."""
+        key = (self.path, self.frame.node, label)
+        if key not in self.unit.cells:
+            self.unit.cells[key] = Cell(self.place())
+        return self.unit.cells[key]
+
+    def spend(self) -> None:
+        self.program.steps += 1
+        if self.program.steps > MOST_STEPS:
+            raise Exhausted(self.place())
+
+    # Instructions
+
+    def register(self) -> str:
+        self._count += 1
+        return f"%r{self._count}"
+
+    def op(self, instruction: str) -> str:
+        register = self.register()
+        self.do(f"{register} = {instruction}")
+        return register
+
+    def do(self, instruction: str) -> None:
+        self.block.lines.append(instruction)
+        self.size += 1
+        self.program.steps += 1
+
+    def call(self, result: str, name: str, *arguments: str) -> str:
+        """Call a function of LLVM's or of C's. An argument is its type and its register."""
+        kinds = ", ".join(argument.split()[0] for argument in arguments)
+        # LLVM would take `pow(x, 2)` for `x * x`, which Python does not.
+        opaque = "" if name.startswith("llvm.") else " nobuiltin nounwind"
+        self.program.module.definitions[name] = f"declare {result} @{name}({kinds}){opaque}"
+        instruction = f"call {result} @{name}({', '.join(arguments)})"
+        if result != "void":
+            return self.op(instruction)
+        self.do(instruction)
+        return ""
+
+    def negate(self, test: Test) -> Test:
+        return not test if isinstance(test, bool) else self.op(f"xor i1 {test}, true")
+
+    def both(self, a: Test, b: Test) -> Test:
+        if isinstance(a, bool) or isinstance(b, bool):
+            return a and b if isinstance(a, bool) else b and a
+        return self.op(f"and i1 {a}, {b}")
+
+    # Branches
+
+    def new_block(self) -> Block:
+        self.blocks.append(Block(f"b{len(self.blocks)}"))
+        return self.blocks[-1]
+
+    def state(self) -> State:
+        return State(self.block, self.variables)
+
+    def resume(self, state: State | None) -> None:
+        if state is None:
+            raise Unreachable
+        self.block, self.variables = state.block, state.variables
+
+    def fork(self, test: Test) -> tuple[State | None, State | None]:
+        """The states in which a test holds and does not."""
+        if isinstance(test, bool):
+            return (self.state(), None) if test else (None, self.state())
+        yes, no = self.new_block(), self.new_block()
+        self.do(f"br i1 {test}, label %{yes.label}, label %{no.label}")
+        return State(yes, self.variables), State(no, dict(self.variables))
+
+    def when(self, test: str, action: Callable[[], None]) -> None:
+        """A branch that touches no variable."""
+        yes, after, variables = self.new_block(), self.new_block(), self.variables
+        self.do(f"br i1 {test}, label %{yes.label}, label %{after.label}")
+        self.block, self.variables = yes, dict(variables)
+        try:
+            action()
+            self.do(f"br label %{after.label}")
+        except Unreachable:
+            pass
+        self.block, self.variables = after, variables
+
+    def repeat(self, count: str | int, step: Callable[[str], None]) -> None:
+        """A counted loop that touches no variable."""
+        before, head, body, after = self.block, self.new_block(), self.new_block(), self.new_block()
+        index, variables = self.register(), self.variables
+        self.do(f"br label %{head.label}")
+        self.block = head
+        more = self.op(f"icmp slt i64 {index}, {count}")
+        self.do(f"br i1 {more}, label %{body.label}, label %{after.label}")
+        self.block, sources = body, [("0", before.label)]
+        self.variables, self.loops = dict(variables), self.loops + 1
+        try:
+            step(index)
+            sources.append((self.op(f"add nsw i64 {index}, 1"), self.block.label))
+            self.do(f"br label %{head.label}")
+        except Unreachable:
+            pass
+        finally:
+            self.loops -= 1
+        head.lines.insert(0, f"{index} = {phi('i64', sources)}")
+        self.block, self.variables = after, variables
+
+    def branch_if_likely(self, test: str, otherwise: str) -> None:
+        passed = self.new_block()
+        self.do(f"br i1 {test}, label %{passed.label}, label {otherwise}, {LIKELY}")
+        self.block = passed
+
+    # Faults
+
+    def check(self, test: Test, fault: Fault) -> None:
+        """Go on only if the test holds."""
+        code = self.program.code_of(fault)
+        if code not in self._faults:
+            block = self._faults[code] = self.new_block()
+            block.lines += [f"store i64 {code}, ptr %context", "br label %failed"]
+        if isinstance(test, str):
+            self.branch_if_likely(test, f"%{self._faults[code].label}")
+        elif not test:
+            self.do(f"br label %{self._faults[code].label}")
+            raise Unreachable
+
+    def require(self, test: Test) -> None:
+        """Go on only if the test holds. If not, Python raises an exception here."""
+        if test is not True:
+            self.check(test, Fault("error", Place(*self.place()[:2])))
+
+    def fail(self) -> NoReturn:
+        self.require(False)
+        raise AssertionError
+
+    def guess(self, test: Test, site: Any, why: Why) -> None:
+        """Go on only if a guess holds. If not, the program is built again with the site widened.
+
+        A site of None cannot be widened, and the game is then interpreted.
+        """
+        if test is not True:
+            self.check(test, Fault("guess", Place(*self.place()[:2]), site, *why))
+
+    def poll(self) -> None:
+        """Let a time limit or Ctrl-C in. A kernel looks at the clock by itself."""
+        if not self.trusted:
+            stop = self.op(f"load volatile i64, ptr {self.offset('%context', STOP)}")
+            going = self.op(f"icmp eq i64 {stop}, 0")
+            self.check(going, Fault("stopped", Place(*self.place()[:2])))
+
+    # Memory
+
+    def offset(self, pointer: str, count: str | int) -> str:
+        return pointer if count == 0 else self.op(f"getelementptr i8, ptr {pointer}, i64 {count}")
+
+    def on_stack(self, size: int) -> str:
+        register = self.register()
+        self.blocks[0].lines.append(f"{register} = alloca [{size} x i8], align 8")
+        return register
+
+    def allocate(self, size: str | int, most: int) -> str:
+        """Memory that lasts for as long as anything can refer to it.
+
+        It is on the stack if it is small and this point is passed at most once. Else it is cut
+        from the thread's arena, which every way into the game starts afresh.
+        """
+        if self.has_stack and not self.loops and most <= self._stack_left:
+            self._stack_left -= most
+            return self.on_stack(most)
+        self.unit.uses_arena = True
+        at = self.offset("%context", ARENA_TOP)
+        used = self.op(f"load i64, ptr {at}")
+        end = self.op(f"add i64 {used}, {size}")
+        self.guess(self.op(f"icmp ule i64 {end}, {ARENA_END}"), None, _FULL)
+        self.do(f"store i64 {end}, ptr {at}")
+        return self.offset("%context", used)
+
+    def copy(self, target: str, source: str, size: str | int) -> None:
+        name = "llvm.memmove.p0.p0.i64"
+        self.call("void", name, f"ptr {target}", f"ptr {source}", f"i64 {size}", "i1 false")
+
+    def zero(self, target: str, size: int) -> None:
+        self.call("void", "llvm.memset.p0.i64", f"ptr {target}", "i8 0", f"i64 {size}", "i1 false")
+
+    def text(self, header: str, failed: list[str]) -> str:
+        """The finished function. `failed` is what it does on any fault."""
+        if self.resumed:
+            spill(self.blocks, self.resumed)
+        self.blocks[0].lines.append("br label %b1")
+        parts = [f"{header} {{"]
+        for block in [*self.blocks, Block("failed", failed)]:
+            parts += [f"{block.label}:", *block.lines, *([] if block.ended else ["unreachable"])]
+        return "\n".join([*parts, "}"])

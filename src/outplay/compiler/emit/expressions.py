@@ -1,0 +1,222 @@
+"""Expressions."""
+
+import ast
+from typing import Any
+
+from outplay.compiler import subset
+from outplay.compiler.emit import (
+    attributes,
+    conditions,
+    flow,
+    inlining,
+    integers,
+    iteration,
+    lookahead,
+    operators,
+    sequences,
+    sets,
+    subscripts,
+    variables,
+)
+from outplay.compiler.emit.emitter import Emitter
+from outplay.compiler.emit.integers import literal
+from outplay.compiler.emit.queries import size, truth
+from outplay.compiler.errors import Unsupported
+from outplay.compiler.source.classes import is_named_tuple
+from outplay.compiler.source.lowering import InPlace, Local, Splice
+from outplay.compiler.source.signs import COMPARISONS, OPERATORS
+from outplay.compiler.types.kinds import NONE, Closure, Const, Maybe, Value, const, items_of, record
+
+_WHY: dict[type, tuple[str, str]] = {
+    ast.JoinedStr: ("an f-string with a format", "Keep text for the notation and view hooks."),
+    ast.Yield: ("the value of a yield", "Make the yield a statement by itself."),
+    ast.YieldFrom: ("the value of a yield from", "Make it a statement by itself."),
+    ast.Slice: ("a slice inside a tuple", "Index one dimension at a time."),
+}
+
+
+def evaluate(em: Emitter, node: ast.expr) -> Value:
+    with em.at(node):
+        known = isinstance(node, (*subset.EXPRESSIONS, Local, Splice))
+        if known and (value := _evaluate(em, node)):
+            return value
+        raise Unsupported(*_WHY.get(type(node), ("this expression", "Write it more plainly.")))
+
+
+def _evaluate(em: Emitter, node: ast.expr) -> Value | None:
+    match node:
+        case ast.Name():
+            return variables.get(em, node.id)
+        case ast.Constant():
+            return const(node.value)
+        case ast.BinOp():
+            a, b = evaluate(em, node.left), evaluate(em, node.right)
+            return operators.binary(em, OPERATORS[type(node.op)], a, b, isinstance(node, InPlace))
+        case ast.Attribute():
+            return attributes.attribute(em, evaluate(em, node.value), node.attr)
+        case ast.Call():
+            return _call(em, node)
+        case ast.Subscript(slice=ast.Slice() as ends):
+            return subscripts.cut(em, evaluate(em, node.value), *slice_ends(em, ends))
+        case ast.Subscript():
+            return subscripts.get(em, evaluate(em, node.value), evaluate(em, node.slice))
+        case ast.Compare():
+            a, b = evaluate(em, node.left), evaluate(em, node.comparators[0])
+            op = COMPARISONS[type(node.ops[0])]
+            return integers.from_test(em, em.compare(op, a, b))
+        case ast.UnaryOp(op=ast.Not()):
+            return integers.from_test(em, em.negate(truth(em, evaluate(em, node.operand))))
+        case ast.UnaryOp():
+            return operators.unary(em, OPERATORS[type(node.op)], evaluate(em, node.operand))
+        case ast.BoolOp():
+            return _first_deciding(em, node.values, isinstance(node.op, ast.And))
+        case ast.IfExp():
+            merge = flow.Merge(em)
+            yes, no = conditions.branch(em, node.test)
+            merge.attempt(yes, lambda: evaluate(em, node.body))
+            merge.attempt(no, lambda: evaluate(em, node.orelse))
+            if node in em.unit.iterated:
+                return lookahead.close_for_a_loop(em, merge)
+            return merge.close()
+        case ast.NamedExpr():
+            value = evaluate(em, node.value)
+            variables.assign(em, node.target.id, value)
+            return value
+        case Local():
+            return closure(em, node.definition)
+        case ast.Tuple():
+            return _tuple(em, node.elts)
+        case ast.List() | ast.Set() | ast.Dict():
+            return _display(em, node)
+        case Splice():
+            return _splice(em, node)
+    return None
+
+
+def slice_ends(em: Emitter, node: ast.Slice) -> list[Value]:
+    return [evaluate(em, end) if end else NONE for end in (node.lower, node.upper, node.step)]
+
+
+def _first_deciding(em: Emitter, parts: list[ast.expr], conjunction: bool) -> Value:
+    """`and` or `or`, where the value matters and not only its truth."""
+    if len(parts) == 1:
+        return evaluate(em, parts[0])
+    merge = flow.Merge(em)
+    if isinstance(parts[0], ast.Compare) and not isinstance(parts[0].ops[0], ast.In):
+        yes, no = conditions.branch(em, parts[0])
+        value = const(not conjunction)
+    else:
+        value = evaluate(em, parts[0])
+        yes, no = em.fork(truth(em, value))
+        if isinstance(value.type, Maybe) and not conjunction:
+            value = Value(value.type.inner, value.regs[1:])
+    merge.attempt(no if conjunction else yes, lambda: value)
+    merge.attempt(yes if conjunction else no, lambda: _first_deciding(em, parts[1:], conjunction))
+    return merge.close()
+
+
+def closure(em: Emitter, node: ast.FunctionDef) -> Value:
+    spec = node.args
+    given = inlining.with_defaults(node, spec.defaults)
+    given |= {
+        one.arg: value
+        for one, value in zip(spec.kwonlyargs, spec.kw_defaults, strict=True)
+        if value
+    }
+    defaults = []
+    for name, default in given.items():
+        kind = evaluate(em, default).type
+        if not isinstance(kind, Const):
+            cause = f"a default for {name} that is not a constant"
+            raise Unsupported(cause, "Pass it as an argument, or use the outer variable.")
+        defaults.append((name, kind))
+    return Value(Closure(node, em.frame.scope, em.frame.scope.function, tuple(defaults)))
+
+
+def _call(em: Emitter, node: ast.Call) -> Value:
+    callee, arguments = evaluate(em, node.func), []
+    for argument in node.args:
+        if isinstance(argument, ast.Starred):
+            # Where the length is not known, a NamedTuple's fields say what it will be.
+            called: Any = callee.type.value if isinstance(callee.type, Const) else None
+            fields = called._fields if is_named_tuple(called) else ()
+            likely = len(fields) - len(node.args) - len(node.keywords) + 1 if fields else None
+            spread = evaluate(em, argument.value)
+            with em.inside(argument):
+                arguments += iteration.unpack(em, spread, None, likely)
+        else:
+            arguments.append(evaluate(em, argument))
+    keywords = {}
+    for keyword in node.keywords:
+        if keyword.arg is None:
+            raise Unsupported("** in a call", "Name the arguments.")
+        keywords[keyword.arg] = evaluate(em, keyword.value)
+    return em.apply(callee, arguments, keywords)
+
+
+def _tuple(em: Emitter, nodes: list[ast.expr]) -> Value:
+    whole: Value | None = None
+    items: list[Value] = []
+    for n, node in enumerate(nodes):
+        if isinstance(node, ast.Starred):
+            with em.inside((node, n)):
+                part = iteration.as_tuple(em, evaluate(em, node.value))
+            part = operators.concatenate(em, record(items), part)
+            whole, items = operators.concatenate(em, whole, part) if whole else part, []
+        else:
+            items.append(evaluate(em, node))
+    if whole is None:
+        return record(items)
+    return operators.concatenate(em, whole, record(items)) if items else whole
+
+
+def _display(em: Emitter, node: ast.List | ast.Set | ast.Dict) -> Value:
+    if isinstance(node, ast.Dict):
+        keys = [key for key in node.keys if key]
+        if len(keys) < len(node.keys):
+            raise Unsupported("** in a dict", "Copy the dict, and set the other keys.")
+        pairs = [
+            record([evaluate(em, k), evaluate(em, v)])
+            for k, v in zip(keys, node.values, strict=True)
+        ]
+        return em.helper(dict, record(pairs))
+    items = _tuple(em, node.elts)
+    if isinstance(node, ast.Set):
+        return sets.boxed(em, em.helper(frozenset, items))
+    return sequences.list_from(em, items) if node.elts else sequences.new_list(em)
+
+
+def _splice(em: Emitter, node: Splice) -> Value:
+    """One copy, if it replaces one item of a tuple or a str. Else each step is as written."""
+
+    def joined(a: Value, b: Value) -> Value:
+        return operators.binary(em, "+", a, b)
+
+    def end(whole: Value, start: Value, stop: Value) -> Value:
+        with em.inside(start is NONE):
+            piece = subscripts.cut(em, whole, start, stop, NONE)
+            return iteration.as_tuple(em, piece) if node.starred else piece
+
+    whole, index = evaluate(em, node.whole), evaluate(em, node.index)
+    place = integers.number_of(index)
+    cls = sequences.class_of(whole) if sequences.is_sequence(whole) else list
+    unchanging = cls is tuple or (cls is str and not node.starred)
+    quick = unchanging and place and not (place.fixed and items_of(whole) is not None)
+    head = None if quick else end(whole, NONE, index)
+    middle = evaluate(em, node.middle)
+    head = head and joined(head, middle)
+    # Working out the middle may have changed what the names stand for.
+    with em.inside(node):
+        again, after = evaluate(em, node.whole), evaluate(em, node.index)
+    if head is None:
+        fits = sequences.is_sequence(middle) and sequences.class_of(middle) is cls
+        fits = fits and size(em, middle) == const(1) and (again, after) == (whole, index)
+        if place and fits and not em.lattice.outgrown[em.place()]:
+            count = sequences.length(em, whole)
+            above = integers.compare(em, ">=", place, literal(0))
+            inside = em.both(above, integers.compare(em, "<", place, count))
+            em.guess(inside, em.place(), sequences.SHAPE)
+            return sequences.replaced(em, whole, place, middle)
+        head = joined(end(whole, NONE, index), middle)
+    with em.inside(node):
+        return joined(head, end(again, joined(after, const(1)), NONE))

@@ -1,0 +1,286 @@
+"""Real functions: whatever recurses, and helpers too large to copy to each call.
+
+A recursive function belongs to the unit that calls it, whose passes settle its types. A large
+helper is a unit by itself, compiled once for each kind of arguments and then only called.
+"""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from outplay.compiler.emit import inlining, integers, variables
+from outplay.compiler.emit.emitter import Emitter, Keywords
+from outplay.compiler.emit.program import Layouts, Unit, Variable, layouts_in, still_hold
+from outplay.compiler.errors import Unsupported
+from outplay.compiler.runtime.context import ARENA_TOP
+from outplay.compiler.types import layout
+from outplay.compiler.types.kinds import (
+    Bits,
+    Cell,
+    Closure,
+    Const,
+    Float,
+    Generator,
+    Int,
+    Maybe,
+    Method,
+    Never,
+    Packed,
+    Record,
+    Run,
+    Symbol,
+    Type,
+    Unreachable,
+    Value,
+    cells_in,
+    const,
+    holds_scope,
+    name_of,
+    registers,
+)
+
+Given: TypeAlias = dict[str | Variable, Value]
+"""A call's arguments by name, and the outer variables that it can see."""
+
+_DEEPEST = 500
+_TOO_DEEP = f"a recursion over {_DEEPEST} calls deep", "Keep what is left to do in a list."
+_DEPTH: Variable = (0, "depth")
+_EXACT_GROWTHS = 3
+
+
+def return_type(result: Type) -> str:
+    return "{" + ", ".join(["i1", *(() if isinstance(result, Packed) else registers(result))]) + "}"
+
+
+def parameters(em: Emitter, kinds: list[Type], alone: bool = False) -> tuple[list[Value], str]:
+    """Values for a function's parameters, and their text. `alone` promises no aliases."""
+    values = [Value(kind, tuple(em.register() for _ in registers(kind))) for kind in kinds]
+    listed = ["ptr %context", "ptr noalias %out"]
+    for value in values:
+        mark = " noalias readonly" if isinstance(value.type, Packed) and alone else ""
+        pairs = zip(registers(value.type), value.regs, strict=True)
+        listed += [f"{part}{mark} {reg}" for part, reg in pairs]
+    return values, ", ".join(listed)
+
+
+def give_back(em: Emitter, value: Value) -> None:
+    whole = return_type(value.type)
+    packed = em.op(f"insertvalue {whole} poison, i1 true, 0")
+    if not isinstance(value.type, Packed):
+        for n, (part, reg) in enumerate(zip(registers(value.type), value.regs, strict=True), 1):
+            packed = em.op(f"insertvalue {whole} {packed}, {part} {reg}, {n}")
+    em.do(f"ret {whole} {packed}")
+
+
+def define(em: Emitter, name: str, listed: str, result: Type, failed: list[str]) -> None:
+    """Add a finished function to the module. `failed` is what it does after a fault."""
+    whole = return_type(result)
+    header = f"define internal fastcc {whole} @{name}({listed}) nounwind"
+    em.program.module.definitions[name] = em.text(header, [*failed, f"ret {whole} zeroinitializer"])
+
+
+def call(em: Emitter, name: str, arguments: list[Value], result: Type) -> Value:
+    out = em.on_stack(em.program.position_size) if isinstance(result, Packed) else "null"
+    listed = ["ptr %context", f"ptr {out}"]
+    for value in arguments:
+        pairs = zip(registers(value.type), value.regs, strict=True)
+        listed += [f"{part} {reg}" for part, reg in pairs]
+    whole = return_type(result)
+    returned = em.op(f"call fastcc {whole} @{name}({', '.join(listed)})")
+    count = 0 if isinstance(result, Packed) else len(registers(result))
+    passed, *regs = (em.op(f"extractvalue {whole} {returned}, {n}") for n in range(count + 1))
+    em.branch_if_likely(passed, "%failed")
+    if isinstance(result, Never):
+        raise Unreachable
+    return Value(result, (out,) if isinstance(result, Packed) else tuple(regs))
+
+
+def _given(em: Emitter, closure: Closure, bound: Keywords) -> Given | None:
+    """None if some of it cannot be passed, as a generator cannot."""
+    names, kinds = variables.seen_through(em, [closure, *(value.type for value in bound.values())])
+    if any(isinstance(kind, Generator | Method) for kind in kinds):
+        return None
+    given: Given = {name: em.variables[name] for name in names if name in em.variables}
+    given.update(bound.items())
+    return given
+
+
+def _call_with(
+    em: Emitter, name: str, given: Given, kinds: list[Type], sites: list[Any], result: Type
+) -> Value:
+    em.poll()
+    em.repeats += 1
+    em.writes += [cell for kind in kinds for cell in cells_in(kind)]
+    arguments = []
+    for n, trio in enumerate(zip(given.values(), kinds, sites, strict=True)):
+        with em.inside((em.frame.node, n)):
+            arguments.append(em.convert(*trio))
+    return call(em, name, arguments, result)
+
+
+def _body(em: Emitter, closure: Closure, given: Given) -> Value:
+    em.variables = {name: value for name, value in given.items() if isinstance(name, tuple)}
+    return inlining.inline(em, closure, {n: v for n, v in given.items() if isinstance(n, str)})
+
+
+def call_recursive(em: Emitter, closure: Closure, bound: Keywords) -> Value:
+    unit, lattice, given = em.unit, em.lattice, _given(em, closure, bound)
+    if given is None:
+        cause = "a recursive function that is given a generator or a bound method"
+        raise Unsupported(cause, "Give it a list, or the object itself.")
+    if not em.trusted:
+        # Python would raise RecursionError before the machine's stack ran out.
+        depth = integers.number_of(em.variables.get(_DEPTH, const(0)))
+        assert depth
+        deeper = integers.add(em, depth, integers.literal(1))
+        em.guess(integers.is_between(em, deeper, 0, _DEEPEST), None, _TOO_DEEP)
+        given[_DEPTH] = Value(Int(0, _DEEPEST), (deeper.reg,))
+    first = closure not in unit.begun
+    if first:
+        unit.begun[closure] = em.program.module.new_name(closure.node.name), list(given)
+    name, keys = unit.begun[closure]
+    if set(keys) != set(given):
+        cause = "a recursive function whose calls see different functions or variables"
+        raise Unsupported(cause, "Set the variables first, and pass it the same functions.")
+    given = {key: given[key] for key in keys}
+    *cells, result = (
+        unit.cells.setdefault((closure, key), Cell(em.place())) for key in [*keys, ""]
+    )
+    for cell, value in zip(cells, given.values(), strict=True):
+        lattice.absorb(cell, value.type, em.trusted)
+    kinds = [cell.type for cell in cells]
+    if first:
+        _define_recursive(em, closure, name, dict(zip(keys, kinds, strict=True)), result)
+    return _call_with(em, name, given, kinds, [cell.site for cell in cells], result.type)
+
+
+def _define_recursive(
+    caller: Emitter, closure: Closure, name: str, kinds: dict[str | Variable, Type], result: Cell
+) -> None:
+    em = type(caller)(caller.program, caller.unit, caller.chain()[-1:])
+    em.has_stack = False
+    values, listed = parameters(em, list(kinds.values()))
+    try:
+        with em.inside(closure):
+            value = _body(em, closure, dict(zip(kinds, values, strict=True)))
+            if holds_scope(value.type):
+                cause = "a recursive function that returns a function or a generator"
+                raise Unsupported(cause, "Have it return a list.")
+            em.lattice.absorb(result, value.type, em.trusted)
+            give_back(em, em.convert(value, result.type, result.site))
+    except Unreachable:
+        pass
+    define(em, name, listed, result.type, [])
+
+
+@dataclass
+class _Helper:
+    """A large function, as compiled for one kind of arguments."""
+
+    kinds: list[Type]
+    unit: Unit = field(default_factory=Unit)
+    growths: int = 0
+    name: str | None = None
+    result: Type = field(default_factory=Never)
+    layouts: Layouts = field(default_factory=dict)
+    refused: bool = False
+
+
+def call_large(em: Emitter, closure: Closure, bound: Keywords) -> Value | None:
+    """Call a function as a real one. None if it must be compiled in line after all."""
+    program, given = em.program, _given(em, closure, bound)
+    if given is None or closure in program.under_way:
+        return None
+    kinds = [value.type for value in given.values()]
+    try:
+        key = closure, *((name, _outline(em, value.type)) for name, value in given.items())
+    except Unsupported:
+        return None
+    helper: _Helper = program.helpers.setdefault(key, _Helper(kinds))
+    if helper.refused:
+        return None
+    em.unit.relied_on = layouts_in(*kinds) | em.unit.relied_on
+    program.under_way.add(closure)
+    try:
+        _widen(em, helper, kinds)
+        if helper.name is None or not still_hold(helper.layouts):
+            _compile(em, closure, helper, list(given))
+    except Unsupported:
+        # In line it knows its arguments better, and may assign to its caller's variables.
+        helper.refused = True
+        return None
+    finally:
+        program.under_way.remove(closure)
+    assert helper.name
+    em.unit.relied_on = helper.layouts | em.unit.relied_on
+    em.unit.uses_arena |= helper.unit.uses_arena
+    sites = [em.place()] * len(kinds)
+    return _call_with(em, helper.name, given, helper.kinds, sites, helper.result)
+
+
+def _outline(em: Emitter, kind: Type) -> Hashable:
+    """What arguments must have in common to share one function: all but their ranges."""
+    if isinstance(kind, Const) and isinstance(kind.value, int | float | tuple | range | frozenset):
+        kind = em.lattice.opened(kind)
+    match kind:
+        case Const(value=str() | None) | Symbol():
+            return Symbol
+        case Int():
+            return kind.classes
+        case Float():
+            return kind
+        case Maybe():
+            return Maybe, _outline(em, kind.inner)
+        case Record():
+            return kind.cls, *(_outline(em, item) for item in kind.items)
+        case Run():
+            # A tuple is passed where it lies, so its items must keep their size.
+            return Run, kind.cls, _outline(em, kind.element), layout.size_of(kind.element)
+        case Bits():
+            return Bits, kind.classes, _outline(em, kind.element)
+    return kind
+
+
+def _widen(em: Emitter, helper: _Helper, kinds: list[Type]) -> None:
+    joined = list(map(em.lattice.join, helper.kinds, kinds))
+    if joined == helper.kinds:
+        return
+    helper.growths += 1
+    if helper.growths > _EXACT_GROWTHS:
+        joined = list(map(em.lattice.roomy, helper.kinds, joined))
+    helper.kinds, helper.name = joined, None
+
+
+def _compile(
+    caller: Emitter, closure: Closure, helper: _Helper, keys: list[str | Variable]
+) -> None:
+    program, unit = caller.program, helper.unit
+    name = program.module.new_name(closure.node.name)
+
+    def one_pass() -> Type:
+        em = type(caller)(program, unit, caller.chain())
+        cells = [cell for kind in helper.kinds for cell in cells_in(kind)]
+        stores_pointers = any("ptr" in registers(cell.type) for cell in cells)
+        em.has_stack = not stores_pointers and "returns a pointer" not in unit.notes
+        values, listed = parameters(em, helper.kinds)
+        top = em.offset("%context", ARENA_TOP)
+        used = em.op(f"load i64, ptr {top}")
+        result: Type = Never()
+        try:
+            value = _body(em, closure, dict(zip(keys, values, strict=True)))
+            result = value.type
+            if holds_scope(result) or isinstance(result, Packed):
+                raise Unsupported(f"a real function that gives a {name_of(result)}", "")
+            if "ptr" in registers(result):
+                unit.note("returns a pointer")
+            elif unit.uses_arena and not cells:
+                em.do(f"store i64 {used}, ptr {top}")  # Nothing that it made can be reached.
+            give_back(em, value)
+        except Unreachable:
+            pass
+        define(em, name, listed, result, [])
+        return result
+
+    helper.name = None
+    helper.result = program.settled(unit, one_pass, caller.place())
+    helper.name, helper.layouts = name, layouts_in(helper.result, *helper.kinds)

@@ -1,0 +1,178 @@
+"""The native meaning of `outplay.compiler.primitives`: a kernel's arrays, moves and positions."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from outplay.compiler import primitives
+from outplay.compiler.emit import integers, memory
+from outplay.compiler.emit.emitter import Emitter
+from outplay.compiler.emit.integers import Number, literal
+from outplay.compiler.emit.module import alias_tag
+from outplay.compiler.emit.queries import index_of, truth
+from outplay.compiler.errors import Unsupported
+from outplay.compiler.runtime import context
+from outplay.compiler.types.kinds import (
+    FIELDS,
+    MOVES,
+    NONE,
+    UNSIGNED,
+    WORD,
+    Array,
+    Float,
+    Int,
+    Packed,
+    Record,
+    Type,
+    Value,
+    name_of,
+    record,
+)
+
+_ELEMENTS: dict[str, Type] = {
+    "int": WORD,
+    "unsigned": UNSIGNED,
+    "float": Float(),
+    "position": Packed(),
+}
+
+
+def array(em: Emitter, name: str) -> Value:
+    """An attribute of the `Work`, which natively is the context that every function has."""
+    declared = em.program.storage[name]
+    pointer = em.offset("%context", em.program.offsets[name])
+    if declared.shared:
+        pointer = em.op(f"load ptr, ptr {pointer}, !invariant.load !{{}}")
+    element = declared.element
+    kind = Record((UNSIGNED,) * element) if isinstance(element, int) else _ELEMENTS[element]
+    return Value(Array(name, kind), (pointer,))
+
+
+def _address(em: Emitter, values: Value, index: Number) -> tuple[str, Type, str]:
+    kind = values.type
+    assert isinstance(kind, Array)
+    size = context.element_size(em.program.storage[kind.name], em.program.position_size)
+    place = f"ptr {values.regs[0]}, i64 {integers.sized(em, index, 64)}"
+    pointer = em.op(f"getelementptr inbounds [{size} x i8], {place}")
+    return pointer, kind.element, alias_tag(kind.name)
+
+
+def read(em: Emitter, values: Value, index: Number) -> Value:
+    pointer, kind, tag = _address(em, values, index)
+    return (
+        Value(kind, (pointer,))
+        if isinstance(kind, Packed)
+        else memory.load(em, pointer, kind, tag=tag)
+    )
+
+
+def write(em: Emitter, values: Value, index: Number, item: Value) -> None:
+    pointer, kind, tag = _address(em, values, index)
+    if isinstance(kind, Packed):
+        em.copy(pointer, item.regs[0], em.program.position_size)
+    else:
+        memory.store(em, pointer, em.convert(item, kind), tag=tag)
+
+
+def unpacked(em: Emitter, position: Value) -> Value:
+    return memory.load(em, position.regs[0], em.program.position)
+
+
+def pack(em: Emitter, position: Value, out: str) -> Value:
+    em.unit.positions.append((position.type, em.place()))
+    fitted = em.convert(position, em.program.position, FIELDS)
+    em.zero(out, em.program.position_size)
+    memory.store(em, out, fitted)
+    return Value(Packed(), (out,))
+
+
+def _pack_move(em: Emitter, move: Value) -> Value:
+    em.unit.moves.append((move.type, em.place()))
+    fitted, word = em.convert(move, em.program.move, MOVES), em.on_stack(8)
+    em.zero(word, 8)
+    memory.store(em, word, fitted)
+    return memory.load(em, word, WORD)
+
+
+def _unpack_move(em: Emitter, packed: Value) -> Value:
+    word = em.on_stack(8)
+    memory.store(em, word, em.convert(packed, WORD))
+    return memory.load(em, word, em.program.move)
+
+
+def _move_hash(em: Emitter, packed: Value, limit: Value) -> Value:
+    count, number, kind = index_of(em, limit).low, index_of(em, packed), em.program.move
+    if not (isinstance(kind, Int) and kind.high - kind.low < count):
+        mixed = integers.multiply(em, number, literal(0x1E37_79B9_7F4A_7C15))
+        number = integers.shift_right(em, mixed, literal(52))
+    return integers.value_of(integers.bit_and(em, number, literal(count - 1)))
+
+
+def _words(em: Emitter, value: Value) -> Value:
+    if isinstance(value.type, Packed):
+        return memory.load(em, value.regs[0], Record((UNSIGNED,) * (em.program.position_size // 8)))
+    number = integers.number_of(value)
+    if number is None:
+        raise Unsupported(f"a key that is a {name_of(value.type)}", "Return an int from the hook.")
+    parts = [integers.shift_right(em, number, literal(at)) for at in range(0, number.width, 64)]
+    return record([Value(UNSIGNED, (integers.sized(em, part, 64),)) for part in parts])
+
+
+def _word(em: Emitter, value: Value) -> str:
+    return integers.sized(em, index_of(em, value), 64)
+
+
+def _now(em: Emitter, work: Value) -> Value:
+    return Value(WORD, (em.op(f"load volatile i64, ptr {em.offset('%context', context.NOW)}"),))
+
+
+def _rarely(em: Emitter, value: Value) -> Value:
+    test = truth(em, value)
+    if isinstance(test, str):
+        test = em.call("i1", "llvm.expect.i1", f"i1 {test}", "i1 false")
+    return integers.from_test(em, test)
+
+
+def _prefetch(em: Emitter, values: Value, index: Value) -> Value:
+    pointer = _address(em, values, index_of(em, index))[0]
+    em.call("void", "llvm.prefetch.p0", f"ptr {pointer}", "i32 0", "i32 3", "i32 1")
+    return NONE
+
+
+def _load(em: Emitter, values: Value, index: Value) -> Value:
+    if not em.program.threads:
+        return read(em, values, index_of(em, index))
+    pointer, kind, _ = _address(em, values, index_of(em, index))
+    return Value(kind, (em.op(f"load atomic i64, ptr {pointer} acquire, align 8"),))
+
+
+def _store(em: Emitter, values: Value, index: Value, word: Value, always: bool = False) -> Value:
+    pointer, _, tag = _address(em, values, index_of(em, index))
+    if always or em.program.threads:
+        em.do(f"store atomic i64 {_word(em, word)}, ptr {pointer} release, align 8")
+    else:
+        em.do(f"store i64 {_word(em, word)}, ptr {pointer}{tag}")
+    return NONE
+
+
+def _exchange(em: Emitter, values: Value, index: Value, expected: Value, word: Value) -> Value:
+    pointer = _address(em, values, index_of(em, index))[0]
+    pair = em.op(
+        f"cmpxchg ptr {pointer}, i64 {_word(em, expected)}, i64 {_word(em, word)} acq_rel monotonic"
+    )
+    return integers.from_test(em, em.op(f"extractvalue {{i64, i1}} {pair}, 1"))
+
+
+HANDLERS: dict[Any, Callable[..., Value]] = {
+    primitives.pack_move: _pack_move,
+    primitives.unpack_move: _unpack_move,
+    primitives.move_hash: _move_hash,
+    primitives.rarely: _rarely,
+    primitives.publish: partial(_store, always=True),
+    primitives.words: _words,
+    primitives.now: _now,
+    primitives.prefetch: _prefetch,
+    primitives.load: _load,
+    primitives.store: _store,
+    primitives.exchange: _exchange,
+}

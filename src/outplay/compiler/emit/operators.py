@@ -1,0 +1,156 @@
+"""Arithmetic, and the operators that join, repeat and combine, for whichever types they meet."""
+
+import operator
+from typing import Any
+
+from outplay.compiler import prelude, subset
+from outplay.compiler.emit import floats, flow, integers, sequences, sets
+from outplay.compiler.emit.comparisons import by_cases, family_of
+from outplay.compiler.emit.emitter import Emitter
+from outplay.compiler.emit.folding import folded
+from outplay.compiler.emit.integers import Number, literal
+from outplay.compiler.emit.queries import is_number, is_open
+from outplay.compiler.errors import Unsupported
+from outplay.compiler.source.signs import PYTHON
+from outplay.compiler.types.kinds import (
+    FROZEN,
+    PLAIN,
+    TRUTH,
+    Bits,
+    Const,
+    Float,
+    List,
+    Value,
+    classes_of,
+    items_of,
+    name_of,
+    record,
+)
+from outplay.compiler.types.lattice import is_text
+
+_NEGATIVE = "a negative power of an int", "Make the base a float."
+_INTEGERS = {
+    "+": integers.add, "-": integers.subtract, "*": integers.multiply,
+    "&": integers.bit_and, "|": integers.bit_or, "^": integers.bit_xor,
+    "<<": integers.shift_left, ">>": integers.shift_right,
+}  # fmt: skip
+
+
+def binary(em: Emitter, op: str, a: Value, b: Value, in_place: bool = False) -> Value:
+    if in_place and not is_open(a) and any(map(_changes_in_place, classes_of(a.type))):
+        return _in_place(em, op, a, b)
+    if sets.is_set(a) and sets.is_set(b) and op in ("|", "&", "^", "-"):
+        return _like(em, a, sets.combine(em, op, a, b))
+    if isinstance(a.type, Const) and isinstance(b.type, Const):
+        return folded(em, PYTHON[op], a.type.value, b.type.value)
+    x, y = integers.number_of(a), integers.number_of(b)
+    if x and y and op != "/":
+        return _integer_operation(em, op, x, y, classes_of(a.type), classes_of(b.type))
+    if is_number(a) and is_number(b):
+        return floats.arithmetic(em, op, a, b)
+    if op == "+" and sequences.is_sequence(a) and sequences.is_sequence(b):
+        return concatenate(em, a, b)
+    if op == "*" and (x or y) and sequences.is_sequence(b if x else a):
+        return _repeat(em, *((b, a) if x else (a, b)))
+    if is_open(a) or is_open(b):
+        return by_cases(em, a, b, lambda left, right: binary(em, op, left, right, in_place))
+    if op == "%" and is_text(a.type):
+        raise Unsupported("formatting with %", "Join the parts with + or a plain f-string.")
+    if family_of(a) and family_of(b) and not floats.is_float(a) and not floats.is_float(b):
+        em.fail()
+    cause = f"{name_of(a.type)} {op} {name_of(b.type)}"
+    raise Unsupported(cause, "Make each side an int, a float, a tuple, a list or a set.")
+
+
+def _changes_in_place(cls: type) -> bool:
+    return not issubclass(cls, (*subset.ATOMS, tuple, frozenset))
+
+
+def _in_place(em: Emitter, op: str, a: Value, b: Value) -> Value:
+    if isinstance(a.type, List) and op == "+":
+        em.helper(prelude.List.extend, a, b)
+    elif sets.is_set(a) and is_open(b):
+        return flow.split(em, b, lambda known: _in_place(em, op, a, known))
+    elif sets.is_set(a) and sets.is_set(b) and op in ("|", "&", "^", "-"):
+        sets.assign(em, a, sets.combine(em, op, a, b))
+    else:
+        raise Unsupported(f"{op}= on this {name_of(a.type)}", f"Write a = a {op} b.")
+    return a
+
+
+def _like(em: Emitter, model: Value, members: Value) -> Value:
+    """A new set with the class of another."""
+    classes = classes_of(model.type)
+    if set not in classes:
+        return members
+    if classes == {set}:
+        return sets.boxed(em, members)
+    assert isinstance(members.type, Bits)
+    return Value(Bits(members.type.element, classes | FROZEN), members.regs)
+
+
+def _integer_operation(
+    em: Emitter, op: str, a: Number, b: Number, left: frozenset[type], right: frozenset[type]
+) -> Value:
+    if op == "**":
+        return _power(em, a, b)
+    if op in ("//", "%"):
+        return integers.value_of(integers.divide(em, a, b)[op == "%"])
+    if op not in _INTEGERS:
+        em.fail()
+    classes = PLAIN
+    if op in ("&", "|", "^") and bool in left and bool in right:
+        classes = TRUTH if left == right == TRUTH else PLAIN | TRUTH
+    return integers.value_of(_INTEGERS[op](em, a, b), classes)
+
+
+def _power(em: Emitter, base: Number, exponent: Number) -> Value:
+    em.guess(integers.compare(em, ">=", exponent, literal(0)), None, _NEGATIVE)
+    exponent = integers.within(em, exponent, 0, exponent.high)
+    if base.fixed and base.low == 2:
+        return integers.value_of(integers.shift_left(em, literal(1), exponent))
+    if exponent.fixed and exponent.low <= 8:
+        result = literal(1)
+        for _ in range(exponent.low):
+            result = integers.multiply(em, result, base)
+        return integers.value_of(result)
+    return em.helper(prelude.power, integers.value_of(base), integers.value_of(exponent))
+
+
+def concatenate(em: Emitter, a: Value, b: Value) -> Value:
+    cls = sequences.class_of(a)
+    if cls is not sequences.class_of(b):
+        em.fail()
+    if cls is list:
+        result = sequences.list_from(em, a)
+        em.helper(prelude.List.extend, result, b)
+        return result
+    first, second = items_of(a), items_of(b)
+    if first is not None and second is not None:
+        return record(first + second)
+    return sequences.joined(em, [a, b], cls)
+
+
+def _repeat(em: Emitter, values: Value, times: Value) -> Value:
+    items, cls = items_of(values), sequences.class_of(values)
+    if items is not None and isinstance(times.type, Const) and len(items) * times.type.value <= 16:
+        return record(items * times.type.value)
+    return sequences.finished(em, em.helper(prelude.repeated, values, times), cls)
+
+
+def unary(em: Emitter, op: str, value: Value) -> Value:
+    kind = value.type
+    if isinstance(kind, Const):
+        python: Any = {"-": operator.neg, "+": operator.pos, "~": operator.invert}[op]
+        return folded(em, python, kind.value)
+    if is_open(value):
+        return flow.split(em, value, lambda known: unary(em, op, known))
+    if isinstance(kind, Float) and op != "~":
+        reg = value.regs[0] if op == "+" else em.op(f"fneg double {value.regs[0]}")
+        return Value(Float(kind.maybe_int), (reg,))
+    number = integers.number_of(value)
+    if number is None:
+        raise Unsupported(f"{op} before a {name_of(kind)}", "Make it an int.")
+    if op != "+":
+        number = integers.subtract(em, literal(-1 if op == "~" else 0), number)
+    return integers.value_of(number)

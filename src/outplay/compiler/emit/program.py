@@ -1,0 +1,171 @@
+"""One build in the making: its types, its functions, its faults and what it may still spend."""
+
+from __future__ import annotations
+
+import ast
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias, TypeVar
+
+from outplay.compiler.emit.module import Module
+from outplay.compiler.errors import Place, Unsupported
+from outplay.compiler.primitives import Storage
+from outplay.compiler.runtime import context
+from outplay.compiler.runtime.build import Build, Fault, Root
+from outplay.compiler.source.world import World
+from outplay.compiler.types import layout
+from outplay.compiler.types.kinds import Cell, Closure, Run, Symbol, Type, cells_in, inner_types
+from outplay.compiler.types.lattice import Lattice
+from outplay.compiler.types.shape import widest
+
+_Made = TypeVar("_Made")
+
+Variable: TypeAlias = tuple[int, str]
+"""A scope's number, and a name in it."""
+
+Layouts: TypeAlias = dict[Cell, tuple[Type, bool]]
+
+MOST_STEPS = 600_000
+"""The budget: expressions read and instructions written, over all passes."""
+
+_MOST_PASSES = 60
+
+
+class Again(Exception):
+    """Something was learned that makes the rest of this pass pointless."""
+
+
+class Restart(Exception):
+    """As `Again`, for the passes of all the functions that are under way."""
+
+
+class Exhausted(Exception):
+    """The budget is spent. No handler of `Unsupported` may try another way."""
+
+
+def layouts_in(*kinds: Type) -> Layouts:
+    """How the lists and sets within these types are laid out at present."""
+    return {cell: (cell.type, cell.root.borrows) for kind in kinds for cell in cells_in(kind)}
+
+
+def still_hold(layouts: Layouts) -> bool:
+    return all((cell.type, cell.root.borrows) == seen for cell, seen in layouts.items())
+
+
+@dataclass(eq=False)
+class Unit:
+    """What the passes over one real function have learned, and what the current one has made."""
+
+    cells: dict[Any, Cell] = field(default_factory=dict)
+    carried: dict[Any, dict[Variable, Cell]] = field(default_factory=dict)
+    doubtful: set[tuple[ast.FunctionDef, str]] = field(default_factory=set)
+    """Variables that are read where they may be unset."""
+    iterated: set[ast.AST] = field(default_factory=set)
+    """Expressions whose value only a loop sees."""
+    notes: dict[Any, Any] = field(default_factory=dict)
+    """Choices of how to compile, such as not to unroll a loop, by what they are about."""
+
+    def begin_pass(self) -> None:
+        self.begun: dict[Closure, tuple[str, list[str | Variable]]] = {}
+        """The recursive functions, each with its name and its parameters."""
+        self.positions: list[tuple[Type, Place]] = []
+        self.moves: list[tuple[Type, Place]] = []
+        self.uses_arena = False
+        self.relied_on: Layouts = {}
+        """Layouts that a call has passed or returned, which another function may yet widen."""
+
+    def note(self, subject: Any, choice: Any = True) -> None:
+        """Make a choice that earlier code in this pass should have known."""
+        if self.notes.get(subject, False) != choice:
+            self.notes[subject] = choice
+            raise Again
+
+
+class Program:
+    def __init__(
+        self,
+        world: World,
+        outgrown: Counter[Any],
+        storage: Storage,
+        threads: bool,
+        base: Build | None,
+        functions: Mapping[str, Callable[..., Any]],
+    ) -> None:
+        self.world, self.storage, self.threads, self.base = world, storage, threads, base
+        self.functions = functions
+        self.lattice = Lattice(outgrown)
+        self.steps = 0
+        self.recursive: set[Closure] = set()
+        self.in_cycles: set[Closure] = set()
+        """Those, and the functions by which they call themselves."""
+        self.large: set[ast.FunctionDef] = set()
+        self.under_way: set[Closure] = set()
+        """The large functions that are being compiled."""
+        self.paths: dict[Any, int] = {}
+        self._derived: dict[tuple[int, Hashable], tuple[Any, Any]] = {}
+        if base:
+            for part in (*inner_types(base.position), *inner_types(base.move)):
+                if isinstance(part, Symbol):
+                    self.lattice.adopt(part)
+            self.take_shape(base.position, base.move)
+
+    def take_shape(self, position: Type, move: Type) -> None:
+        """Compile for these types from now on. All that was compiled is void."""
+        self.position, self.move = position, move
+        self.position_size = layout.padded_size(position)
+        if self.position_size > context.MAX_POSITION:
+            cause = f"a position of over {context.MAX_POSITION:,} bytes"
+            raise Unsupported(cause, "Keep less in it.")
+        if layout.size_of(move) > 8:
+            raise Unsupported("a move of over 64 bits", "Number the moves more tightly.")
+        self.lattice.field_bits = max(63, widest(position))
+        self.offsets = context.array_offsets(self.storage, self.position_size)
+        base = self.base
+        self.module = Module("kernel" if base else "rules", base.shared if base else {})
+        self.roots: dict[str, Root | Unsupported] = dict(base.roots) if base else {}
+        self.faults = {fault: code for code, fault in enumerate(base.faults if base else (), 1)}
+        self.helpers: dict[Any, Any] = {}
+        self._tables: dict[tuple[int, Run], tuple[Any, str | None]] = {}
+
+    def settled(self, unit: Unit, one_pass: Callable[[], _Made], place: Place) -> _Made:
+        """Compile again and again, with the types that the last pass found, until none changes."""
+        lattice, passes = self.lattice, 0
+        outer = lattice.changes, lattice.current_pass
+        try:
+            while passes < _MOST_PASSES:
+                unit.begin_pass()
+                lattice.changes, lattice.current_pass = 0, object()
+                try:
+                    made = one_pass()
+                    if not lattice.changes and still_hold(unit.relied_on):
+                        return made
+                except Again:
+                    continue
+                except Unsupported:
+                    if not lattice.changes and still_hold(unit.relied_on):
+                        raise
+                passes += 1
+        finally:
+            lattice.changes, lattice.current_pass = outer
+        raise Unsupported("a type that keeps changing", "Keep each variable to one type.", place)
+
+    def code_of(self, fault: Fault) -> int:
+        return self.faults.setdefault(fault, len(self.faults) + 1)
+
+    def derived(self, constant: Any, make: Callable[[Any], _Made], name: str = "") -> _Made:
+        """Something made from a constant once, so that later passes find the very same object."""
+        key = id(constant), name or make
+        if key not in self._derived:
+            self._derived[key] = constant, make(constant)
+        return self._derived[key][1]  # type: ignore[no-any-return]
+
+    def table(self, values: Any, kind: Run) -> str | None:
+        """A constant sequence as a global. None if its elements do not fit the type."""
+        if (id(values), kind) not in self._tables:
+            try:
+                name = self.module.table(layout.encode_all(values, kind.element))
+            except layout.Misfit:
+                name = None
+            self._tables[id(values), kind] = values, name
+        return self._tables[id(values), kind][1]

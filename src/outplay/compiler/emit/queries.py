@@ -1,0 +1,148 @@
+"""What any value can be asked: its truth, its size, and the int that it is."""
+
+from typing import Any
+
+from outplay.compiler import subset
+from outplay.compiler.emit import floats, flow, integers, sequences, sets
+from outplay.compiler.emit.emitter import Emitter, Test
+from outplay.compiler.emit.folding import folded
+from outplay.compiler.emit.integers import Number, literal
+from outplay.compiler.errors import Unsupported
+from outplay.compiler.types.kinds import (
+    NONE,
+    Closure,
+    Const,
+    Generator,
+    Maybe,
+    Method,
+    Record,
+    Run,
+    Series,
+    Symbol,
+    Type,
+    Value,
+    classes_of,
+    const,
+    is_scratch,
+    name_of,
+    parts_of,
+)
+from outplay.compiler.types.lattice import is_text
+
+
+def is_open(value: Value) -> bool:
+    """Whether an operation must be compiled once for each thing that the value can be."""
+    return isinstance(value.type, Symbol | Maybe)
+
+
+def is_number(value: Value) -> bool:
+    return floats.is_float(value) or integers.number_of(value) is not None
+
+
+def table_in(value: Value) -> dict[Any, Any] | None:
+    """The dict that a value is, if it is a constant one."""
+    kind = value.type
+    return kind.value if isinstance(kind, Const) and type(kind.value) in subset.TABLES else None
+
+
+def for_reading(value: Value) -> Value:
+    """A `Series` as the sequence that holds it, and any other value as it is."""
+    return Value(value.type.inner, value.regs) if isinstance(value.type, Series) else value
+
+
+def special(em: Emitter, value: Value, name: str, *arguments: Value) -> Value | None:
+    """Call a special method of one of the prelude's containers. None for any other value."""
+    kind = value.type
+    if not (isinstance(kind, Record) and is_scratch(kind)):
+        return None
+    if name not in dir(kind.cls):
+        raise Unsupported(f"this use of a {name_of(kind)}", "Use a list.")
+    return em.helper(getattr(kind.cls, name), value, *arguments)
+
+
+def range_parts(value: Value) -> list[Number] | None:
+    """A range's start, stop and step."""
+    if classes_of(value.type) != {range} or isinstance(value.type, Series):
+        return None
+    return [number for item in parts_of(value) or () if (number := integers.number_of(item))]
+
+
+def range_size(em: Emitter, start: Number, stop: Number, step: Number) -> Number:
+    short = integers.divide(em, integers.subtract(em, start, stop), step)[0]
+    return integers.extreme(em, ">", integers.subtract(em, literal(0), short), literal(0))
+
+
+def size(em: Emitter, value: Value) -> Value:
+    """`len(value)`."""
+    value = for_reading(value)
+    if isinstance(value.type, Const):
+        return folded(em, len, value.type.value)
+    if is_open(value):
+        return flow.split(em, value, lambda known: size(em, known))
+    if found := special(em, value, "__len__"):
+        return found
+    if sets.is_set(value):
+        return integers.value_of(integers.bit_count(em, sets.number_of(sets.frozen(em, value))))
+    if parts := range_parts(value):
+        count = range_size(em, *parts)
+        em.require(integers.compare(em, "<", count, literal(2**63)))
+        return integers.value_of(integers.within(em, count, 0, 2**63 - 1))
+    if sequences.is_sequence(value):
+        return integers.value_of(sequences.length(em, value))
+    em.fail()
+
+
+def truth(em: Emitter, value: Value) -> Test:
+    kind = value.type
+    if isinstance(kind, Const):
+        return folded(em, bool, kind.value) == const(True)
+    if isinstance(kind, Closure | Generator | Method):
+        return True
+    if is_open(value):
+        tested = flow.split(em, value, lambda known: integers.from_test(em, truth(em, known)))
+        return truth(em, tested)
+    if floats.is_float(value):
+        return em.op(f"fcmp une double {value.regs[0]}, 0.0")
+    if sets.is_set(value):
+        number = sets.number_of(sets.frozen(em, value))
+    elif parts := range_parts(value):
+        number = range_size(em, *parts)
+    else:
+        number = integers.number_of(value) or index_of(em, size(em, value))
+    return integers.compare(em, "!=", number, literal(0))
+
+
+def index_of(em: Emitter, value: Value) -> Number:
+    """A value where Python wants an int."""
+    if is_open(value):
+        value = flow.split(em, value, lambda known: integers.value_of(index_of(em, known)))
+    if value == NONE or is_text(value.type):
+        em.fail()
+    number = integers.number_of(value)
+    if number is None:
+        raise Unsupported(f"a {name_of(value.type)} where an int is needed", "Make it an int.")
+    return number
+
+
+def check_hashable(em: Emitter, value: Value) -> None:
+    """Python raises TypeError for a key that is or holds a list, a set or a dict."""
+    if not _is_hashable(value.type):
+        raise Unsupported(
+            f"a key that is or holds a list, a set or a dict, as this {name_of(value.type)} may,",
+            "Use a tuple or a frozenset.",
+        )
+
+
+def _is_hashable(kind: Type) -> bool:
+    if not all(cls.__hash__ for cls in classes_of(kind)):
+        return False
+    match kind:
+        case Const() if isinstance(kind.value, tuple):
+            return all(_is_hashable(Const(item)) for item in kind.value)
+        case Record():
+            return all(map(_is_hashable, kind.items))
+        case Maybe() | Series():
+            return _is_hashable(kind.inner)
+        case Run():
+            return _is_hashable(kind.element)
+    return True

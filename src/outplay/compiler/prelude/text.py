@@ -1,0 +1,120 @@
+"""The methods of strs."""
+
+import operator
+from typing import Any
+
+from outplay.compiler.prelude.primitives import assume, sealed
+from outplay.compiler.prelude.sequences import Sequence
+
+
+def text(value: Any) -> Any:
+    """The value, which must be a str."""
+    if not isinstance(value, str):
+        raise TypeError
+    return value
+
+
+def padding(fill: Any, count: int) -> Any:
+    if len(text(fill)) != 1:
+        raise TypeError
+    return fill * count
+
+
+def stripped(letters: Any, letter: Any) -> Any:
+    return letter.isspace() if letters is None else letter in text(letters)
+
+
+def recased(letter: Any, other: Any) -> Any:
+    assume(letter != "Σ", "a change of case in Greek", "Look the letters up in a dict.")
+    return other
+
+
+class Text:
+    def find(self: Any, part: Any, start: int = 0, /) -> int:
+        size = len(text(part))
+        for n in range(max(0, start + len(self)) if start < 0 else start, len(self) - size + 1):
+            if self[n] == part if size == 1 else self[n : n + size] == part:
+                return n
+        return -1
+
+    def index(self: Any, part: Any, start: int = 0, /) -> Any:
+        found = Text.find(self, part, start)
+        if found < 0:
+            raise ValueError
+        return found
+
+    def count(self: Any, part: Any, /) -> int:
+        if len(text(part)) == 1:
+            return Sequence.count(self, part[0])
+        total, at = 0, Text.find(self, part)
+        while at >= 0:
+            total, at = total + 1, Text.find(self, part, at + max(1, len(part)))
+        return total
+
+    def startswith(self: Any, part: Any, /) -> Any:
+        options = part if isinstance(part, tuple) else (part,)
+        return any(self[: len(text(one))] == one for one in options)
+
+    def endswith(self: Any, part: Any, /) -> Any:
+        options = part if isinstance(part, tuple) else (part,)
+        return any(self[max(0, len(self) - len(text(one))) :] == one for one in options)
+
+    def join(self: Any, parts: Any, /) -> Any:
+        letters: Any = []
+        first = True
+        for part in parts:
+            if not first:
+                letters.extend(self)
+            letters.extend(text(part))
+            first = False
+        return sealed(letters, str)
+
+    def replace(self: Any, old: Any, new: Any, count: int = -1, /) -> Any:
+        assume(len(text(old)) > 0, "replacing an empty str", "Use join.")
+        new, count = text(new), operator.index(count)
+        letters: Any = []
+        at = 0
+        while at < len(self):
+            if count != 0 and self[at : at + len(old)] == old:
+                letters.extend(new)
+                at, count = at + len(old), count - 1
+            else:
+                letters.append(self[at])
+                at += 1
+        return sealed(letters, str)
+
+    def ljust(self: Any, width: int, fill: str = " ", /) -> Any:
+        return self + padding(fill, width - len(self))
+
+    def rjust(self: Any, width: int, fill: str = " ", /) -> Any:
+        return padding(fill, width - len(self)) + self
+
+    def lstrip(self: Any, letters: Any = None, /) -> Any:
+        kept = (n for n in range(len(self)) if not stripped(letters, self[n]))
+        return self[next(kept, len(self)) :]
+
+    def rstrip(self: Any, letters: Any = None, /) -> Any:
+        kept = (n for n in range(len(self), 0, -1) if not stripped(letters, self[n - 1]))
+        return self[: next(kept, 0)]
+
+    def strip(self: Any, letters: Any = None, /) -> Any:
+        return Text.rstrip(Text.lstrip(self, letters), letters)
+
+    def split(self: Any, sep: str) -> Any:
+        assume(sep is not None, "split at white space", "Give it the separator.")
+        if len(text(sep)) == 0:
+            raise ValueError
+        parts, at = [], 0
+        while (found := Text.find(self, sep, at)) >= 0:
+            parts.append(self[at:found])
+            at = found + len(sep)
+        return [*parts, self[at:]]
+
+    def upper(self: Any) -> Any:
+        return "".join(letter.upper() for letter in self)
+
+    def lower(self: Any) -> Any:
+        return "".join(recased(letter, letter.lower()) for letter in self)
+
+    def swapcase(self: Any) -> Any:
+        return "".join(recased(letter, letter.swapcase()) for letter in self)

@@ -1,0 +1,127 @@
+"""How a kernel is written: its marks, its memory, and the few operations that Python cannot spell.
+
+The functions here give the Python meaning. The compiler knows each one and gives the native one.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, TypeAlias, TypeVar
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def kernel(function: _Function) -> _Function:
+    """Marks code that is written to keep its ints within a word, which then goes unchecked.
+
+    An exception that it raises by name comes out of native code as that exception.
+    """
+    function.__outplay_mark__ = "kernel"  # type: ignore[attr-defined]
+    return function
+
+
+def boundary(function: _Function) -> _Function:
+    """Marks a way from a kernel into a game's own code. Scratch lists live until it returns."""
+    function.__outplay_mark__ = "boundary"  # type: ignore[attr-defined]
+    return function
+
+
+def mark_of(function: Any) -> Literal["kernel", "boundary"] | None:
+    return getattr(function, "__outplay_mark__", None)
+
+
+class Between(NamedTuple):
+    """Annotates an int parameter of a boundary or of a kernel's entry. A plain `int` is a word."""
+
+    low: int
+    high: int
+
+
+Packed: TypeAlias = Annotated[Any, "packed"]
+"""Annotates a parameter or a result that is a position."""
+
+PackedMove: TypeAlias = Annotated[Any, "packed move"]
+"""Annotates a parameter that is what `pack_move` gave."""
+
+
+class Array(NamedTuple):
+    """One of a kernel's arrays. An element that is a number is a tuple of so many words."""
+
+    length: int
+    element: Literal["int", "unsigned", "float", "position"] | int = "int"
+    shared: bool = False
+    """Whether all threads have the same one. Whoever runs the kernel then supplies its memory."""
+
+
+Storage: TypeAlias = Mapping[str, Array]
+
+_LISTED = 4096
+
+
+class Work:
+    """One thread's memory: an attribute for each array. In Python a long array is a dict."""
+
+    def __init__(self, storage: Storage, clock: Callable[[], int] = int) -> None:
+        self.clock = clock
+        for name, array in storage.items():
+            listed = array.length <= _LISTED and not array.shared
+            setattr(self, name, [0] * array.length if listed else {})
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+
+
+def now(work: Work) -> int:
+    """The time, as whoever runs the kernel has last told it."""
+    return work.clock()
+
+
+def rarely(test: bool) -> bool:
+    """The test, which is seldom true."""
+    return test
+
+
+def pack_move(move: Any) -> Any:
+    """A move in the form that an array holds: natively one word, even for a tuple."""
+    return move
+
+
+def unpack_move(packed: Any) -> Any:
+    """The move that `pack_move` was given."""
+    return packed
+
+
+def move_hash(packed: Any, count: int) -> int:
+    """A number below `count`, a power of two up to 4,096, that tells most moves apart."""
+    return hash(packed) % count
+
+
+def words(value: Any) -> tuple[int, ...]:
+    """An int or a position as unsigned 64-bit words. Only native code needs it."""
+    raise NotImplementedError
+
+
+def prefetch(array: Any, index: int) -> None:
+    """Start to fetch a word from memory, ahead of its use."""
+
+
+def load(array: Any, index: int) -> int:
+    """Read a word that the kernel's other threads write. Later reads stay after it."""
+    return int(array[index])
+
+
+def store(array: Any, index: int, word: int) -> None:
+    """Write a word that the kernel's other threads read. Earlier writes stay before it."""
+    array[index] = word
+
+
+def publish(array: Any, index: int, word: int) -> None:
+    """As `store`, for a word that is read from outside while the kernel runs."""
+    array[index] = word
+
+
+def exchange(array: Any, index: int, expected: int, word: int) -> bool:
+    """Write a word if it still is as expected, as one step."""
+    if array[index] != expected:
+        return False
+    array[index] = word
+    return True

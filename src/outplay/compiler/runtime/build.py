@@ -1,0 +1,79 @@
+"""What the compiler leaves behind: all that it takes to call the code, or to build on it."""
+
+import sys
+from typing import Any, Literal, NamedTuple
+
+from outplay.compiler.errors import Place, Unsupported
+from outplay.compiler.types import layout
+from outplay.compiler.types.kinds import Const, Int, Maybe, Type
+
+
+class Fault(NamedTuple):
+    """A reason for native code to give up. Its code is its place in a build's list, from 1."""
+
+    kind: Literal["error", "guess", "signal", "stopped"]
+    """An error that Python should raise too; a failed guess; a kernel's own exception; or the
+    `STOP` word, seen in a loop."""
+    place: Place
+    detail: Any = None
+    """A signal's class, or the site to widen after a guess. With no site, Python takes over."""
+    cause: str = ""
+    remedy: str = ""
+
+
+class Root(NamedTuple):
+    """A function that is called from outside: by Python, or by a kernel that is built later."""
+
+    symbol: str
+    parameters: tuple[Type, ...]
+    result: Type
+
+    @property
+    def range(self) -> tuple[int, int] | None:
+        """The least and the greatest result, None aside, if it is an int."""
+        kind = self.result.inner if isinstance(self.result, Maybe) else self.result
+        if isinstance(kind, Const) and isinstance(kind.value, int):
+            return kind.value, kind.value
+        return (kind.low, kind.high) if isinstance(kind, Int) else None
+
+
+class Build(NamedTuple):
+    position: Type
+    move: Type
+    roots: dict[str, Root | Unsupported]
+    """Its base's, then its own. A culprit's number is its place here."""
+    faults: tuple[Fault, ...]
+    caches: int
+    """How many functions keep their results."""
+    shared: dict[str, str]
+    """For a later build: the text of the roots that are small enough to be put in line."""
+    code: bytes = b""
+    trial_seconds: float = 0.0
+    """The longest that it took to compare one position with Python."""
+
+    @property
+    def position_size(self) -> int:
+        return layout.padded_size(self.position)
+
+    def holds(self, position: Any) -> bool:
+        return self.pack(position) is not None
+
+    def pack(self, position: Any) -> bytes | None:
+        """A position's bytes, or None if this code was not compiled for it."""
+        try:
+            return layout.encode(position, self.position).ljust(self.position_size, b"\0")
+        except layout.Misfit:
+            return None
+
+    def pack_move(self, move: Any) -> int | None:
+        try:
+            data = layout.encode(move, self.move).ljust(8, b"\0")
+        except layout.Misfit:
+            return None
+        return int.from_bytes(data, sys.byteorder, signed=True)
+
+    def position_from(self, data: bytes) -> Any:
+        return layout.decode(data, self.position)
+
+    def move_from(self, word: int) -> Any:
+        return layout.decode(word.to_bytes(8, sys.byteorder, signed=True), self.move)

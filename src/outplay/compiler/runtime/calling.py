@@ -1,0 +1,117 @@
+"""Calls compiled code: a thread's memory, the arguments, the answer, and a fault's details."""
+
+import ctypes
+import mmap
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from outplay import watchdog
+from outplay.compiler.primitives import Storage
+from outplay.compiler.runtime import context
+from outplay.compiler.runtime.build import Build, Fault, Root
+from outplay.compiler.runtime.machine import Library
+from outplay.compiler.types import layout
+from outplay.compiler.types.kinds import WORD, Packed
+
+_HUGE_PAGE = 2**21
+
+
+class Memory:
+    """Zeroed pages, which take no room until they are touched."""
+
+    def __init__(self, size: int, huge: bool = False) -> None:
+        spare = _HUGE_PAGE if huge and size >= _HUGE_PAGE // 2 else 0
+        private = {} if sys.platform == "win32" else {"flags": mmap.MAP_PRIVATE}
+        pages = mmap.mmap(-1, size + 2 * spare, **private)
+        address = ctypes.addressof(ctypes.c_char.from_buffer(pages))
+        skipped = -address % spare if spare else 0
+        if spare and hasattr(mmap, "MADV_HUGEPAGE"):
+            # A table is read at random, and with small pages most reads would miss the TLB too.
+            with suppress(OSError):
+                pages.madvise(mmap.MADV_HUGEPAGE)
+        self.address = address + skipped
+        self.bytes = memoryview(pages)[skipped : skipped + size]
+
+    def words(self, start: int, count: int, code: Any = "q") -> Any:
+        return self.bytes[start : start + 8 * count].cast(code)
+
+    def zero(self, start: int, size: int) -> None:
+        ctypes.memset(self.address + start, 0, size)
+
+
+class Faulted(Exception):
+    """A root has met an error or a failed guess, with this position and this word."""
+
+    def __init__(self, fault: Fault, root: str, position: Any, word: int) -> None:
+        self.fault, self.root, self.position, self.word = fault, root, position, word
+
+
+class Context:
+    """One thread's memory for a build, laid out as `context` draws it."""
+
+    def __init__(self, build: Build, library: Library, storage: Storage) -> None:
+        self._build, self._library, self._storage = build, library, storage
+        self._position_size = build.position_size
+        self._offsets = context.array_offsets(storage, self._position_size)
+        self._start = build.caches * context.CACHE
+        self._memory = Memory(self._start + self._offsets[""])
+        self._header = self._memory.words(self._start, context.POSITION // 8)
+        self._functions: dict[str, Callable[..., None]] = {}
+        self._shared: list[Memory] = []
+
+    def array(self, name: str) -> Any:
+        """One of the kernel's arrays of numbers."""
+        declared = self._storage[name]
+        code = "d" if declared.element == "float" else "q"
+        return self._memory.words(self._start + self._offsets[name], declared.length, code)
+
+    def zero(self, name: str) -> None:
+        self._memory.zero(self._start + self._offsets[name], 8 * self._storage[name].length)
+
+    def share(self, name: str, memory: Memory) -> None:
+        self._memory.words(self._start + self._offsets[name], 1)[0] = memory.address
+        self._shared.append(memory)
+
+    def tell_time(self, now: int) -> None:
+        self._header[context.NOW // 8] = now
+
+    def packed_position(self, name: str, index: int) -> bytes:
+        """An element of an array of positions."""
+        return self._read(self._offsets[name] + index * self._position_size, self._position_size)
+
+    def call(self, name: str, position: bytes, *words: int) -> Any:
+        """A root's answer. A kernel's own exception is raised as it is."""
+        if name not in self._functions:
+            self._functions[name] = self._library.function(f"export.{name}")
+        header, thread = self._header, threading.get_ident()
+        header[context.FAULT // 8] = header[context.STOP // 8] = 0
+        watchdog.native_calls[thread] = partial(header.__setitem__, context.STOP // 8, 1)
+        try:
+            address = self._memory.address + self._start
+            self._functions[name](address, position, *(*words, 0, 0, 0, 0)[:4])
+        finally:
+            del watchdog.native_calls[thread]
+        if code := header[context.FAULT // 8]:
+            raise self._exception(self._build.faults[code - 1])
+        root = self._build.roots[name]
+        assert isinstance(root, Root)
+        if root.result == WORD:
+            return int.from_bytes(self._read(context.ANSWER, 8), sys.byteorder, signed=True)
+        kind = self._build.position if isinstance(root.result, Packed) else root.result
+        return layout.decode(self._read(context.ANSWER, layout.size_of(kind)), kind)
+
+    def _exception(self, fault: Fault) -> BaseException:
+        if fault.kind == "signal":
+            return fault.detail()  # type: ignore[no-any-return]
+        if fault.kind == "stopped":
+            return watchdog.Overdue(fault.place)
+        root = list(self._build.roots)[self._header[context.CULPRIT // 8]]
+        position = self._build.position_from(self._read(context.POSITION, self._position_size))
+        return Faulted(fault, root, position, self._header[context.ARGUMENT // 8])
+
+    def _read(self, offset: int, size: int) -> bytes:
+        return bytes(self._memory.bytes[self._start + offset : self._start + offset + size])

@@ -1,0 +1,1 @@
+"""What is read from Python: functions as syntax trees, and the constants that they name."""

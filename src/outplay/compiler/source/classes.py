@@ -1,0 +1,126 @@
+"""Which classes and constants behave only in ways that the compiler knows."""
+
+import enum
+import functools
+import operator
+import sys
+import types
+import typing
+from collections.abc import Iterable
+from typing import Any
+
+from outplay.compiler import subset
+from outplay.compiler.errors import Place, Unsupported
+
+_INERT = (
+    types.FunctionType, types.BuiltinFunctionType, types.ModuleType, type, enum.EnumType, slice,
+    functools.partial, functools._lru_cache_wrapper, operator.itemgetter,
+)  # fmt: skip
+"""These are equal only to themselves, or can be compared without running a user's code."""
+_OF_TUPLES = frozenset(dir(tuple))
+
+
+def is_library(thing: Any) -> bool:
+    """Whether a function or a class comes with Python."""
+    if isinstance(thing, types.FunctionType):
+        space = thing.__globals__
+        made = thing.__code__.co_filename == "<string>"
+        return _is_standard(space) or (made and "_tuple_new" in space)
+    module = sys.modules.get(getattr(thing, "__module__", None) or "builtins")
+    name = getattr(thing, "__name__", "")
+    if module is None or not _is_standard(vars(module)):
+        return False
+    # A class that a library made for a user has the library's module, but is not found in it.
+    return module.__name__ == "builtins" or vars(module).get(name) is thing
+
+
+def _is_standard(space: dict[str, Any]) -> bool:
+    """Whether these are the names of a standard module, and not of a user's file with its name."""
+    if str(space.get("__name__")).partition(".")[0] not in sys.stdlib_module_names:
+        return False
+    file = space.get("__file__") or ""
+    return not file.endswith(".py") or file.startswith(typing.__file__.removesuffix("typing.py"))
+
+
+def is_named_tuple(cls: Any) -> bool:
+    return isinstance(cls, type) and issubclass(cls, tuple) and hasattr(cls, "_fields")
+
+
+def special_members(cls: type) -> dict[str, Any]:
+    """The members of one class, not of its bases, that Python may call unasked."""
+    return {
+        name: member
+        for name, member in vars(cls).items()
+        if name.startswith("__")
+        and name.endswith("__")
+        and (callable(member) or hasattr(type(member), "__get__") or name in _OF_TUPLES)
+        and name != "__doc__"
+    }
+
+
+def check_class(cls: type) -> None:
+    """Refuse a class whose instances do more than hold values and have ordinary methods."""
+    kept = issubclass(cls, enum.Enum) or is_named_tuple(cls)
+    known = kept or not issubclass(cls, int | str | tuple)
+    if type(cls).__module__ not in ("builtins", "abc", "enum") or not known:
+        raise _foreign(cls)
+    for base in cls.__mro__:
+        if base in subset.BASES or base is typing.Generic:
+            continue
+        if is_library(base):
+            raise _foreign(cls)
+        for name, member in special_members(base).items():
+            function = getattr(member, "__func__", member)
+            if name in ("__new__", "__init__"):
+                # Compiled code makes NamedTuples, and only reads the instances of other classes.
+                allowed = not is_named_tuple(cls) or is_library(function)
+            else:
+                allowed = name in subset.SPECIAL_METHODS and member is not None
+            if not allowed:
+                code = getattr(function, "__code__", None)
+                written = code and not code.co_filename.startswith("<string")
+                raise Unsupported(
+                    f"{base.__name__}.{name}",
+                    "Give the method an ordinary name, and call it by that."
+                    if written
+                    else f"Make {base.__name__} a NamedTuple or an Enum.",
+                    Place(code.co_filename, code.co_firstlineno) if code and written else None,
+                )
+
+
+def _foreign(cls: type) -> Unsupported:
+    if cls.__module__ == "numpy":
+        return Unsupported(f"NumPy's {cls.__name__}", "Keep its tolist() in the constant.")
+    return Unsupported(f"the class {cls.__name__}", "Use plain ints, tuples, lists and Enums.")
+
+
+def check_data(value: Any, deep: bool = True) -> None:
+    """Refuse a constant if comparing it, or any of its parts, could run code that is not known."""
+    cls = type(value)
+    if cls in subset.ATOMS or cls in _INERT:
+        return
+    if cls not in subset.CONTAINERS:
+        check_class(cls)
+    if cls in subset.TABLES:
+        _check_all(value)
+        _check_all(value.values() if deep else ())
+    elif deep and (cls in subset.CONTAINERS or isinstance(value, tuple)):
+        _check_all(value)
+
+
+def _check_all(values: Iterable[Any]) -> None:
+    if not subset.ATOMS.issuperset(map(type, values)):
+        for value in values:
+            check_data(value)
+
+
+def in_steady_order(members: Iterable[Any]) -> list[Any]:
+    """A set's members in Python's order, or sorted where that changes from run to run."""
+
+    def is_steady(member: Any) -> bool:
+        if isinstance(member, tuple):
+            return all(map(is_steady, member))
+        return type(member) in (int, bool, float)
+
+    listed = list(members)
+    return listed if all(map(is_steady, listed)) else sorted(listed, key=repr)

@@ -1,0 +1,96 @@
+"""The one list of the Python that compiles. Whatever is not here is left to Python.
+
+The compiler asks this list before it tries anything, and a test holds docs/compiler.md to it.
+"""
+
+import ast
+import collections
+import enum
+import functools
+import itertools
+import math
+import operator
+import types
+from collections.abc import Callable
+from typing import Any
+
+STATEMENTS: dict[type[ast.stmt], str] = {
+    ast.If: "if", ast.For: "for", ast.While: "while", ast.Break: "break", ast.Continue: "continue",
+    ast.Return: "return", ast.Raise: "raise", ast.Assert: "assert", ast.Delete: "del x[i]",
+    ast.Nonlocal: "nonlocal", ast.Match: "match", ast.Global: "", ast.FunctionDef: "", ast.Pass: "",
+    ast.Assign: "", ast.AugAssign: "", ast.AnnAssign: "", ast.Expr: "",
+}  # fmt: skip
+"""Each with its name in the manual, unless it goes without saying."""
+
+EXPRESSIONS: tuple[type[ast.expr], ...] = (
+    ast.Name, ast.Constant, ast.Attribute, ast.Subscript, ast.Call, ast.BinOp, ast.UnaryOp,
+    ast.BoolOp, ast.Compare, ast.IfExp, ast.NamedExpr, ast.Tuple, ast.List, ast.Set, ast.Dict,
+    ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.JoinedStr,
+)  # fmt: skip
+
+BUILT_INS: tuple[Callable[..., Any], ...] = (
+    abs, all, any, bin, bool, chr, dict, divmod, enumerate, filter, float, format, frozenset, int,
+    isinstance, iter, len, list, map, max, min, next, ord, pow, range, reversed, round, set, sorted,
+    str, sum, tuple, type, zip,
+)  # fmt: skip
+
+LIBRARY: dict[types.ModuleType, str] = {
+    math: "ceil exp floor log log2 prod sqrt tanh",
+    itertools: "chain combinations pairwise permutations product",
+    functools: "reduce",
+    collections: "Counter defaultdict deque",
+    operator: "add and_ eq floordiv ge gt index itemgetter le lshift lt mod mul ne or_ pow rshift "
+    "sub truediv xor",
+}
+
+FUNCTIONS: frozenset[Callable[..., Any]] = frozenset(
+    [
+        *BUILT_INS,
+        *(getattr(module, name) for module, names in LIBRARY.items() for name in names.split()),
+        itertools.chain.from_iterable,
+    ]
+)
+
+_OF_DICTS = "get items keys pop setdefault values"
+_OF_FROZENSETS = (
+    "copy difference intersection isdisjoint issubset issuperset symmetric_difference union"
+)
+METHODS: dict[type, str] = {
+    int: "bit_count bit_length",
+    str: "count endswith find index join ljust lower lstrip replace rjust rstrip split startswith "
+    "strip swapcase upper",
+    tuple: "count index",
+    list: "append clear copy count extend index insert pop remove reverse sort",
+    frozenset: _OF_FROZENSETS,
+    set: f"{_OF_FROZENSETS} add clear difference_update discard intersection_update pop remove "
+    "update",
+    dict: f"copy {_OF_DICTS}",
+    collections.defaultdict: _OF_DICTS,
+    collections.Counter: f"{_OF_DICTS} most_common",
+    collections.deque: "append appendleft extend pop popleft",
+}
+
+ATOMS: frozenset[type] = frozenset({type(None), bool, int, float, str, bytes, range})
+TABLES: frozenset[type] = frozenset(
+    {dict, collections.Counter, collections.defaultdict, collections.OrderedDict}
+)
+VIEWS: frozenset[type] = frozenset({type({}.keys()), type({}.values()), type({}.items())})
+CONTAINERS: frozenset[type] = frozenset({tuple, list, set, frozenset}) | TABLES | VIEWS
+
+ANY_METHOD: frozenset[type] = frozenset({bool, int, float, str, range})
+"""A constant of these classes may use all its methods, as Python then works the call out."""
+
+BASES: frozenset[type] = frozenset(
+    {object, int, str, tuple, enum.Enum, enum.ReprEnum, enum.IntEnum, enum.StrEnum}
+)
+"""The classes of Python's own that a game's classes may rest on."""
+
+SPECIAL_METHODS: frozenset[str] = frozenset(
+    f"__{name}__"
+    for name in (
+        "annotate", "annotate_func", "call", "class_getitem", "dict", "format", "getnewargs",
+        "hash", "init_subclass", "new_member", "reduce", "reduce_ex", "replace", "repr", "str",
+        "weakref",
+    )
+)  # fmt: skip
+"""Those that a class may define: each is compiled where it applies, or never applies."""

@@ -1,0 +1,1 @@
+"""What the compiler knows about values, and how they lie in memory."""

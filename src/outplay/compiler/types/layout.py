@@ -1,0 +1,228 @@
+"""Where a value's parts lie in memory, and the same bytes made and read by Python.
+
+Parts follow each other with no padding, each as narrow as its range allows. A tuple or str of known
+greatest length lies *flat* inside its container, after its length if that can vary. In a list it is
+a pointer and a length instead, since a list's element may be overwritten while it is still in use.
+"""
+
+import array
+import struct
+import sys
+from typing import Any
+
+from outplay.compiler.errors import Unsupported
+from outplay.compiler.types.kinds import (
+    LONG,
+    Bits,
+    Const,
+    Float,
+    Int,
+    List,
+    Maybe,
+    Never,
+    Record,
+    Run,
+    Set,
+    Symbol,
+    Type,
+    bits_for,
+    identity,
+    leaves,
+    name_of,
+    span_of,
+    universe,
+)
+
+_CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
+
+
+class Misfit(Exception):
+    """A Python value lies outside the type that it was to be written as."""
+
+
+def as_int(kind: Int | Symbol | Bits) -> Int:
+    """The range of the number that stands for a value."""
+    if isinstance(kind, Symbol):
+        return Int(0, kind.choices[-1])
+    return Int(0, 2 ** universe(kind.element) - 1) if isinstance(kind, Bits) else kind
+
+
+def is_flat(kind: Run, flat: bool) -> bool:
+    return flat and kind.longest < LONG
+
+
+def length_size(kind: Run) -> int:
+    return 0 if kind.shortest == kind.longest else size_of(Int(0, kind.longest))
+
+
+def size_of(kind: Type, flat: bool = True) -> int:
+    match kind:
+        case Int() | Symbol() | Bits():
+            number = as_int(kind)
+            size = -(-bits_for(number.low, number.high) // 8)
+            return next((n for n in (1, 2, 4) if size <= n), -(-size // 8) * 8)
+        case Float() | List() | Set():
+            return 8
+        case Maybe():
+            return 1 + size_of(kind.inner, flat)
+        case Record():
+            return sum(size_of(item, flat) for item in kind.items)
+        case Run():
+            inside = length_size(kind) + kind.longest * size_of(kind.element)
+            return inside if is_flat(kind, flat) else 16
+        case Const() | Never():
+            return 0
+    raise Unsupported(
+        f"keeping a {name_of(kind)} in a list, or in a tuple that is indexed or stored,",
+        "Keep numbers, strs, tuples and lists there.",
+    )
+
+
+def padded_size(kind: Type) -> int:
+    """In whole words, as a position is kept."""
+    return max(8, -(-size_of(kind) // 8) * 8)
+
+
+def signature(kind: Type, flat: bool = True) -> Any:
+    """Two types with equal signatures write a value that fits both as the same bytes."""
+    match kind:
+        case Maybe():
+            return Maybe, signature(kind.inner, flat)
+        case Record():
+            return tuple(signature(item, flat) for item in kind.items)
+        case Run():
+            shape = (length_size(kind), kind.longest) if is_flat(kind, flat) else None
+            return Run, shape, signature(kind.element)
+        case Bits():
+            return Bits, size_of(kind), numbering(kind.element)
+        case Const():
+            return kind
+    return type(kind), size_of(kind)
+
+
+def numbering(element: Type) -> Any:
+    """Two sets with equal numberings give an element the same bit."""
+    parts = [leaf if isinstance(leaf, Symbol) else span_of(leaf) for leaf in leaves(element)]
+    return parts[0][0] if isinstance(parts[0], tuple) else parts[0], *parts[1:]
+
+
+def bit_of(value: Any, element: Type) -> int:
+    """The bit that stands for a member of a set."""
+    if isinstance(element, Record):
+        if type(value) is not element.cls or len(value) != len(element.items):
+            raise Misfit
+        bit = 0
+        for part, item in zip(value, element.items, strict=True):
+            bit = bit * universe(item) + bit_of(part, item)
+        return bit
+    if isinstance(element, Symbol):
+        return element.choices.index(_number(value, element))
+    if not isinstance(element, Int):
+        raise Misfit
+    return _number(value, element) - span_of(element)[0]
+
+
+def _member(bit: int, element: Type) -> Any:
+    if isinstance(element, Record):
+        parts = []
+        for item in reversed(element.items):
+            bit, part = divmod(bit, universe(item))
+            parts.append(_member(part, item))
+        return tuple.__new__(element.cls, reversed(parts))
+    if isinstance(element, Symbol):
+        return element.values[bit]
+    assert isinstance(element, Int)
+    return _of_class(bit + span_of(element)[0], element)
+
+
+def _of_class(number: int, kind: Int) -> Any:
+    """Compiled code treats alike all the classes that a number may have, so any one will do."""
+    for cls in () if int in kind.classes else kind.classes:
+        members: Any = (False, True) if cls is bool else cls
+        for member in members:
+            if member == number:
+                return member
+    return number
+
+
+def _number(value: Any, kind: Int | Symbol | Bits) -> int:
+    if isinstance(kind, Int):
+        if type(value) in kind.classes and kind.low <= value <= kind.high:
+            return int(value)
+    elif isinstance(kind, Symbol):
+        if (number := kind.numbers.get(identity(value))) is not None:
+            return number
+    elif type(value) in kind.classes:
+        return sum(1 << bit_of(member, kind.element) for member in value)
+    raise Misfit
+
+
+def encode(value: Any, kind: Type) -> bytes:
+    """A value laid out flat."""
+    match kind:
+        case Int() | Symbol() | Bits():
+            number = _number(value, kind)
+            return number.to_bytes(size_of(kind), sys.byteorder, signed=number < 0)
+        case Record() if type(value) is kind.cls and len(value) == len(kind.items):
+            return b"".join([encode(*pair) for pair in zip(value, kind.items, strict=True)])
+        case Run() if type(value) is kind.cls and kind.shortest <= len(value) <= kind.longest:
+            if kind.longest >= LONG:
+                raise Misfit
+            head = (
+                len(value).to_bytes(length_size(kind), sys.byteorder) if length_size(kind) else b""
+            )
+            return (head + encode_all(value, kind.element)).ljust(size_of(kind), b"\0")
+        case Maybe():
+            return bytes(size_of(kind)) if value is None else b"\1" + encode(value, kind.inner)
+        case Float() if type(value) is float or (
+            kind.maybe_int and type(value) is int and abs(value) <= 2**53
+        ):
+            return struct.pack("d", value)
+        case Const() if identity(value) == identity(kind.value):
+            return b""
+    raise Misfit
+
+
+def encode_all(values: Any, kind: Type) -> bytes:
+    """Values of one type, one after another."""
+    if isinstance(kind, Int) and len(values) > 8 and (code := _CODES.get(size_of(kind))):
+        known = kind.classes.issuperset(map(type, values))
+        if not (known and kind.low <= min(values) and max(values) <= kind.high):
+            raise Misfit
+        return array.array(code if kind.low < 0 else code.upper(), list(values)).tobytes()
+    return b"".join([encode(part, kind) for part in values])
+
+
+def decode(data: bytes, kind: Type) -> Any:
+    """The value that `encode` wrote at the start of `data`."""
+    match kind:
+        case Int():
+            return _of_class(_read(data, size_of(kind), kind.low < 0), kind)
+        case Symbol():
+            return kind.values[kind.choices.index(_read(data, size_of(kind)))]
+        case Bits():
+            bits = _read(data, size_of(kind))
+            members = (bit for bit in range(bits.bit_length()) if bits >> bit & 1)
+            return frozenset(_member(bit, kind.element) for bit in members)
+        case Record():
+            parts = []
+            for item in kind.items:
+                parts.append(decode(data, item))
+                data = data[size_of(item) :]
+            return tuple.__new__(kind.cls, parts)
+        case Run():
+            head, step = length_size(kind), size_of(kind.element)
+            count = _read(data, head) if head else kind.longest
+            parts = [decode(data[head + n * step :], kind.element) for n in range(count)]
+            return "".join(parts) if kind.cls is str else kind.cls(parts)
+        case Maybe():
+            return decode(data[1:], kind.inner) if data[0] else None
+        case Float():
+            return struct.unpack_from("d", data)[0]
+        case Const():
+            return kind.value
+    raise Misfit
+
+
+def _read(data: bytes, size: int, signed: bool = False) -> int:
+    return int.from_bytes(data[:size], sys.byteorder, signed=signed)

@@ -1,0 +1,138 @@
+"""Asks compiled code and Python every question about a position, and compares their answers."""
+
+import random
+import time
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from outplay import rules, watchdog
+from outplay.compiler.compilation import Code
+from outplay.compiler.errors import REPORT, Disagreement, Outgrown, Place
+from outplay.compiler.primitives import Work
+from outplay.compiler.runtime.build import Root
+from outplay.compiler.runtime.calling import Faulted
+from outplay.errors import printable
+from outplay.game import Policy, Position
+
+_TRIED, _TRIAL_SECONDS = 24, 0.2
+_LISTERS = ("moves", "candidates", "promising")
+_ADVICE = f"If it takes the first of a set's members, sort them first. If not, {REPORT}"
+
+
+class _Unanswered(Exception):
+    """Nothing more can be learned from this position."""
+
+
+class Comparison:
+    """A difference gives the code up for good, and raises `Outgrown`."""
+
+    def __init__(self, code: Code, policies: Sequence[Policy], on_trial: bool = False) -> None:
+        self._code, self._policies, self._on_trial = code, policies, on_trial
+        self._context, self._work = code.context(), Work(code.storage)
+        self._chance = random.Random(0)
+        roots = code.build.roots.items()
+        self._questions = {name for name, root in roots if isinstance(root, Root)}
+        if on_trial and code.base:
+            self._questions -= set(code.base.functions)
+
+    def weigh(self, weights: Sequence[float]) -> None:
+        for n, weight in enumerate(weights):
+            self._work.weights[n] = self._context.array("weights")[n] = weight
+
+    def examine(self, position: Position) -> None:
+        """A position and one of its children, as a search keeps few of the leaves that it sees."""
+        with suppress(_Unanswered):
+            if child := self._examine(position):
+                self._examine(child)
+
+    def _examine(self, position: Position) -> Position | None:
+        packed = self._code.build.pack(position)
+        if packed is None:
+            return None
+
+        def ask(name: str, word: Any = 0) -> Any:
+            return self._ask(name, position, packed, word)
+
+        if ask("result") is not None or not (moves := ask("moves")):
+            return None
+        # A hook is asked only where its contract says that it may be.
+        names = ["turn", "key", "plies_left"]
+        if not ("wins_now" in self._code.functions and ask("wins_now")):
+            names += ["bounds", "candidates", "promising"]
+        for name in filter(self._questions.__contains__, names):
+            ask(name)
+        move = self._chance.choice(moves)
+        if "priority" in self._questions:
+            ask("priority", move)
+        if "evaluate" in self._questions:
+            ask("evaluate", self._chance.randrange(2))
+        return ask("play", move)  # type: ignore[no-any-return]
+
+    def _ask(self, name: str, position: Position, packed: bytes, word: Any) -> Any:
+        failed = False
+        try:
+            expected = self._in_python(name, position, word)
+        except Exception as error:
+            expected, failed = error, True
+        if name in self._questions:
+            try:
+                found = self._natively(name, packed, word)
+            except Faulted as faulted:
+                if self._on_trial and not failed:
+                    self._code.recover(faulted, self._work)
+                raise _Unanswered from None  # A search that comes here will deal with it.
+            same = Counter(found) == Counter(expected) if name in _LISTERS and not failed else None
+            if not (same or found == expected):
+                self._give_up(name, position, found, expected)
+        if failed:
+            raise _Unanswered
+        return expected
+
+    def _in_python(self, name: str, position: Position, word: Any) -> Any:
+        function, work = self._code.functions[name], self._work
+        if name in _LISTERS:
+            return [work.moves[at] for at in range(function(work, position, 0))]
+        if name == "evaluate":
+            return function(work, position, word)
+        return function(position, word) if name in ("play", "priority") else function(position)
+
+    def _natively(self, name: str, packed: bytes, word: Any) -> Any:
+        build = self._code.build
+        if name in ("play", "priority") and (word := build.pack_move(word)) is None:
+            raise _Unanswered
+        answer = self._context.call(name, packed, word)
+        if name in _LISTERS:
+            return list(map(build.move_from, self._context.array("moves")[:answer]))
+        return answer
+
+    def _give_up(self, name: str, position: Position, found: Any, expected: Any) -> None:
+        what = "the policies' sum" if name == "evaluate" else name
+        function: Any = self._policies[0] if name == "evaluate" else rules.hook(position, name)
+        code = getattr(function or getattr(type(position), name), "__code__", None)
+        shown = (printable(repr(answer), 200) for answer in (found, expected))
+        cause = "compiled, {} gives {} where Python gives {}, for {}".format(
+            what, *shown, rules.describe(position)
+        )
+        place = Place(code.co_filename, code.co_firstlineno) if code else None
+        owner = self._code.owner_of(name)
+        owner.compilation.refuse(owner, Disagreement(cause, _ADVICE, place), for_good=True)
+        raise Outgrown
+
+
+def trial(policies: Sequence[Policy], code: Code, positions: Sequence[Position]) -> float:
+    """Try new code before any answer rests on it. Gives the seconds that one position can take."""
+    if code.base and not policies:
+        return 0.0
+    comparison, longest, spent = Comparison(code, policies, on_trial=True), 0.0, 0.0
+    comparison.weigh([1 + n / 4 for n in range(len(policies))])
+    with suppress(watchdog.Overdue), watchdog.Watch(lambda _: watchdog.LONG):
+        for position in random.Random(0).sample(positions, min(len(positions), _TRIED)):
+            begun = time.thread_time()
+            comparison.examine(position)
+            took = time.thread_time() - begun
+            longest, spent = max(longest, took), spent + took
+            if spent > _TRIAL_SECONDS:
+                break
+    return longest

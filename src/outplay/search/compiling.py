@@ -1,0 +1,159 @@
+"""Gets a game's kernels from the compiler, keeps them, and says why where there is none."""
+
+import logging
+import threading
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from outplay.compiler.compilation import Code, Compilation, Request
+from outplay.compiler.errors import Outgrown, Place, Unsupported
+from outplay.compiler.primitives import Array
+from outplay.compiler.runtime.build import Root
+from outplay.game import MAX_MARGIN, Position
+from outplay.search import bindings, comparison
+from outplay.search.kernels import Keys, Order
+from outplay.search.native import NativeKernel
+from outplay.search.primitives import COMMON
+from outplay.search.table import Layout
+
+_log = logging.getLogger("outplay")
+
+_MOST_GAMES, _MOST_KERNELS = 32, 32
+
+
+@dataclass
+class _Slot:
+    order: Order
+    """Kept, so that the ids of its policies are not used again."""
+    compilation: Compilation = field(default_factory=Compilation)
+    request: Request | None = None
+    kernel: NativeKernel | None = None
+
+
+class _Game:
+    def __init__(self, position: Position) -> None:
+        self.game: Any = type(position)
+        self.request = Request(
+            bindings.questions_of(position),
+            COMMON,
+            partial(comparison.trial, ()),
+            partial(_log.info, "Compiling the rules of %s…", self.game.__name__),
+            bindings.HOOKS,
+        )
+        self.compilation = Compilation()
+        self.rules: Code | None = None
+        self.keys = Keys(0, None, 0)
+        self.slots: dict[Any, _Slot] = {}
+        self.said: set[str] = set()
+
+    def slot_key(self, order: Order, room: int) -> tuple[Any, ...]:
+        # A policy need not be hashable.
+        layout = order.kernel.layout(self.keys, room)
+        return layout, order.kernel, order.threads, tuple(map(id, order.policies))
+
+    def ready(self, order: Order, position: Position, room: int) -> NativeKernel | None:
+        slot = self.slots.get(self.slot_key(order, room))
+        kernel = slot.kernel if slot else None
+        usable = kernel and kernel.misfit is None and kernel.code.is_current()
+        return kernel if kernel and usable and kernel.pack(position) is not None else None
+
+    def kernel(self, order: Order, position: Position, room: int) -> NativeKernel:
+        rules = self._rules_for(position)
+        key = self.slot_key(order, room)
+        slot = self.slots[key] = self.slots.pop(key) if key in self.slots else _Slot(order)
+        if len(self.slots) > _MOST_KERNELS:
+            del self.slots[next(iter(self.slots))]
+        if slot.request is None or slot.request.base is not rules:
+            slot.request = self._request(order, rules, key[0])
+        code = slot.compilation.code_for(slot.request, position)
+        if slot.kernel is None or slot.kernel.code is not code:
+            slot.kernel = NativeKernel(order, code, key[0], self.keys.largest_margin)
+            code.library  # noqa: B018  Linking is part of compiling, not of the first search.
+        return slot.kernel
+
+    def _rules_for(self, position: Position) -> Code:
+        """The rules, fit for this position and for any that a search could not admit."""
+        positions = [position]
+        for slot in self.slots.values():
+            if slot.kernel and slot.kernel.misfit is not None:
+                positions.append(slot.kernel.misfit)
+                slot.kernel.misfit = None
+        while True:
+            for one in positions:
+                rules = self.compilation.code_for(self.request, one)
+            if all(map(rules.build.holds, positions[:-1])):
+                break
+        if rules is not self.rules:
+            self.rules, self.keys = rules, _keys_of(rules)
+        return rules
+
+    def _request(self, order: Order, rules: Code, layout: Layout) -> Request:
+        kernel, own = order.kernel, {}
+        storage = {**COMMON, **kernel.storage(layout)}
+        if kernel.evaluates:
+            own["evaluate"] = bindings.evaluation_of(order.policies)
+            storage["weights"] = Array(len(order.policies), "float")
+        game = bindings.game_of({**rules.functions, **own}, self.keys.largest_margin)
+        own["entry"] = kernel.build(game, layout.table(order.threads), order.threads)
+        announce = partial(
+            _log.info, "Compiling the %s for %s…", kernel.purpose, self.game.__name__
+        )
+        trial = partial(comparison.trial, order.policies)
+        return Request(own, storage, trial, announce, threads=order.threads, base=rules)
+
+    def explain(self, error: Unsupported) -> None:
+        place: Place | str | None = error.place
+        if not error.place or _is_ours(error.place):
+            code = getattr(self.game.play, "__code__", None)
+            place = Place(code.co_filename, code.co_firstlineno) if code else self.game.__name__
+        message = (
+            f"{place}: {error.complaint()}, so this game runs in Python, far slower. {error.remedy}"
+        )
+        if message not in self.said:
+            self.said.add(message)
+            _log.warning("%s", message)
+
+
+def _is_ours(place: Place) -> bool:
+    return place.file.startswith(__file__.removesuffix("compiling.py"))
+
+
+def _keys_of(rules: Code) -> Keys:
+    build = rules.build
+    result, key = build.roots["result"], build.roots.get("key")
+    assert isinstance(result, Root)
+    low, high = result.range or (0, 0)
+    margin = min(MAX_MARGIN, max(1, -low, high))
+    return Keys(build.position_size // 8, key.range if isinstance(key, Root) else None, margin)
+
+
+_games: dict[type, _Game] = {}
+_lock = threading.RLock()
+
+
+def ready_kernel(order: Order, position: Position, room: int) -> NativeKernel | None:
+    """The compiled kernel, if it is at hand. This never waits, even while another is compiled."""
+    game = _games.get(order.game)
+    return game.ready(order, position, room) if game else None
+
+
+def native_kernel(order: Order, position: Position, room: int) -> NativeKernel | None:
+    """The compiled kernel, fit for this position, for a table of that many bytes, and for Python's
+    constants as they now are. None if Python must run it."""
+    if kernel := ready_kernel(order, position, room):
+        return kernel
+    with _lock:
+        game = _games[order.game] = (
+            _games.pop(order.game) if order.game in _games else _Game(position)
+        )
+        if len(_games) > _MOST_GAMES:
+            del _games[next(iter(_games))]
+        while True:
+            try:
+                return game.kernel(order, position, room)
+            except Outgrown:
+                continue
+            except Unsupported as error:
+                game.explain(error)
+                return None

@@ -1,0 +1,24 @@
+"""Monte Carlo tree search. Its table is the tree, which each search begins anew."""
+
+from outplay import rules
+from outplay.compiler.primitives import Array, Storage
+from outplay.game import MAX_PLIES
+from outplay.search.kernels import Kernel
+from outplay.search.mcts import kernel
+from outplay.search.mcts.driver import ranked_moves as ranked_moves
+from outplay.search.table import Layout
+
+_STORAGE: Storage = {
+    "table": Array(0, shared=True),
+    "path": Array(MAX_PLIES + 2),
+    "movers": Array(MAX_PLIES + 2),
+}
+
+
+def _size(layout: Layout, nodes: int, room: int) -> int:
+    return max(min(room, nodes * 64) // 8, (rules.MAX_MOVES + 1) * kernel.NODE) * 8
+
+
+KERNEL = Kernel(
+    "tree search", kernel.build, lambda layout: _STORAGE, size=_size, python_entry=lambda _: 110
+)

@@ -1,0 +1,61 @@
+"""Tree search's driver: runs the kernel, and reads the tree that it leaves."""
+
+import dataclasses
+import random
+from contextlib import suppress
+
+from outplay.game import Position
+from outplay.results import Row, outcome_of
+from outplay.search.budget import Budget, Worker
+from outplay.search.margins import proven_value
+from outplay.search.mcts.kernel import (
+    CHILDREN,
+    DRAWN,
+    FIRST,
+    LOST,
+    MOVE,
+    NODE,
+    POINTS,
+    PROOF,
+    SEED,
+    SIMULATIONS,
+    VISITS,
+    WON,
+)
+from outplay.search.primitives import Halt
+
+
+def ranked_moves(position: Position, seed: int | None, worker: Worker, budget: Budget) -> list[Row]:
+    """A row for each move, the one to play first: a proven win, or else the most visited."""
+    counters, tree = worker.counters, worker.array("table")
+    counters[SEED], counters[SIMULATIONS] = random.Random(seed or 0).getrandbits(62), 0
+    tree[CHILDREN], root = 0, worker.admit(position)
+    with suppress(Halt):
+        budget.run(worker, root)
+    if not tree[CHILDREN]:
+        # Time ran out within the rules before the moves were listed, and an answer needs those.
+        with suppress(Halt):
+            budget.run(worker, root, needed=True)
+    budget.meter.simulations += counters[SIMULATIONS]
+
+    def ranked(node: int) -> list[int]:
+        children = [tree[node + FIRST] + n * NODE for n in range(tree[node + CHILDREN])]
+        rank = {WON: -1, LOST: 1}
+        return sorted(children, key=lambda at: (rank.get(tree[at + PROOF], 0), -tree[at + VISITS]))
+
+    rows: list[Row] = []
+    for node in ranked(0):
+        proof, visits = tree[node + PROOF], tree[node + VISITS]
+        value = tree[node + POINTS] / visits - 1 if visits else 0.0
+        line = [worker.move(tree[node + MOVE])]
+        while not rows and len(line) < 8 and tree[node + CHILDREN]:
+            node = ranked(node)[0]
+            line.append(worker.move(tree[node + MOVE]))
+        row = Row(line[0], tuple(line), value, False)
+        if proof:
+            sign = proof - DRAWN
+            row = dataclasses.replace(
+                row, value=proven_value(sign, None), exact=sign == 0, outcome=outcome_of(sign)
+            )
+        rows.append(row)
+    return rows

@@ -1,0 +1,152 @@
+"""The kernel of Monte Carlo tree search: UCT with random playouts, backing up proofs.
+
+A node is a move and what is known of it, for the player who makes it. Its words in `work.table`:
+
+    | move | visits | points | first child | children | proof |
+
+A playout gives 2 points for a win and 1 for a draw. A proof is 0 until the result is certain, and
+then that result's points plus 1. Once the tree has `TABLE_SIZE` words it grows no more.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from outplay.compiler.primitives import Packed, Work, kernel
+from outplay.game import MAX_PLIES
+from outplay.search.bindings import Game
+from outplay.search.primitives import OWN, TABLE_SIZE, count_node
+from outplay.search.table import Table
+
+SEED, SIMULATIONS, TREE_TOP = range(OWN, OWN + 3)
+"""Places in `work.counters`."""
+
+MOVE, VISITS, POINTS, FIRST, CHILDREN, PROOF = range(6)
+NODE = 6
+LOST, DRAWN, WON = 1, 2, 3
+
+_EXPLORATION = 1.6
+# Most leaves are never seen this often, so waiting keeps the tree small enough for the cache.
+_RIPE = 6
+_LOG_2 = math.log(2)
+
+
+def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
+    """The kernel: `(work, unfinished position) -> 0`. It runs until the root is proven."""
+
+    @kernel
+    def below(work: Work, count: int) -> int:
+        """A random number below `count`, from the high bits of a linear congruential sequence."""
+        state: int = (work.counters[SEED] * 6364136223846793005 + 1442695040888963407) & 2**63 - 1
+        work.counters[SEED] = state
+        return (state >> 31) * (count & 0xFFFF) >> 32
+
+    @kernel
+    def points_for_first(margin: int) -> int:
+        return 1 + (margin > 0) - (margin < 0)
+
+    @kernel
+    def play_out(work: Work, position: Any) -> int:
+        for _ in range(MAX_PLIES):
+            margin = game.result(position)
+            if margin is not None:
+                return points_for_first(margin)
+            count = game.moves(work, position, 0)
+            if count == 0:
+                game.no_moves(position)
+            count_node(work, position)
+            position = game.play(position, work.moves[below(work, count)])
+        return 1
+
+    @kernel
+    def expand(work: Work, node: int, count: int) -> None:
+        tree, first = work.table, work.counters[TREE_TOP]
+        if first + count * NODE > work.counters[TABLE_SIZE] and node != 0:
+            return
+        for n in range(count):
+            # Shuffled as they are laid out, so that untried moves can be taken in order.
+            child, other = first + n * NODE, first + below(work, n + 1) * NODE
+            tree[child + MOVE] = work.moves[n]
+            tree[child + MOVE], tree[other + MOVE] = tree[other + MOVE], tree[child + MOVE]
+            for part in range(VISITS, NODE):
+                tree[child + part] = 0
+        tree[node + FIRST], tree[node + CHILDREN] = first, count
+        work.counters[TREE_TOP] = first + count * NODE
+
+    @kernel
+    def select(work: Work, node: int) -> int:
+        """The child with the highest upper confidence bound. A proven loss is passed over."""
+        tree = work.table
+        first = found = tree[node + FIRST]
+        # The logarithm to the nearest power of two is near enough, and far quicker.
+        log_visits = _LOG_2 * (tree[node + VISITS] & 2**62 - 1).bit_length()
+        doubt, highest = _EXPLORATION * math.sqrt(log_visits), -1.0
+        for n in range(tree[node + CHILDREN]):
+            child = first + n * NODE
+            visits = tree[child + VISITS]
+            if visits == 0:
+                return int(child)
+            hope = (tree[child + POINTS] + doubt * math.sqrt(visits)) / visits
+            hope = -1.0 if tree[child + PROOF] == LOST else hope
+            if hope > highest:
+                found, highest = child, hope
+        return int(found)
+
+    @kernel
+    def proof_of(work: Work, node: int) -> int:
+        """What the children prove for the player who chooses among them, or 0."""
+        best, unproven = LOST, False
+        for n in range(work.table[node + CHILDREN]):
+            proof = work.table[work.table[node + FIRST] + n * NODE + PROOF]
+            best, unproven = max(best, proof), unproven or proof == 0
+        return 0 if unproven and best != WON else best
+
+    @kernel
+    def simulate(work: Work, position: Any) -> None:
+        tree, path, movers = work.table, work.path, work.movers
+        node = ply = 0
+        path[0], movers[0] = 0, game.turn(position)
+
+        # 1. Walk down the tree. A leaf is given children once it is ripe.
+        while tree[node + PROOF] == 0 and ply < MAX_PLIES:
+            if tree[node + CHILDREN] == 0:
+                margin = game.result(position)
+                if margin is None and (node == 0 or tree[node + VISITS] >= _RIPE):
+                    count = game.moves(work, position, 0)
+                    if count == 0:
+                        game.no_moves(position)
+                    expand(work, node, count)
+                if margin is not None:
+                    tree[node + PROOF] = 1 + points_for_first(-margin if movers[ply] else margin)
+                if tree[node + CHILDREN] == 0:
+                    break
+            count_node(work, position)
+            node, ply = select(work, node), ply + 1
+            path[ply], movers[ply] = node, game.turn(position)
+            position = game.play(position, tree[node + MOVE])
+
+        # 2. Play on at random, unless the result is certain.
+        proof = tree[node + PROOF]
+        points = (3 - proof if movers[ply] else proof - 1) if proof else play_out(work, position)
+
+        # 3. Credit the line, and carry a proof up for as long as it settles the parent too.
+        for above in range(ply, -1, -1):
+            node = path[above]
+            tree[node + VISITS] += 1
+            tree[node + POINTS] += 2 - points if movers[above] else points
+            if proof and above < ply:
+                proof = proof_of(work, node)
+                if proof:
+                    tree[node + PROOF] = proof if movers[above] == movers[above + 1] else 4 - proof
+        work.counters[SIMULATIONS] += 1
+
+    @kernel
+    def start(work: Work, position: Packed) -> int:
+        for part in range(NODE):
+            work.table[part] = 0
+        work.counters[TREE_TOP] = NODE
+        while work.table[PROOF] == 0:
+            simulate(work, position)
+        return 0
+
+    return start

@@ -1,0 +1,185 @@
+"""A compiled kernel at work: its table, its threads' memory, and its audit."""
+
+import ctypes
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from outplay.compiler.compilation import Code
+from outplay.compiler.errors import Outgrown
+from outplay.compiler.primitives import Work
+from outplay.compiler.runtime.calling import Faulted, Memory
+from outplay.game import Move, Position
+from outplay.search.audit import Allowance, Witnesses
+from outplay.search.budget import NEVER, Clock
+from outplay.search.comparison import Comparison
+from outplay.search.kernels import Backend, Order
+from outplay.search.primitives import NODE_LIMIT, NODES, PAUSE, TABLE_SIZE, Halt
+from outplay.search.table import Layout
+
+_FIRST_TABLE = 2**20
+_FIRST_AUDIT = 0.05
+
+
+class NativeKernel:
+    backend: Backend = "native"
+
+    def __init__(self, order: Order, code: Code, layout: Layout, largest_margin: int) -> None:
+        assert code.base
+        self.order, self.code, self.layout, self.largest_margin = (
+            order,
+            code,
+            layout,
+            largest_margin,
+        )
+        longest = code.base.build.trial_seconds + code.build.trial_seconds
+        self.allowance = Allowance(_FIRST_AUDIT, longest)
+        self.misfit: Position | None = None
+        """A position that a search has met and this code was not compiled for."""
+        self._packed: tuple[Position | None, bytes | None] = (None, None)
+
+    def pack(self, position: Position) -> bytes | None:
+        last, data = self._packed
+        if last is not position:
+            self._packed = position, (data := self.code.build.pack(position))
+        return data
+
+    def size_for(self, nodes: int, room: int) -> int:
+        return self.order.kernel.size(self.layout, nodes, room)
+
+    def rig(self, threads: int, size: int) -> "NativeRig":
+        return NativeRig(self, threads if self.order.threads else 1, size)
+
+
+class Store:
+    """A table's memory. A compact table starts small enough for the cache, and grows."""
+
+    def __init__(self, layout: Layout, size: int, grows: bool) -> None:
+        self.memory, self._size, self._layout = Memory(size, huge=True), size, layout
+        first = max(_FIRST_TABLE, layout.smallest) if grows and layout.key_bits else size
+        self._first = self._used = min(size, first)
+        self.nodes = 0
+
+    @property
+    def measure(self) -> int:
+        """What the kernel takes as `TABLE_SIZE`."""
+        return self._used // (8 * self._layout.bucket_words) - bool(self._layout.key_bits)
+
+    @property
+    def room(self) -> int:
+        """The nodes that can be searched before the table should grow."""
+        return NEVER if self._used == self._size else max(0, self._used // 4 - self.nodes)
+
+    def grow(self) -> None:
+        for _ in range(2):
+            if self._used < self._size:
+                ctypes.memmove(self.memory.address + self._used, self.memory.address, self._used)
+                self._used *= 2
+
+    def clear(self) -> None:
+        self._used, self.nodes = self._first, 0
+        self.memory.zero(0, self._used)
+
+
+class NativeRig:
+    def __init__(self, kernel: NativeKernel, threads: int, size: int) -> None:
+        self.size, self._kernel = size, kernel
+        self._table = Store(kernel.layout, size, grows=threads == 1)
+        self._shared = {
+            name: Memory(8 * array.length)
+            for name, array in kernel.code.storage.items()
+            if array.shared and array.length
+        }
+        self.workers: Sequence[NativeWorker] = [
+            NativeWorker(kernel, self._table, self._shared) for _ in range(threads)
+        ]
+        first = self.workers[0]
+        self._witnesses = Witnesses(
+            first.counters, lambda at: first.context.packed_position("witnesses", at)
+        )
+        self._weights: tuple[float, ...] = ()
+
+    def begin(self, clock: Clock, weights: tuple[float, ...]) -> None:
+        for memory in self._shared.values() if len(self.workers) > 1 else ():
+            memory.zero(0, len(memory.bytes))
+        self._weights = weights
+        self._witnesses.reset()
+        self.tick(clock())
+        for worker in self.workers:
+            worker.counters[PAUSE] = 0
+            for n, weight in enumerate(weights):
+                worker.array("weights")[n] = weight
+
+    def tick(self, now: int) -> None:
+        for worker in self.workers:
+            worker.context.tell_time(now)
+
+    def audit(self, searched: float, left: float) -> None:
+        positions = map(self._kernel.code.build.position_from, self._witnesses)
+        self._kernel.allowance.spend(searched, left, positions, self._examine)
+
+    def _examine(self, position: Position) -> None:
+        self._comparison.weigh(self._weights)
+        self._comparison.examine(position)
+
+    @cached_property
+    def _comparison(self) -> Comparison:
+        return Comparison(self._kernel.code, self._kernel.order.policies)
+
+    def clear(self) -> None:
+        learned = self._kernel.order.kernel.learned
+        for name in learned:
+            if name == "table":
+                self._table.clear()
+                continue
+            for worker in self.workers:
+                worker.context.zero(name)
+
+
+class NativeWorker:
+    def __init__(self, kernel: NativeKernel, table: Store, shared: dict[str, Memory]) -> None:
+        self._kernel, self._table, self.context = kernel, table, kernel.code.context()
+        self.largest_margin = kernel.largest_margin
+        for name, memory in {"table": table.memory, **shared}.items():
+            self.context.share(name, memory)
+        self.counters = self.context.array("counters")
+
+    def array(self, name: str) -> Any:
+        memory = self._table.memory
+        return (
+            memory.words(0, len(memory.bytes) // 8) if name == "table" else self.context.array(name)
+        )
+
+    def admit(self, position: Position) -> bytes:
+        if (data := self._kernel.pack(position)) is None:
+            self._kernel.misfit = position
+            raise Outgrown
+        return data
+
+    def move(self, packed: int) -> Move:
+        return self._kernel.code.build.move_from(packed)  # type: ignore[no-any-return]
+
+    def run(self, position: bytes, *arguments: int) -> int:
+        counters, table = self.counters, self._table
+        limit = counters[NODE_LIMIT]
+        while True:
+            begun, room = counters[NODES], table.room
+            counters[TABLE_SIZE], counters[NODE_LIMIT] = table.measure, min(limit, begun + room)
+            counters[PAUSE] = min(counters[PAUSE], counters[NODE_LIMIT])
+            try:
+                return self.context.call("entry", position, *arguments)  # type: ignore[no-any-return]
+            except Halt:
+                if not begun + room <= counters[NODES] < limit:
+                    raise
+            except Faulted as faulted:
+                self._recover(faulted)
+            finally:
+                table.nodes += counters[NODES] - begun
+            table.grow()
+
+    def _recover(self, faulted: Faulted) -> None:
+        code = self._kernel.code
+        work = Work(code.storage)
+        if "weights" in code.storage:
+            work.weights[:] = self.array("weights")
+        code.recover(faulted, work)

@@ -1,0 +1,43 @@
+"""The exact solver."""
+
+from outplay.compiler.primitives import Array, Storage
+from outplay.search.kernels import Kernel, Keys
+from outplay.search.primitives import LEARNED, MOVES
+from outplay.search.solver import kernel
+from outplay.search.solver.driver import Memory as Memory
+from outplay.search.solver.driver import Proof as Proof
+from outplay.search.table import Layout
+
+_FEWEST_KEY_BITS = 40
+
+
+def _storage(layout: Layout) -> Storage:
+    return {
+        # For each child that is still open, on the same stack as the moves.
+        "ranks": MOVES,
+        "children": Array(MOVES.length, "position"),
+        "slots": Array(MOVES.length, layout.slot_words),
+        "history": Array(2 * LEARNED),
+        # For each ply near the root, where threads share out the work.
+        "line": Array(kernel.SHARED_PLIES),
+        "goals": Array(kernel.SHARED_PLIES),
+        "busy": Array(kernel.BUSY, "unsigned", shared=True),
+    }
+
+
+def _layout(keys: Keys, room: int) -> Layout:
+    """One word an entry, where the key hook and the scores leave room for that."""
+    if keys.key_range is None:
+        return Layout(keys.position_words)
+    low, high = keys.key_range
+    compact = Layout(1, max(high.bit_length(), _FEWEST_KEY_BITS))
+    fits = low >= 0 and compact.key_bits <= 64 and keys.largest_margin == 1
+    if fits and compact.smallest <= room:
+        return compact
+    bits = high.bit_length() if low >= 0 else max(high, ~low).bit_length() + 1
+    return Layout(max(1, -(-bits // 64)))
+
+
+KERNEL = Kernel(
+    "solver", kernel.build, _storage, _layout, learned=("table", "history"), threads=True
+)

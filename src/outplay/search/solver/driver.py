@@ -1,0 +1,211 @@
+"""The solver's driver: narrows a position's score with yes-or-no questions until it is exact."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from outplay import rules
+from outplay.game import MAX_PLIES, Move, Position
+from outplay.hooks import SPAN, at_least, loss_in, win_in
+from outplay.results import Solution, outcome_of
+from outplay.search.budget import Budget, Worker
+from outplay.search.margins import margin_of
+from outplay.search.primitives import Halt, TooLong
+from outplay.search.solver.kernel import CHOICE, sooner
+from outplay.search.solver.retrograde import Graph
+
+_FIRST_ROUND = 16_384
+_NEAR_SHARE = 64
+_DISTANCE_NODES = 200_000
+
+
+@dataclass
+class Memory:
+    """What the solver keeps about a game between searches, beside its table."""
+
+    size: int
+    graph: Graph | None = None
+    """Whole or in part: the next search goes on with it."""
+
+
+class Proof:
+    """What is known of an unfinished position's score: it lies in `low`..`high`."""
+
+    def __init__(self, position: Position, worker: Worker, memory: Memory) -> None:
+        self.position, self.worker, self.memory = position, worker, memory
+        self.high = win_in(1, worker.largest_margin)
+        self.low = -self.high
+        self.move: Move | None = None
+        """A move that scores at least `low`."""
+        self.solution: Solution | None = None
+        self._admitted = worker.admit(position)
+        self._horizon = 1
+        self._circles = memory.graph is not None and memory.graph.reaches(position)
+        plies_left = rules.hook(position, "plies_left")
+        self._longest = min(MAX_PLIES, plies_left(position)) if plies_left else MAX_PLIES
+
+    def solve(self, budget: Budget) -> Solution:
+        """The solution. Raises `Halt` if out of budget, and may then be called again.
+
+        Raises `TooLong` if play can circle and the game is too big to work back from its ends.
+        """
+        if self.solution is None:
+            self.solution = self._from_graph(self.memory.graph) or self._solve(budget)
+        return self.solution
+
+    def ask(self, goal: int, budget: Budget) -> bool:
+        """Whether the score is at least `goal`."""
+        bound = budget.run(self.worker, self._admitted, goal)
+        if bound >= goal:
+            if bound >= self.low:
+                self.low, self.move = bound, self.worker.move(self.worker.counters[CHOICE])
+        else:
+            self.high = min(self.high, bound)
+        # No game ends later than the longest, so a bound that is slower still can be tightened.
+        if self._longest < MAX_PLIES:
+            if 0 < self.high < win_in(self._longest):
+                self.high = 0
+            if 0 > self.low > loss_in(self._longest):
+                self.low = 0
+        return bound >= goal
+
+    def _solve(self, budget: Budget) -> Solution:
+        begun, nodes = budget.meter.nodes, _FIRST_ROUND
+        plain = self.worker.largest_margin == 1
+        # A near end is cheap to find by distance, even in a game too big or too circular for a
+        # full proof. So the two take turns, with ever larger budgets, and the table keeps the work.
+        while not self._margin_known():
+            if plain and (nodes > _FIRST_ROUND or self._longest == MAX_PLIES):
+                with suppress(Halt, TooLong):
+                    self._look_near(budget.capped(nodes if self._circles else nodes // _NEAR_SHARE))
+            try:
+                if not self._circles:
+                    self._find_margin(budget.capped(nodes))
+                elif found := self._work_back(budget.capped(nodes // 16), plain):
+                    return found
+            except TooLong:
+                if self._circles:
+                    raise
+                self._circles = True
+            except Halt:
+                pass
+            if budget.spent and not self._margin_known():
+                raise Halt
+            nodes *= 8
+
+        margin = margin_of(self.low)
+        if self.move is None:
+            self.ask(self.low, budget)
+        if plain:
+            self._find_distance(budget)
+        else:
+            extra = budget.capped(_DISTANCE_NODES + (budget.meter.nodes - begun) // 32)
+            with suppress(Halt, TooLong):
+                try:
+                    self._find_distance(extra)
+                except TooLong:
+                    if found := self._work_back(extra, plain):
+                        return found
+        plies = abs(margin) * SPAN - abs(self.low) if margin and self.low == self.high else None
+        return Solution(outcome_of(margin), margin, plies, self.move)
+
+    def _margin_known(self) -> bool:
+        return margin_of(self.low) == margin_of(self.high)
+
+    def _look_near(self, budget: Budget) -> None:
+        while not self._margin_known() and self._horizon <= self._longest:
+            for goal in (win_in(self._horizon), loss_in(self._horizon) + 1):
+                if self.low < goal <= self.high:
+                    self.ask(goal, budget)
+            self._horizon += 1 + self._horizon // 3
+
+    def _find_margin(self, budget: Budget) -> None:
+        """Walk out from a draw in growing steps, and halve once the margin is hemmed in."""
+        while not self._margin_known():
+            low, high = margin_of(self.low), margin_of(self.high)
+            if low <= 0 <= high:
+                margin = 1 if high > 0 else 0
+            elif low > 0:
+                margin = min(low + 1 + low // 2, (low + high + 1) // 2)
+            else:
+                margin = max(high + high // 2, (low + high + 1) // 2)
+            self.ask((margin - 1) * SPAN + 1 if margin > 0 else margin * SPAN, budget)
+
+    def _find_distance(self, budget: Budget) -> None:
+        """Narrow the distance from its long end, where the table already holds most of the proof.
+
+        With no known end to the game, a long question may never finish, so start from the short.
+        """
+        margin, bounded = margin_of(self.low), self._longest < MAX_PLIES
+        if bounded and margin > 0:
+            self.low = max(self.low, win_in(self._longest, margin))
+        elif bounded and margin < 0:
+            self.high = min(self.high, loss_in(self._longest, -margin))
+        while self.low < self.high:
+            room = self.high - self.low - 1
+            nearest = abs(margin) * SPAN - (self.high if margin > 0 else -self.low)
+            step = room - room // 6 if bounded else min(room // 2, 8 + nearest)
+            self.ask(self.high - step if margin > 0 else self.low + 1 + step, budget)
+
+    def _work_back(self, budget: Budget, plain: bool) -> Solution | None:
+        graph = self.memory.graph
+        if graph is None or not graph.reaches(self.position):
+            graph = self.memory.graph = Graph(self.position, self.memory.size)
+        if not graph.complete(budget) and (not plain or self._horizon > self._longest):
+            raise TooLong
+        return self._from_graph(graph)
+
+    def _from_graph(self, graph: Graph | None) -> Solution | None:
+        if graph is None or self.position not in graph:
+            return None
+        margin, plies = graph[self.position]
+        move = self._keeping(graph, rules.legal_moves(self.position))
+        margin = -margin if rules.turn_of(self.position) else margin
+        return Solution(outcome_of(margin), margin, plies if margin else None, move)
+
+    def _keeping(self, graph: Graph, moves: Iterable[Move]) -> Move:
+        margin, plies = graph[self.position]
+        wanted = (margin, plies - 1 if margin else 0)
+        return next(move for move in moves if graph[rules.after(self.position, move)] == wanted)
+
+    def first_as_good(self, moves: Iterable[Move], budget: Budget) -> Move:
+        """The first of these moves that the budget shows to be as good as the solution's."""
+        assert self.solution and self.solution.move is not None
+        graph = self.memory.graph
+        if graph is not None and self.position in graph:
+            return self._keeping(graph, moves)
+        goal = self.low if self.low == self.high else at_least(self.solution.margin)
+        with suppress(Halt, TooLong):
+            for move in moves:
+                if move == self.solution.move or self._reaches(move, sooner(goal), budget):
+                    return move
+        return self.solution.move
+
+    def _reaches(self, move: Move, goal: int, budget: Budget) -> bool:
+        child, mover = rules.after(self.position, move), rules.turn_of(self.position)
+        margin = rules.result_of(child)
+        if margin is not None:
+            return (-margin if mover else margin) * SPAN >= goal
+        proof = Proof(child, self.worker, self.memory)
+        if rules.turn_of(child) == mover:
+            return proof.ask(goal, budget)
+        return not proof.ask(1 - goal, budget)
+
+    def line(self, budget: Budget) -> list[Move]:
+        """Best play from here, as far as the budget goes. A draw's line may never end."""
+        line: list[Move] = []
+        proof, seen = self, {self.position}
+        with suppress(Halt, TooLong):
+            while len(line) < MAX_PLIES:
+                move = proof.solve(budget).move
+                assert move is not None
+                line.append(move)
+                child = rules.after(proof.position, move)
+                if child in seen or rules.result_of(child) is not None:
+                    break
+                seen.add(child)
+                parent, proof = proof, Proof(child, self.worker, self.memory)
+                if parent.low == parent.high:
+                    same = rules.turn_of(child) == rules.turn_of(parent.position)
+                    proof.low = proof.high = sooner(parent.low) if same else -sooner(parent.low)
+        return line

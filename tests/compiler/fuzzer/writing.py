@@ -1,0 +1,369 @@
+"""Writes a seed's program and its inputs, by filling in the rules of `grammar`."""
+
+import ast
+import itertools
+import re
+import textwrap
+from dataclasses import dataclass, field, replace
+from functools import cache
+from random import Random
+from typing import NamedTuple
+
+from tests.compiler.fuzzer import grammar
+from tests.compiler.fuzzer.constants import EDGES, constant
+
+_HOLE = re.compile(r"(?<!@)([$@%#])([a-zA-Z][a-zA-Z_]*)(\d*)(!*)")
+_TYPE_VARIABLE = re.compile(r"(?<![a-zA-Z])[TUKCR](?![a-zA-Z])")
+_CHANGEABLE = ("list", "set", "dict", "grid", "deque", "counter", "groups")
+_KEYED = ("set", "frozen", "members", "dict", "mapping")
+_BLOCKS = ("block", "loop", "steps", "change", "closure", "declaration", "compound")
+
+_HOLES = 15
+"""After this many choices a program only finishes what it has begun, so that it compiles fast."""
+
+
+class Program(NamedTuple):
+    source: str
+    """A module that defines `f(a, b)`."""
+    inputs: tuple[tuple[int, int], ...]
+
+
+class Rule(NamedTuple):
+    weight: float
+    text: str
+    home: str = ""
+    """For a function that is yet to be written: "module", or the name of its class."""
+
+
+@dataclass
+class Scope:
+    variables: dict[str, str] = field(default_factory=dict)
+    """Each name's type."""
+    calls: list[tuple[str, str]] = field(default_factory=list)
+    """The type of each closure's result, and the template of a call."""
+    place: str = "in f"
+    result: str = ""
+    in_loop: bool = False
+    repeats: bool = False
+    nesting: int = 0
+
+    def inner(self, **changes) -> "Scope":
+        return replace(self, **{"variables": {**self.variables}, "calls": [*self.calls], **changes})
+
+
+def write(seed: int) -> Program:
+    chance = Random(seed)
+    is_wide = seed % 4 == 3
+    source = _Writer(chance).module(is_wide)
+    numbers = [*EDGES, *range(-5, 6)] if is_wide else range(-9, 20)
+    inputs = [(chance.choice(numbers), chance.choice(numbers)) for _ in range(24)]
+    return Program(source, tuple(dict.fromkeys(inputs)))
+
+
+@cache
+def _parsed(table: str) -> list[Rule]:
+    # `%T` and `%int` are two names even when T is int.
+    table = re.sub(r"[%#@](?:[a-z]+_)*([TUK])", lambda name: f"{name[0]}{ord(name[1])}", table)
+    entries = re.split(r"\n(?=\S)", table.strip())
+    return [Rule(float(one[:4]), one[4:].replace("\n    ", "\n")) for one in entries if one]
+
+
+def _bound(text: str, types: dict[str, str]) -> str:
+    return _TYPE_VARIABLE.sub(lambda found: types.get(found[0], found[0]), text)
+
+
+@cache
+def _matched(pattern: str, kind: str) -> dict[str, str] | None:
+    """What a pattern's type variable must stand for to give this type."""
+    if pattern == kind:
+        return {}
+    choices = {"T": grammar.ITEMS, "K": grammar.KEYS}.get(pattern[-1], ())
+    return next(({pattern[-1]: one} for one in choices if pattern[:-1] + one == kind), None)
+
+
+def _rules(tables: dict[str, str], kind: str) -> list[Rule]:
+    return [
+        rule
+        for pattern, table in tables.items()
+        if (types := _matched(pattern, kind)) is not None
+        for rule in _specialised(table, tuple(types.items()))
+    ]
+
+
+@cache
+def _specialised(table: str, types: tuple[tuple[str, str], ...]) -> list[Rule]:
+    return [rule._replace(text=_bound(rule.text, dict(types))) for rule in _parsed(table)]
+
+
+@cache
+def _definitions(kind: str) -> list[Rule]:
+    """The helpers and methods that could be written to give this type."""
+    homes = [("module", grammar.FUNCTIONS), ("module", grammar.HELPERS), *grammar.METHODS.items()]
+    return [
+        Rule(rule.weight, _bound(rule.text, types), home)
+        for home, table in homes
+        for rule in _parsed(table)
+        if (types := _matched(rule.text.partition(":")[0], kind)) is not None
+    ]
+
+
+def _with_nonlocals(definition: str, scope: Scope) -> str:
+    (function,) = ast.parse(definition).body
+    stored = {
+        node.id
+        for node in ast.walk(function)
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+    }
+    if names := sorted(stored & set(scope.variables)):
+        function.body.insert(0, ast.Nonlocal(names))
+    return ast.unparse(function)
+
+
+class _Writer:
+    def __init__(self, chance: Random) -> None:
+        self.chance = chance
+        self.numbers = itertools.count(1)
+        self.holes = _HOLES
+        self.definitions: dict[str, list[str]] = {home: [] for home in ("module", *grammar.CLASSES)}
+        self.constants: dict[str, tuple[str, str]] = {}
+        self.calls: list[tuple[str, str]] = []
+        self.last_used: dict[str, int] = {}
+        # With few types to a program, its parts meet more often.
+        items = ["int", "int", *chance.choices(grammar.ITEMS, (1, 5, 4, 3, 2, 1, 2, 1), k=2)]
+        keys = chance.choices(grammar.KEYS, (3, 1))
+        self.types = {"T": items, "U": items, "K": keys, "C": grammar.CONSTANT_KEYS}
+
+    def module(self, is_wide: bool) -> str:
+        scope = Scope({"a": "int", "b": "int"})
+        lines = [self.statement("declaration", scope, 1)]
+        if is_wide:
+            lines += [self.filled("#int = $arithmetic", scope, 3) for _ in range(2)]
+        while self.holes > 4:
+            lines.append(self.statement("statement", scope, 2))
+        shown = [self.shown(name, scope) for name in scope.variables]
+        shown.append(self.expression(self.chance.choice(("int", "bool")), scope, 2))
+        # A field keeps a long tuple as a row of like cells, where True and 1 are the same.
+        while len(shown) > 4:
+            shown[:4] = [f"({', '.join(shown[:4])})"]
+        body = textwrap.indent("\n".join([*lines, f"return {', '.join(shown)}"]), "    ")
+        parts = [f"{name} = {text}" for name, (_, text) in self.constants.items()]
+        parts += [*self.definitions["module"], f"def f(a, b):\n{body}"]
+        methods = {
+            name: textwrap.indent("\n".join(self.definitions[name]), "    ")
+            for name in grammar.CLASSES
+        }
+        text = "\n".join([*parts, *methods.values()])
+        parts[:0] = [
+            f"{head}\n{methods[name]}" for name, head in grammar.CLASSES.items() if name in text
+        ]
+        words = set(re.findall(r"\w+", "\n".join(parts)))
+        parts[:0] = [line for name, line in grammar.IMPORTS.items() if name in words]
+        return ast.unparse(ast.parse("\n".join(parts))) + "\n"
+
+    def shown(self, name: str, scope: Scope) -> str:
+        rules = _rules(grammar.SHOWN, scope.variables[name])
+        return self.chosen(rules, scope)[0].replace("IT", name) if rules else name
+
+    def chosen(self, rules: list[Rule], scope: Scope, declares: bool = False) -> tuple[str, str]:
+        """A rule's text, with its types and words settled, and its home.
+
+        Only a statement can declare a variable that its rule needs.
+        """
+        while True:
+            (rule,) = self.chance.choices(rules, [rule.weight for rule in rules])
+            types = {name: self.chance.choice(kinds) for name, kinds in self.types.items()}
+            text = re.sub(
+                r"`(.*?)`",
+                lambda words: self.chance.choice(words[1].split()).replace("\\", " "),
+                _bound(rule.text, types | {"R": scope.result}),
+            )
+            if all(self.can_fill(hole, scope, declares) for hole in _HOLE.finditer(text)):
+                return text, rule.home
+
+    def can_fill(self, hole: re.Match, scope: Scope, declares: bool) -> bool:
+        head, _, item = hole[2].partition("_")
+        if head in _KEYED and item not in grammar.KEYS:
+            return False
+        return hole[1] != "@" or declares or hole[2] in scope.variables.values()
+
+    def variable(self, names: list[str]) -> str:
+        """Mostly the one last used, so that a container is changed near where it is read."""
+        if self.chance.random() < 0.6:
+            name = max(names, key=lambda name: self.last_used.get(name, 0))
+        else:
+            name = self.chance.choice(names)
+        self.last_used[name] = next(self.numbers)
+        return name
+
+    def filled(self, text: str, scope: Scope, depth: int) -> str:
+        names, own, declared, before = {}, {}, {}, []
+        for sign, kind, number, _ in _HOLE.findall(text):
+            if sign == "$" or (sign, kind, number) in names:
+                continue
+            if sign == "@":
+                if kind not in scope.variables.values():
+                    before.append(self.filled(f"#{kind} = ${kind}", scope, 1))
+                name = self.variable([n for n, k in scope.variables.items() if k == kind])
+            else:
+                name = f"{'n' if kind == 'int' else kind.partition('_')[0]}{next(self.numbers)}"
+                self.last_used[name] = next(self.numbers)
+                if not kind.startswith("lazy"):
+                    own[name] = kind
+                if sign == "#":
+                    declared[name] = kind
+            names[sign, kind, number] = name
+        within, lines = scope.inner(), []
+
+        def fill(hole: re.Match) -> str:
+            sign, kind, number, reach = hole.groups()
+            if sign != "$":
+                return names[sign, kind, number]
+            # A name can be read on the line that binds it only in a lambda or a comprehension.
+            seen = {
+                "": scope,
+                "!": within,
+                "!!": Scope({n: k for n, k in own.items() if n in within.variables}, repeats=True),
+            }[reach]
+            if kind in _BLOCKS:
+                indent = hole.string[: hole.start()]
+                return self.block(kind, seen, depth).replace("\n", "\n" + indent)
+            if reach and re.search(r"\b(for|lambda)\b", hole.string):
+                seen = seen.inner(repeats=True)
+            return f"({self.expression(kind, seen, depth - 1)})"
+
+        for line in text.splitlines():
+            bound = {names[one[:3]] for one in _HOLE.findall(line) if one[0] in "%#"} & set(own)
+            target = _HOLE.match(line.strip())
+            later = {names[target.groups()[:3]]} if target and target[1] in "%#" else set()
+            within.variables |= {name: own[name] for name in own if name in bound - later}
+            lines.append(_HOLE.sub(fill, line))
+            within.variables |= {name: own[name] for name in own if name in bound}
+            within.repeats |= line.lstrip().startswith(("for ", "while "))
+        scope.variables |= declared
+        return "\n".join([*before, *lines]).replace("@@", "@")
+
+    def expression(self, kind: str, scope: Scope, depth: int) -> str:
+        head, _, item = kind.partition("_")
+        if head == "const":
+            return self.constant(item)
+        if head == "kept":
+            if scope.repeats and (limits := _rules(grammar.LIMITS, item)):
+                return self.filled(self.chosen(limits, scope)[0], scope, depth + 1)
+            return self.expression(item, scope, depth)
+        if kind == "effect":
+            return self.changing("effect", grammar.EXPRESSIONS, scope, depth) or "1"
+        is_leaf = depth <= 0 or self.holes <= 0
+        if kind == "arithmetic" and is_leaf:
+            return self.expression(self.chance.choice(("int", "int", "edge")), scope, 0)
+        names = [name for name, own in scope.variables.items() if own == kind]
+        if kind == "int":
+            names += [name for name, own in scope.variables.items() if own in ("small", "depth")]
+        eagerness = 0.85 if is_leaf else 0.55 if head in _CHANGEABLE else 0.15
+        if names and self.chance.random() < eagerness:
+            return self.variable(names)
+        rules = [] if is_leaf else _rules(grammar.EXPRESSIONS, kind)
+        if rules:
+            self.holes -= 1
+            share = sum(rule.weight for rule in rules) / 6
+            calls = [call for result, call in (*scope.calls, *self.calls) if result == kind]
+            rules += [Rule(share * 1.5, call) for call in calls]
+            new = _definitions(kind)
+            scale = share / max(8, sum(rule.weight for rule in new))
+            rules += [rule._replace(weight=rule.weight * scale) for rule in new]
+        text, home = self.chosen(rules or _rules(grammar.LEAVES, kind) or _definitions(kind), scope)
+        if home:
+            text = self.defined(text, home, Scope())
+        return self.filled(text, scope, depth + bool(_HOLE.fullmatch(text)))
+
+    def constant(self, kind: str) -> str:
+        names = [name for name, (own, _) in self.constants.items() if own == kind]
+        if names and self.chance.random() < 0.7:
+            return self.chance.choice(names)
+        name = f"TABLE{next(self.numbers)}"
+        self.constants[name] = kind, constant(self.chance, kind)
+        return name
+
+    def defined(self, text: str, home: str, scope: Scope) -> str:
+        """Write a helper or a method, and return the template of a call."""
+        kind, call, definition = self.function(text, scope)
+        self.definitions[home].append(definition)
+        if kind != "statement":
+            self.calls.append((kind, call))
+        return call
+
+    def function(self, text: str, scope: Scope) -> tuple[str, str, str]:
+        """A function's type of result, the template of a call, and its definition."""
+        first, _, body = text.replace("NAME", f"helper{next(self.numbers)}").partition("\n")
+        kind, _, call = first.partition(": ")
+        place, result = "in a function", kind
+        if kind.startswith("lazy"):
+            place, result = "in a generator", kind.partition("_")[2]
+        elif kind in ("fn", "statement"):
+            place = ""
+        inner = scope.inner(place=place, result=result, in_loop=False, repeats=True, nesting=1)
+        return kind, call.replace("; ", "\n"), self.filled(body, inner, 2)
+
+    def closure(self, scope: Scope, depth: int) -> str:
+        table = self.chance.choice((grammar.FUNCTIONS, grammar.CLOSURES, grammar.CLOSURES))
+        kind, call, definition = self.function(self.chosen(_parsed(table), scope)[0], scope)
+        definition = _with_nonlocals(definition, scope)
+        if kind != "statement":
+            scope.calls.append((kind, call))
+            head, _, item = kind.partition("_")
+            call = f"#list_{item} = list({call})" if head == "lazy" else f"#{kind} = {call}"
+        return f"{definition}\n{self.filled(call, scope, depth)}"
+
+    def changing(self, prefix: str, tables: dict[str, str], scope: Scope, depth: int) -> str | None:
+        """A change to one of the containers in scope, if there is any."""
+        names = [name for name, kind in scope.variables.items() if kind.startswith(_CHANGEABLE)]
+        if not names:
+            return None
+        name = self.variable(names)
+        text, _ = self.chosen(_rules(tables, f"{prefix}_{scope.variables[name]}"), scope)
+        if text.startswith("+"):
+            text = f"if len(IT) < 9:\n    {text[1:]}" if scope.repeats else text[1:]
+        return self.filled(text.replace("IT", name), scope, depth)
+
+    def block(self, kind: str, scope: Scope, depth: int) -> str:
+        if kind == "change":
+            change = self.changing("change", grammar.STATEMENTS, scope, depth)
+            return change or self.statement("declaration", scope, depth)
+        if kind == "closure":
+            return self.closure(scope, depth)
+        if kind in grammar.STATEMENTS:
+            return self.statement(kind, scope, depth)
+        if kind != "steps":
+            scope = scope.inner(nesting=scope.nesting + 1)
+        if kind == "loop":
+            scope.in_loop = scope.repeats = True
+        count = self.chance.choice((1, 1, 2)) if self.holes > 0 else 1
+        lines = [self.statement("statement", scope, depth) for _ in range(count)]
+        if kind != "steps" and scope.place != "in a generator":
+            lines += self.traces(scope, lines)
+        return "\n".join(lines)
+
+    def traces(self, scope: Scope, lines: list[str]) -> list[str]:
+        """A line that lets the block's newest variable reach the answer, which is outside it."""
+        name, kind = [("", ""), *scope.variables.items()][-1]
+        totals = [one for one, own in scope.variables.items() if own == "int" and one != name]
+        rules = _rules(grammar.TRACES, kind) if kind else []
+        if not (totals and rules and re.search(rf"^{name} = ", "\n".join(lines), re.MULTILINE)):
+            return []
+        trace = self.chosen(rules, scope)[0].replace("IT", name)
+        return [f"{totals[0]} = ({totals[0]} * 3 + ({trace})) % 1009"]
+
+    def statement(self, kind: str, scope: Scope, depth: int) -> str:
+        self.holes -= 1
+        rules = _rules(grammar.STATEMENTS, kind)
+        if kind == "statement":
+            rules += _rules(grammar.STATEMENTS, scope.place)
+            if scope.in_loop:
+                rules += _rules(grammar.STATEMENTS, "in a loop")
+            if self.holes <= 0:
+                rules = _rules(grammar.STATEMENTS, "last")
+            elif scope.nesting < 2:
+                rules += [Rule(24, "$compound"), *_definitions("statement")]
+        text, home = self.chosen(rules, scope, declares=True)
+        if home:
+            text = self.defined(text, home, Scope())
+        return self.filled(text, scope, depth)
