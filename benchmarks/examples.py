@@ -1,18 +1,10 @@
-"""How much the compiler gains on everyday Python, and how long it takes over each built-in game.
-
-    python benchmarks/examples.py [--only speed|compile]
+"""How much the compiler gains on everyday Python.
 
 Speed is processor time for the same work on both back ends, with compiling left out: a perft, and a
-depth-limited search with an empty table. A cold compile is all that `best_move` needs, in a new
-process with an empty cache.
+depth-limited search with an empty table.
 """
 
-import argparse
-import os
 import statistics
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
@@ -21,7 +13,6 @@ from typing import Literal
 
 import outplay
 from outplay.cli.output import print_table
-from outplay.games import BUILT_IN
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -34,12 +25,6 @@ DEPTHS = {
     "order_and_chaos": (4, 4),
     "three_mens_morris": (8, 14),
 }
-
-COLD = """
-import sys, time, outplay
-start, begun = outplay.load(sys.argv[1]), time.process_time()
-print(outplay.Engine(backend="native").prepare(start), time.process_time() - begun)
-"""
 
 Backend = Literal["native", "python"]
 
@@ -77,22 +62,5 @@ def speeds() -> None:
     print_table([("native against interpreted", "perft", "search"), *rows], "<>>")
 
 
-def compile_times() -> None:
-    rows = [("cold compile", "back end", "seconds")]
-    for name in BUILT_IN:
-        with tempfile.TemporaryDirectory() as cache:
-            command = [sys.executable, "-c", COLD, name]
-            printed = subprocess.check_output(command, env=os.environ | {"OUTPLAY_CACHE": cache})
-        backend, seconds = printed.decode().split()
-        rows.append((name, backend, f"{float(seconds):.1f}"))
-    print_table(rows, "<<>")
-
-
 if __name__ == "__main__":
-    parts = {"speed": speeds, "compile": compile_times}
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--only", choices=parts)
-    only = parser.parse_args().only
-    for name, part in parts.items():
-        if only in (None, name):
-            part()
+    speeds()

@@ -167,12 +167,16 @@ def _wide_table(key_words: int, shared: bool) -> Table:
     def holds(work: Work, at: int, header: int, slot: tuple[int, ...]) -> bool:
         if header & 7 != slot[0] & 7:
             return False
-        return all(load(work.table, at + 2 + n) == part for n, part in enumerate(slot[1:]))
+        for part in slot[1:]:
+            if load(work.table, at + 2) != part:
+                return False
+            at += 1
+        return True
 
     @kernel
     def read(work: Work, slot: tuple[int, ...]) -> int:
-        for way in range(2):
-            at = bucket(work, slot) + way * size
+        first = bucket(work, slot)
+        for at in (first, first + size):
             header = load(work.table, at)
             if holds(work, at, header, slot):
                 data = load(work.table, at + 1)
@@ -191,8 +195,10 @@ def _wide_table(key_words: int, shared: bool) -> Table:
         if shared and not exchange(work.table, at, header, header | 1):
             return
         store(work.table, at + 1, data)
-        for n, part in enumerate(slot[1:]):
-            store(work.table, at + 2 + n, part)
+        place = at + 2
+        for part in slot[1:]:
+            store(work.table, place, part)
+            place += 1
         store(work.table, at, ((header | 7) + 1 | slot[0] & 7) & _WORD)
 
     return Table(locate, fetch, read, write)

@@ -79,7 +79,6 @@ _FIRST_BEGUN = {
 
 _BY_CASES = {abs, bin, chr, float, format, int, isinstance, ord, round, str, type}
 _ONE, _EMPTY = const(1), const(())
-_signature = cache(inspect.signature)
 
 
 def call(em: Emitter, target: Any, arguments: list[Value], keywords: Keywords) -> Value | None:
@@ -113,12 +112,19 @@ def call(em: Emitter, target: Any, arguments: list[Value], keywords: Keywords) -
     if handler is None:
         cause = f"{target.__name__} of something that is not a constant, or one of a few,"
         raise Unsupported(cause, "Look it up in a tuple or a dict.")
-    try:
-        _signature(handler).bind(em, *arguments, **keywords)
-    except TypeError:
+    if not _takes(handler, len(arguments), *keywords):
         cause = f"{target.__name__} with these arguments"
-        raise Unsupported(cause, "Give it only the usual ones, and by position.") from None
+        raise Unsupported(cause, "Give it only the usual ones, and by position.")
     return handler(em, *arguments, **keywords)
+
+
+@cache
+def _takes(handler: Callable[..., Value], count: int, *keywords: str) -> bool:
+    try:
+        inspect.signature(handler).bind(*range(count + 1), **dict.fromkeys(keywords))
+    except TypeError:
+        return False
+    return True
 
 
 def _is_long(value: Any) -> bool:

@@ -13,7 +13,7 @@ from outplay.compiler.emit.program import Restart
 from outplay.compiler.errors import Place, Unsupported
 from outplay.compiler.primitives import mark_of
 from outplay.compiler.source.classes import is_library
-from outplay.compiler.source.scopes import is_generator
+from outplay.compiler.source.scopes import free_names, is_generator
 from outplay.compiler.types.kinds import (
     NONE,
     Closure,
@@ -124,14 +124,17 @@ def _enter(em: Emitter, closure: Closure, arguments: list[Value], keywords: Keyw
         return Value(Generator(closure, bound, em.loops))
     if in_prelude:
         return inlining.inline(em, closure, bound)
+    if in_kernel and node.name in free_names(node):
+        program.recursive.add(closure)  # Found by the cycle below, it would cost a pass.
     if closure not in program.recursive and closure in (chain := em.chain()):
         # Of the functions in a cycle, the longest becomes a real one and takes the others in.
         cycle = [one for one in chain[: chain.index(closure) + 1] if not is_generator(one.node)]
         cycle = [one for one in cycle if not prelude.has(one.function)]
         program.recursive.add(max(cycle, key=_length))
-        program.in_cycles.update(cycle)
         raise Restart
     if closure in program.recursive:
+        if closure in (chain := em.chain()):
+            program.in_cycles.update(chain[: chain.index(closure)])
         return functions.call_recursive(em, closure, bound)
     real = closure.cached or (node in program.large and closure not in program.in_cycles)
     if real and (found := functions.call_large(em, closure, bound)):

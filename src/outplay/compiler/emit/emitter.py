@@ -8,8 +8,7 @@ from __future__ import annotations
 
 import ast
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NoReturn, TypeAlias
 
@@ -61,6 +60,31 @@ class Frame:
     returns: list[tuple[State, Value]] = field(default_factory=list)
     loops: list[tuple[Callable[[], None], Callable[[], None]]] = field(default_factory=list)
     """For each loop that is open, what `break` and `continue` do."""
+
+
+# These two are entered for every node, and as classes they cost half of what generators would.
+class _Step:
+    def __init__(self, em: Emitter, path: int) -> None:
+        self._em, self._outer, em.path = em, em.path, path
+
+    def __enter__(self) -> int:
+        return self._em.path
+
+    def __exit__(self, *_: object) -> None:
+        self._em.path = self._outer
+
+
+class _Node:
+    def __init__(self, em: Emitter, node: ast.AST) -> None:
+        self._em, self._frame, self._outer, em.frame.node = em, em.frame, em.frame.node, node
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: object, trace: object) -> None:
+        if isinstance(error, Unsupported) and not error.place:
+            error.place = self._em.place()
+        self._frame.node = self._outer
 
 
 class Emitter(ABC):
@@ -155,29 +179,17 @@ class Emitter(ABC):
         root = self.callers[-1] if self.callers else outermost.closure
         return frame.closure.function.__globals__ is root.function.__globals__
 
-    @contextmanager
-    def inside(self, step: Any) -> Iterator[int]:
+    def inside(self, step: Any) -> _Step:
         """Go one step down the path of calls and unrolled loops, which names cells and scopes."""
-        outer, paths = self.path, self.program.paths
-        self.path = paths.setdefault((outer, step), len(paths) + 1)
-        try:
-            yield self.path
-        finally:
-            self.path = outer
+        paths = self.program.paths
+        return _Step(self, paths.setdefault((self.path, step), len(paths) + 1))
 
-    @contextmanager
-    def at(self, node: ast.AST) -> Iterator[None]:
+    def at(self, node: ast.AST) -> _Node:
         """Compile a node of the current function. What cannot be compiled gets its place."""
-        frame, outer = self.frame, self.frame.node
-        frame.node = node
-        try:
-            self.spend()
-            yield
-        except Unsupported as error:
-            error.place = error.place or self.place()
-            raise
-        finally:
-            frame.node = outer
+        self.program.steps += 1
+        if self.program.steps > MOST_STEPS:
+            raise Exhausted(self.place())
+        return _Node(self, node)
 
     def cell(self, label: Any) -> Cell:
         """The cell of this point in the program. It is the same cell in every pass."""
@@ -185,11 +197,6 @@ class Emitter(ABC):
         if key not in self.unit.cells:
             self.unit.cells[key] = Cell(self.place())
         return self.unit.cells[key]
-
-    def spend(self) -> None:
-        self.program.steps += 1
-        if self.program.steps > MOST_STEPS:
-            raise Exhausted(self.place())
 
     # Instructions
 

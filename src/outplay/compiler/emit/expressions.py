@@ -27,6 +27,7 @@ from outplay.compiler.source.lowering import InPlace, Local, Splice
 from outplay.compiler.source.signs import COMPARISONS, OPERATORS
 from outplay.compiler.types.kinds import NONE, Closure, Const, Maybe, Value, const, items_of, record
 
+_KNOWN = {*subset.EXPRESSIONS, InPlace, Local, Splice}
 _WHY: dict[type, tuple[str, str]] = {
     ast.JoinedStr: ("an f-string with a format", "Keep text for the notation and view hooks."),
     ast.Yield: ("the value of a yield", "Make the yield a statement by itself."),
@@ -37,8 +38,7 @@ _WHY: dict[type, tuple[str, str]] = {
 
 def evaluate(em: Emitter, node: ast.expr) -> Value:
     with em.at(node):
-        known = isinstance(node, (*subset.EXPRESSIONS, Local, Splice))
-        if known and (value := _evaluate(em, node)):
+        if type(node) in _KNOWN and (value := _evaluate(em, node)):
             return value
         raise Unsupported(*_WHY.get(type(node), ("this expression", "Write it more plainly.")))
 

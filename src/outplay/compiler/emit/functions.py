@@ -15,11 +15,10 @@ from outplay.compiler.errors import Unsupported
 from outplay.compiler.runtime.context import ARENA_TOP
 from outplay.compiler.types import layout
 from outplay.compiler.types.kinds import (
-    Bits,
+    WORD,
     Cell,
     Closure,
     Const,
-    Float,
     Generator,
     Int,
     Maybe,
@@ -45,7 +44,7 @@ Given: TypeAlias = dict[str | Variable, Value]
 _DEEPEST = 500
 _TOO_DEEP = f"a recursion over {_DEEPEST} calls deep", "Keep what is left to do in a list."
 _DEPTH: Variable = (0, "depth")
-_EXACT_GROWTHS = 3
+_EXACT_VERSIONS = 5
 
 
 def return_type(result: Type) -> str:
@@ -146,6 +145,11 @@ def call_recursive(em: Emitter, closure: Closure, bound: Keywords) -> Value:
     *cells, result = (
         unit.cells.setdefault((closure, key), Cell(em.place())) for key in [*keys, ""]
     )
+    if em.trusted:
+        # A kernel's ints would widen to a word in the end, after more passes.
+        hints: dict[Any, Any] = closure.function.__annotations__
+        for cell, key in zip([*cells, result], [*keys, "return"], strict=True):
+            lattice.absorb(cell, WORD if hints.get(key) is int else Never())
     for cell, value in zip(cells, given.values(), strict=True):
         lattice.absorb(cell, value.type, em.trusted)
     kinds = [cell.type for cell in cells]
@@ -179,8 +183,10 @@ class _Helper:
 
     kinds: list[Type]
     unit: Unit = field(default_factory=Unit)
-    growths: int = 0
+    versions: int = 0
     name: str | None = None
+    compiled_for: list[Type] = field(default_factory=list)
+    last_pass: object = None
     result: Type = field(default_factory=Never)
     layouts: Layouts = field(default_factory=dict)
     refused: bool = False
@@ -202,9 +208,13 @@ def call_large(em: Emitter, closure: Closure, bound: Keywords) -> Value | None:
     em.unit.relied_on = layouts_in(*kinds) | em.unit.relied_on
     program.under_way.add(closure)
     try:
-        _widen(em, helper, kinds)
-        if helper.name is None or not still_hold(helper.layouts):
-            _compile(em, closure, helper, list(given))
+        helper.kinds = list(map(em.lattice.join, helper.kinds, kinds))
+        if helper.kinds != helper.compiled_for or not (helper.name and still_hold(helper.layouts)):
+            if helper.last_pass is em.lattice.current_pass:
+                em.lattice.changes += 1  # The next pass compiles it once for all its calls.
+            else:
+                _compile(em, closure, helper, list(given))
+        helper.last_pass = em.lattice.current_pass
     except Unsupported:
         # In line it knows its arguments better, and may assign to its caller's variables.
         helper.refused = True
@@ -227,8 +237,6 @@ def _outline(em: Emitter, kind: Type) -> Hashable:
             return Symbol
         case Int():
             return kind.classes
-        case Float():
-            return kind
         case Maybe():
             return Maybe, _outline(em, kind.inner)
         case Record():
@@ -236,19 +244,7 @@ def _outline(em: Emitter, kind: Type) -> Hashable:
         case Run():
             # A tuple is passed where it lies, so its items must keep their size.
             return Run, kind.cls, _outline(em, kind.element), layout.size_of(kind.element)
-        case Bits():
-            return Bits, kind.classes, _outline(em, kind.element)
     return kind
-
-
-def _widen(em: Emitter, helper: _Helper, kinds: list[Type]) -> None:
-    joined = list(map(em.lattice.join, helper.kinds, kinds))
-    if joined == helper.kinds:
-        return
-    helper.growths += 1
-    if helper.growths > _EXACT_GROWTHS:
-        joined = list(map(em.lattice.roomy, helper.kinds, joined))
-    helper.kinds, helper.name = joined, None
 
 
 def _compile(
@@ -256,6 +252,9 @@ def _compile(
 ) -> None:
     program, unit = caller.program, helper.unit
     name = program.module.new_name(closure.node.name)
+    helper.versions += helper.kinds != helper.compiled_for
+    if helper.versions > _EXACT_VERSIONS and helper.compiled_for:
+        helper.kinds = list(map(program.lattice.roomy, helper.compiled_for, helper.kinds))
 
     def one_pass() -> Type:
         em = type(caller)(program, unit, caller.chain())
@@ -283,4 +282,5 @@ def _compile(
 
     helper.name = None
     helper.result = program.settled(unit, one_pass, caller.place())
-    helper.name, helper.layouts = name, layouts_in(helper.result, *helper.kinds)
+    helper.name, helper.compiled_for = name, helper.kinds
+    helper.layouts = layouts_in(helper.result, *helper.kinds)

@@ -98,11 +98,15 @@ class Program:
         self.steps = 0
         self.recursive: set[Closure] = set()
         self.in_cycles: set[Closure] = set()
-        """Those, and the functions by which they call themselves."""
+        """The functions by which those call themselves."""
         self.large: set[ast.FunctionDef] = set()
         self.under_way: set[Closure] = set()
         """The large functions that are being compiled."""
         self.paths: dict[Any, int] = {}
+        self.module = Module("kernel" if base else "rules", base.shared if base else {})
+        self.faults = {fault: code for code, fault in enumerate(base.faults if base else (), 1)}
+        self.helpers: dict[Any, Any] = {}
+        self._tables: dict[tuple[int, Run], tuple[Any, str | None]] = {}
         self._derived: dict[tuple[int, Hashable], tuple[Any, Any]] = {}
         if base:
             for part in (*inner_types(base.position), *inner_types(base.move)):
@@ -111,7 +115,7 @@ class Program:
             self.take_shape(base.position, base.move)
 
     def take_shape(self, position: Type, move: Type) -> None:
-        """Compile for these types from now on. All that was compiled is void."""
+        """Compile for these types from now on. The roots that were compiled are void."""
         self.position, self.move = position, move
         self.position_size = layout.padded_size(position)
         if self.position_size > context.MAX_POSITION:
@@ -119,14 +123,10 @@ class Program:
             raise Unsupported(cause, "Keep less in it.")
         if layout.size_of(move) > 8:
             raise Unsupported("a move of over 64 bits", "Number the moves more tightly.")
-        self.lattice.field_bits = max(63, widest(position))
+        if (bits := max(63, widest(position))) != self.lattice.field_bits:
+            self.lattice.field_bits, self.helpers = bits, {}
         self.offsets = context.array_offsets(self.storage, self.position_size)
-        base = self.base
-        self.module = Module("kernel" if base else "rules", base.shared if base else {})
-        self.roots: dict[str, Root | Unsupported] = dict(base.roots) if base else {}
-        self.faults = {fault: code for code, fault in enumerate(base.faults if base else (), 1)}
-        self.helpers: dict[Any, Any] = {}
-        self._tables: dict[tuple[int, Run], tuple[Any, str | None]] = {}
+        self.roots: dict[str, Root | Unsupported] = dict(self.base.roots) if self.base else {}
 
     def settled(self, unit: Unit, one_pass: Callable[[], _Made], place: Place) -> _Made:
         """Compile again and again, with the types that the last pass found, until none changes."""

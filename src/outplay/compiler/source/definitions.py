@@ -2,6 +2,7 @@
 
 import ast
 import linecache
+import re
 import types
 from collections.abc import Iterator
 from functools import lru_cache
@@ -67,13 +68,15 @@ def _index(text: str) -> _Index:
     except (SyntaxError, ValueError):
         return {}
     nodes: dict[tuple[str, int], list[Definition]] = {}
-    for node, owner in _with_classes(tree):
+    for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef):
             line = min([node.lineno, *(part.lineno for part in node.decorator_list)])
             nodes.setdefault((node.name, line), []).append(node)
         elif isinstance(node, ast.Lambda):
             nodes.setdefault(("<lambda>", node.lineno), []).append(node)
-        _mangle(node, owner)
+    if re.search(r"\b__\w*[^\W_]_?\b", text):
+        for node, owner in _with_classes(tree):
+            _mangle(node, owner)
     index: _Index = {}
     while pending:
         code = pending.pop()

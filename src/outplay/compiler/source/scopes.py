@@ -1,20 +1,19 @@
 """Which names a lowered function owns, and which it takes from the functions around it."""
 
 import ast
-from collections.abc import Iterator
 from functools import lru_cache
 
 
-def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
+@lru_cache(maxsize=256)
+def own_nodes(node: ast.AST) -> list[ast.AST]:
     """The nodes of a function's body. Of a nested definition only the defaults are its own."""
-    for child in ast.iter_child_nodes(node):
-        yield child
+    nodes = list(ast.iter_child_nodes(node))
+    for child in nodes:
         if isinstance(child, ast.FunctionDef):
-            for default in filter(None, [*child.args.defaults, *child.args.kw_defaults]):
-                yield default
-                yield from own_nodes(default)
+            nodes += filter(None, [*child.args.defaults, *child.args.kw_defaults])
         else:
-            yield from own_nodes(child)
+            nodes += ast.iter_child_nodes(child)
+    return nodes
 
 
 @lru_cache(maxsize=16384)

@@ -283,6 +283,8 @@ def bits_for(low: int, high: int) -> int:
 
 
 def width_for(low: int, high: int) -> int:
+    if low >= -(2**63) and high < 2**63:
+        return 64
     return max(64, -(-bits_for(low, high) // 64) * 64)
 
 
