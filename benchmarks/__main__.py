@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks import compiling, limits, searching, signature, solving
+from benchmarks import compiling, limits, release, searching, signature, solving
 from benchmarks.measuring import Absent, Comparison
 
 HERE = Path(__file__).parent
@@ -35,6 +35,7 @@ PARTS = HEADLINE | {
     "starting": limits.starting,
     "cold": compiling.cold_starts,
     "warm": compiling.warm_starts,
+    "release": release.searches,
     "growth": compiling.growth,
     **{
         n: script(n) for n in ("examples", "strength", "server", "cluster", "grhino", "easyai_port")

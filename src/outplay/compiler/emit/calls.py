@@ -27,8 +27,12 @@ from outplay.compiler.types.kinds import (
     name_of,
 )
 
-_LARGE, _SLOW = 250, 3000
-"""A helper is a real function once a call of it has taken so many instructions, or steps."""
+_LARGE, _HUGE = 250, 1000
+"""In line, a helper is quickest. But once a call of it has taken so many instructions, it becomes
+a real function: a large one if some function calls it twice, and a huge one in any case."""
+
+_STEPS_AN_INSTRUCTION = 8
+"""A helper of constants writes no instructions, and yet takes the compiler's time."""
 
 
 def call(em: Emitter, callee: Value, arguments: list[Value], keywords: Keywords) -> Value:
@@ -144,8 +148,10 @@ def _enter(em: Emitter, closure: Closure, arguments: list[Value], keywords: Keyw
     try:
         return inlining.inline(em, closure, bound)
     finally:
-        if em.size - size > _LARGE or program.steps - steps > _SLOW:
+        cost = max(em.size - size, (program.steps - steps) // _STEPS_AN_INSTRUCTION)
+        if cost > _HUGE or (cost > _LARGE and node in em.inlined):
             program.large.add(node)
+        em.inlined.add(node)
 
 
 def _length(closure: Closure) -> tuple[bool, int]:

@@ -107,6 +107,7 @@ class Emitter(ABC):
         self.size = 0
         self.repeats = 0
         """The loops and the calls of real functions so far."""
+        self.inlined: set[ast.FunctionDef] = set()
         self.writes: list[Cell | Variable] = []
         self.promises: list[list[tuple[int, set[Cell | Variable], Place]]] = []
         self.handed_over: Place | None = None
@@ -116,7 +117,7 @@ class Emitter(ABC):
         self.recipes: dict[str, Callable[[int], str | None]] = {}
         """For a wide register, how to work out its low bits in a narrower one."""
         self.origins: dict[tuple[str, str], str] = {}
-        """For a register that is another's negation or lowest bit, that other."""
+        """For a register that is another's negation, lowest bit or the like, that other."""
         self._stack_left = _STACK
         self._count = 0
         self._faults: dict[int, Block] = {}

@@ -222,7 +222,7 @@ def loop(em: Emitter, body: Callable[[str], None], short: bool) -> None:
     repeats = em.repeats = em.repeats + 1
     try:
         body(round_number)
-        if not short or em.repeats > repeats:
+        if em.repeats > repeats or not (short or _sheds_bits(em, at_head)):
             em.poll()
         leaving = _leave(em, carried, at_head, entering)
         for name, home in homes.items():
@@ -243,6 +243,15 @@ def loop(em: Emitter, body: Callable[[str], None], short: bool) -> None:
                 sources.append((leaving[name].regs[n], em.block.label))
             phis.append(f"{at_head[name].regs[n]} = {phi(part, sources)}")
     head.lines[:0] = phis
+
+
+def _sheds_bits(em: Emitter, at_head: dict[Variable, Value]) -> bool:
+    """Whether each round takes a bit from a positive number, as the hottest loops of games do."""
+    return any(
+        len(old.regs) == len((new := em.variables.get(name, _GONE)).regs) == 1
+        and em.origins.get(("fewer bits", new.regs[0])) == old.regs[0]
+        for name, old in at_head.items()
+    )
 
 
 def _leave(

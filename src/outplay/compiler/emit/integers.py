@@ -164,6 +164,8 @@ def subtract(em: Emitter, a: Number, b: Number) -> Number:
     difference = _modular(em, "sub", a, b, a.low - b.high, a.high - b.low)
     if a == literal(0) and not b.fixed:
         em.origins["-", difference.reg] = b.reg
+    elif b == literal(1):
+        em.origins["less one", difference.reg] = a.reg
     return difference
 
 
@@ -187,7 +189,10 @@ def bit_and(em: Emitter, a: Number, b: Number) -> Number:
         em.origins["lowest", lowest.reg] = a.reg
         return lowest
     masks = [number.high for number in (a, b) if number.low >= 0]
-    return _modular(em, "and", a, b, *((0, min(masks)) if masks else _bitwise_range(a, b)))
+    both = _modular(em, "and", a, b, *((0, min(masks)) if masks else _bitwise_range(a, b)))
+    if a.low > 0 and em.origins.get(("less one", b.reg)) == a.reg:
+        em.origins["fewer bits", both.reg] = a.reg
+    return both
 
 
 def bit_or(em: Emitter, a: Number, b: Number) -> Number:
@@ -195,7 +200,10 @@ def bit_or(em: Emitter, a: Number, b: Number) -> Number:
 
 
 def bit_xor(em: Emitter, a: Number, b: Number) -> Number:
-    return _modular(em, "xor", a, b, *_bitwise_range(a, b))
+    either = _modular(em, "xor", a, b, *_bitwise_range(a, b))
+    if em.origins.get(("lowest", b.reg)) == a.reg:
+        em.origins["fewer bits", either.reg] = a.reg
+    return either
 
 
 def _shift_count(em: Emitter, count: Number) -> Number:

@@ -61,9 +61,10 @@ class Build(NamedTuple):
     def pack(self, position: Any) -> bytes | None:
         """A position's bytes, or None if this code was not compiled for it."""
         try:
-            return layout.encode(position, self.position).ljust(self.position_size, b"\0")
+            data = layout.encode(position, self.position)
         except layout.Misfit:
             return None
+        return data.ljust(max(8, len(data) + -len(data) % 8), b"\0")
 
     def pack_move(self, move: Any) -> int | None:
         try:

@@ -8,6 +8,7 @@ a pointer and a length instead, since a list's element may be overwritten while 
 import array
 import struct
 import sys
+from functools import lru_cache
 from typing import Any
 
 from outplay.compiler.errors import Unsupported
@@ -55,12 +56,17 @@ def length_size(kind: Run) -> int:
     return 0 if kind.shortest == kind.longest else size_of(Int(0, kind.longest))
 
 
+@lru_cache(maxsize=4096)
+def _bytes_for(low: int, high: int) -> int:
+    size = -(-bits_for(low, high) // 8)
+    return next((n for n in (1, 2, 4) if size <= n), -(-size // 8) * 8)
+
+
 def size_of(kind: Type, flat: bool = True) -> int:
     match kind:
         case Int() | Symbol() | Bits():
             number = as_int(kind)
-            size = -(-bits_for(number.low, number.high) // 8)
-            return next((n for n in (1, 2, 4) if size <= n), -(-size // 8) * 8)
+            return _bytes_for(number.low, number.high)
         case Float() | List() | Set():
             return 8
         case Maybe():

@@ -1,0 +1,76 @@
+"""The same searches by this source and by the last release, in turns, so that noise hits both."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from contextlib import ExitStack
+
+from benchmarks.compiling import ROOT, release
+
+SERVER = """
+import functools, sys, time, outplay
+
+@functools.lru_cache(maxsize=1)
+def set_up(name, method):
+    method = method.replace("solve", "auto")
+    return outplay.Engine(method=method, backend="native", memory="64MiB"), outplay.load(name)
+
+for line in sys.stdin:
+    name, method, nodes = line.split()
+    engine, start = set_up(name, method)
+    engine.clear()
+    begun = time.perf_counter()
+    try:
+        (engine.solve if method == "solve" else engine.best_move)(start, nodes=int(nodes))
+    except outplay.Unsolved:
+        pass
+    print((time.perf_counter() - begun) / engine.statistics.nodes, flush=True)
+"""
+
+TASKS = (
+    "connect4 solve 1000000",
+    "connect4 alphabeta 1000000",
+    "connect4 mcts 3000000",
+    "reversi solve 1000000",
+    "reversi alphabeta 600000",
+    "reversi mcts 2000000",
+    "ultimate alphabeta 600000",
+    "ultimate mcts 2000000",
+    "kalah alphabeta 600000",
+    "kalah mcts 3000000",
+    "gomoku alphabeta 100000",
+    "breakthrough alphabeta 1000000",
+    "qubic mcts 1000000",
+    f"{ROOT / 'examples' / 'hex.py'} mcts 500000",
+)
+
+
+def searches(share, tasks=TASKS):
+    with release() as old, tempfile.TemporaryDirectory() as cache, ExitStack() as stack:
+        servers = [
+            stack.enter_context(
+                subprocess.Popen(
+                    [sys.executable, "-c", SERVER],
+                    env=os.environ | {"OUTPLAY_CACHE": cache, "PYTHONPATH": str(source)},
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    text=True,
+                )
+            )
+            for source in (ROOT / "src", old)
+        ]
+
+        def seconds_a_node(server, task):
+            print(task, file=server.stdin, flush=True)
+            return float(server.stdout.readline())
+
+        ratios = []
+        for task in tasks:
+            rounds = range(3 + max(1, int(15 * share)))
+            turns = [[seconds_a_node(server, task) for server in servers] for _ in rounds][3:]
+            ratios.append(statistics.median(ours / theirs for ours, theirs in turns))
+            name = " ".join(task.split()[:2]).rpartition(os.sep)[2]
+            yield f"{name:28}{ratios[-1]:.2f}× the release's time a node"
+        yield f"{'geometric mean':28}{statistics.geometric_mean(ratios):.2f}×"
