@@ -9,10 +9,10 @@ import time
 import types
 import weakref
 from collections import Counter
-from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
-from outplay import rules, watchdog
+from outplay import rules
 from outplay.errors import GameError, printable
 from outplay.game import Move, Position
 
@@ -47,9 +47,12 @@ def contents(value: Any, depth: int = 0) -> Any:
     return held or re.sub(" at 0x[0-9a-fA-F]+", "", repr(value))
 
 
-def _refuse(question: str, position: Position, first: Any, second: Any) -> Inconsistent:
-    answers = " and then ".join(printable(repr(answer), 200) for answer in (first, second))
-    return Inconsistent(f"{question} gave {answers} for {rules.describe(position)}. {ADVICE}")
+def _refuse(method: str, given: str, position: Position, *answers: Any) -> Inconsistent:
+    code = getattr(getattr(type(position), method), "__code__", None)
+    place = f"{Path(code.co_filename).name}:{code.co_firstlineno}: " if code else ""
+    shown = " and then ".join(printable(repr(answer), 200) for answer in answers)
+    question = f"{place}{method}({given})"
+    return Inconsistent(f"{question} gave {shown} for {rules.describe(position)}. {ADVICE}")
 
 
 def after(position: Position, move: Move) -> Position:
@@ -59,7 +62,7 @@ def after(position: Position, move: Move) -> Position:
         again = rules.after(position, move)
         with rules.blaming_the_game():
             if again != child and contents(again) != contents(child):
-                raise _refuse(f"play({move!r})", position, child, again)
+                raise _refuse("play", repr(move), position, child, again)
     return child
 
 
@@ -80,23 +83,27 @@ def _ask_twice(position: Position, chance: random.Random) -> Position | None:
     with rules.blaming_the_game():
         margin, again = position.result(), position.result()
     if margin != again:
-        raise _refuse("result()", position, margin, again)
+        raise _refuse("result", "", position, margin, again)
     if margin is not None:
         return None
     moves, others = rules.legal_moves(position), rules.legal_moves(position)
     if Counter(moves) != Counter(others):
-        raise _refuse("moves()", position, moves, others)
+        raise _refuse("moves", "", position, moves, others)
     if moves and (mover := rules.turn_of(position)) != rules.turn_of(position):
-        raise _refuse("turn()", position, mover, 1 - mover)
+        raise _refuse("turn", "", position, mover, 1 - mover)
     return after(position, chance.choice(moves)) if moves else None
 
 
 def check_for_chance(start: Position) -> None:
-    """Try a game out if its file has random numbers at hand. No other is played behind its back."""
-    spaces = [getattr(getattr(type(start), name), "__globals__", {}) for name in rules.METHODS]
-    named = {id(space): list(space.values()) for space in spaces}
-    if any(_is_random(value) for values in named.values() for value in values):
+    """Try a game out only if it has random numbers at hand. No other is played unasked."""
+    if _has_dice(type(start)):
         check_game(start)
+
+
+def _has_dice(game: type) -> bool:
+    methods = [getattr(game, name) for name in rules.METHODS]
+    spaces = {id(space): space for m in methods if (space := getattr(m, "__globals__", None))}
+    return any(_is_random(value) for space in spaces.values() for value in list(space.values()))
 
 
 def _is_random(value: Any) -> bool:
@@ -115,15 +122,14 @@ def check_game(start: Position) -> None:
         return
     state = random.getstate()
     _play(start, *_BRIEF)
-    if random.getstate() != state:
-        _play(start, *_THOROUGH)  # It draws random numbers, though perhaps only to shuffle.
+    if random.getstate() != state or _has_dice(type(start)):
+        _play(start, *_THOROUGH)
     _passed.add(type(start))
 
 
 def _play(start: Position, moves: int, seconds: float) -> None:
     chance, position, end = random.Random(0), start, time.thread_time() + seconds
-    with suppress(watchdog.Overdue), watchdog.Watch(lambda _: watchdog.LONG):
-        for _ in range(moves):
-            position = try_position(position, chance) or start
-            if time.thread_time() > end:
-                return
+    for _ in range(moves):
+        position = try_position(position, chance) or start
+        if time.thread_time() > end:
+            return

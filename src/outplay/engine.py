@@ -292,7 +292,8 @@ def _in_time(limits: Limits, work: Callable[[], _Answer]) -> _Answer:
     except watchdog.Overdue as overdue:
         raise GameError(
             f"{overdue.place}: this was still running {watchdog.LONG:g} s after the time was up. "
-            "Look for a loop or a recursion that does not end."
+            "Look for a loop or a recursion that does not end. "
+            "If it fills a table, do that when the file is loaded."
         ) from None
 
 

@@ -31,9 +31,9 @@ _Answer = TypeVar("_Answer")
 _SMALL_TREE, _FEW_NODES = 3_000, 3_000
 _INTERPRETED_NODES = 100_000
 _TICK = 0.004
-_PATIENCE = {True: 0.02, False: 0.5}
-"""How long one native or interpreted call may go on after the time is up, if the search can do
-without it. Python gets longer, as breaking in could leave a table of the user's half filled."""
+_NATIVE_PATIENCE = 0.02
+"""How long one native call may go on after the time is up, if the search can do without it.
+Python always gets longer, as breaking in could leave a table of the user's half filled."""
 _STACK = 2**26
 _starting = threading.Lock()
 
@@ -162,11 +162,7 @@ class Runner:
         room = self.memory // len(orders)
 
         def compile_all() -> list[Built | None]:
-            while True:
-                built = [compiling.native_kernel(order, position, room) for order in orders]
-                # Making one may have rebuilt the rules under another.
-                if len(built) == 1 or all(one.code.is_current() for one in built[:-1] if one):
-                    return list(built)
+            return [compiling.native_kernel(order, position, room) for order in orders]
 
         def ready() -> list[Built | None]:
             return [compiling.ready_kernel(order, position, room) for order in orders]
@@ -249,7 +245,7 @@ class Runner:
                     return 0  # Nobody waits for this thread's answer.
                 if clock() < deadline:
                     return None
-                return _PATIENCE[native] if meters[thread].can_halt else watchdog.LONG
+                return _NATIVE_PATIENCE if native and meters[thread].can_halt else watchdog.LONG
 
             workers = {kernel: rig.workers[thread] for kernel, rig in rigs.items()}
             budget = Budget(meters[thread], clock, min(nodes, cap), deadline)
@@ -260,7 +256,7 @@ class Runner:
             nonlocal audited
             searched = (clock.elapsed() - audited) / len(rigs)
             for rig in rigs.values():
-                rig.audit(searched, (deadline - clock()) / 1e6)
+                rig.audit(searched, lambda: (deadline - clock()) / 1e6)
             audited = clock.elapsed()
 
         try:

@@ -43,7 +43,6 @@ class Watch:
         self._patience = patience
         self._call: object = None
         self._since = 0.0
-        self._raised = False
 
     def __enter__(self) -> None:
         self._thread, self._base = threading.get_ident(), sys._getframe(1)
@@ -51,8 +50,6 @@ class Watch:
 
     def __exit__(self, kind: Any, error: Any, trace: TracebackType | None) -> None:
         _dog.remove(self)
-        if self._raised:
-            _raise_in(self._thread, None)
 
     def look(self) -> None:
         stop = native_calls.get(self._thread)
@@ -65,8 +62,7 @@ class Watch:
             if stop:
                 stop()
             else:
-                self._raised = True
-                _raise_in(self._thread, Overdue)
+                _raise_in(self._thread)
 
     def _users_call(self) -> FrameType | None:
         """The outermost frame of a user's code that has begun within the `with`."""
@@ -74,15 +70,13 @@ class Watch:
         while frame and frame is not self._base:
             found = frame if is_users_file(frame.f_code.co_filename) else found
             frame = frame.f_back
-        return found
+        return found if frame else None
 
 
-def _raise_in(thread: int, error: type[BaseException] | None) -> None:
-    """Raise an exception in another thread, or with None take back one that has not arrived."""
+def _raise_in(thread: int) -> None:
     import ctypes
 
-    pending = error and ctypes.py_object(error)
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), pending)
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(Overdue))
 
 
 class _Dog:

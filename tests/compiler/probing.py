@@ -16,11 +16,11 @@ from outplay.search.bindings import questions_of
 _files = itertools.count()
 
 
-def define(source):
+def define(source, names=None, name=None):
     """Run source as a notebook does, with its text in the line cache, and return its names."""
-    source, name = textwrap.dedent(source), f"<cell {next(_files)}>"
+    source, name = textwrap.dedent(source), name or f"<cell {next(_files)}>"
     linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
-    names = {"__name__": "cell"}
+    names = names or {"__name__": "cell"}
     exec(compile(source, name, "exec", dont_inherit=True), names)
     return names
 

@@ -9,21 +9,24 @@ from pathlib import Path
 
 import pytest
 
+from outplay import Engine
 from tests.compiler.fuzzer import comparing
 from tests.compiler.fuzzer.__main__ import main
 from tests.compiler.fuzzer.comparing import Verdict, compare, python_answers, report, spelled
+from tests.compiler.fuzzer.games import write_game
 from tests.compiler.fuzzer.shrinking import shrink
 from tests.compiler.fuzzer.worker import Worker
 from tests.compiler.fuzzer.writing import Program, write
+from tests.compiler.probing import define
 
 MANUAL = Path(__file__).parents[2] / "docs" / "compiler.md"
 SUM = Program("def f(a, b):\n    return a + b, a > b\n", ((1, 2), (5, 3)))
 
 
-@pytest.mark.parametrize("first", [0, 30])
+@pytest.mark.parametrize("first", [0, 100])
 def test_random_programs_mean_what_they_mean_in_python(first):
     with closing(Worker(seconds=200)) as worker:
-        verdicts = {seed: worker.compare(write(seed)) for seed in range(first, first + 30)}
+        verdicts = {seed: worker.compare(write(seed)) for seed in range(first, first + 100)}
     failures = [
         f"seed {seed}: {report(write(seed), verdict)}"
         for seed, verdict in verdicts.items()
@@ -31,7 +34,18 @@ def test_random_programs_mean_what_they_mean_in_python(first):
     ]
     assert not failures, "\n\n".join(failures)
     kinds = Counter(verdict.kind for verdict in verdicts.values())
-    assert kinds["native"] >= 18, kinds
+    assert kinds["native"] >= 70, kinds
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_random_kinds_of_moves_are_searched_as_in_python(seed):
+    start = define(write_game(seed))["Game"]()
+    engines = [Engine(backend=backend, memory="1MiB") for backend in ("native", "python")]
+    native, python = (
+        {spelled(row.move): row.value for row in engine.analyse(start, depth=5)}
+        for engine in engines
+    )
+    assert native == python and engines[0].statistics.backend == "native"
 
 
 def names_used_by(source):

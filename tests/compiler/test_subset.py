@@ -2,11 +2,16 @@
 
 # ruff: noqa: E501
 
+import ast
 import itertools
+import re
+from collections import Counter, defaultdict, deque
+from pathlib import Path
 
 import pytest
 
-from tests.compiler.probing import define, in_python, natively
+from outplay.compiler import subset
+from tests.compiler.probing import answers, define, in_python, natively
 
 HEAD = """
 import functools, itertools, math, operator
@@ -42,6 +47,16 @@ class Point(NamedTuple):
     def size(self):
         return abs(self.x) + abs(self.y)
 
+    def __times(self, __by):
+        return self.x * __by
+
+    def area(self):
+        return self.__times(self.y)
+
+    @functools.cache
+    def far(self):
+        return self.size > 5
+
     @staticmethod
     def origin():
         return Point(0, 0)
@@ -57,11 +72,37 @@ STEPS = {"n": (0, -1), "s": (0, 1), "e": (1, 0)}
 PAIRS = {(0, 1): 5, (2, 2): 7, (-1, 3): 9}
 FAR = {10**9: 1, 3: 2}
 CORNERS = {(0, 0), (0, 2), (2, 0), (2, 2)}
+BANNED = {((1, 1), (2, 2)), ((3, 3), (0, 0))}
+PAIRS_OF_PAIRS = [((1, 1), (2, 2))]
+AFTER = {(None, 1): 4, ((2, 2), 3): 5}
+WORDS = frozenset(x + y * n for x in "abcdefgh" for y in "abcdefgh" for n in (1, 3))
+LENGTHS = {word: len(word) for word in sorted(WORDS)}
+BOOK = {n * 1000003 + n % 3: n for n in range(-300, 300)}
+TALLY = Counter([1, 1, 2])
+NEAR = [{(i + 1) % 16, (i + 5) % 16} for i in range(16)]
+SPANS = (range(-1, 2), range(1, -2, -1), range(7, 13))
 MIXED = (None, "X", "O", None, "X")
 
 @functools.cache
 def triangle(n):
     return 0 if n <= 0 else n + triangle(n - 1)
+
+@functools.cache
+def paths(x, y):
+    return 1 if x == 0 or y == 0 else paths(x - 1, y) + paths(x, y - 1)
+
+@functools.lru_cache(maxsize=None)
+def rows(n):
+    return [tuple(range(i, i + n)) for i in range(n)]
+
+def near(v):
+    out = []
+    for dx in (-1, 0, 1):
+        for dy in (-1, 0, 1):
+            for dz in (0, 1, 2):
+                if (v + dx * 3 + dy + dz) % 7 and (v + dy) % 5 != 4:
+                    out.append(v + dx * 20 + dy + 21)
+    return out
 
 def scaled(x, factor=2, *rest, offset=0):
     return x * factor + sum(rest) + offset
@@ -155,29 +196,93 @@ BODIES = {
     "a constant set or a new one": "s = set()\nif a > 0:\n    s = CORNERS\nreturn len(s), (0, b) in s",
     "lists that meet": "def chain(n, acc):\n    return acc if n <= 0 else chain(n - 1, acc + [acc[-1] * 5])\nreturn chain(a * 5, [3])[-1] % 1000",
     "zip over a growing list": "x = [a]\nfor v, _ in zip(x, range(4)):\n    x.append(v)\nreturn len(x)",
+    # The timing of iterators
+    "zip asks no more than it needs": "seen, n = set(), 0\nfor _, c in zip(range(4), (c % 3 for c in range(a, a + 8) if c % 3 not in seen)):\n    seen.add(c)\n    n += 1\nreturn n",
+    "zip reads a dict as it goes": "d, t = {0: 1, 1: 1, 2: 1}, 0\nfor k, v in zip(range(3), d.values()):\n    t += v\n    if k < 2:\n        d[k + 1] += v + a\nreturn t",
+    "zip stops before the generator": "log = []\ndef noisy():\n    for i in range(5):\n        log.append(i)\n        yield i\nreturn len(list(zip(range(a), noisy(), range(b)))), len(log)",
+    "zip of two generators": "return sum(x * y for x, y in zip(evens(a), (i + b for i in range(4))))",
+    "iterators take their size at once": "x = [a, 1, 2]\np, r, q = itertools.combinations(x, 2), reversed(x), itertools.product(x, x)\nx.append(9)\nreturn sum(1 for _ in p), sum(r), len(list(q))",
+    "a dict changes before its iterator starts": "d = {0: 1}\ng = (k for k in d)\nd[a] = 2\nreturn sum(g)",
+    "a deque turns as it is walked": "q, t = deque([1, 2]), 0\nfor v in q:\n    t += v\n    if v == a:\n        q.append(q.popleft())\nreturn t",
+    "a list is empty while it is sorted": "x = [2, a, b, 2]\nx.sort(key=x.count)\nreturn tuple(x)",
+    "choices in order": "x = range(abs(a))\nreturn tuple(sum(n * (i + 1) * (k + 1) for k, p in enumerate(f(x, b)) for i, n in enumerate(p)) for f in (itertools.permutations, itertools.combinations))",
+    # Keys
+    "a key with None or a tuple in it": "last = (a, a) if a > 0 else None\nreturn (last, (b, b)) in BANNED, (last, (b, b)) in set(PAIRS_OF_PAIRS), AFTER.get((last, b), 0)",
+    "a key of any length": "return tuple(range(a)) in {(0, 1), (0, 1, 2)}, tuple(range(b)) in set([(0, 1)])",
+    "many words": "w = 'ab'[a % 2] + 'abcdefghij'[b] * (a % 3)\nreturn w in WORDS, LENGTHS.get(w, -1)",
+    "many far keys": "return BOOK.get(a * 1000003 + b, -1), a * 1000003 in BOOK, (a > 0) in BOOK",
+    "a constant counter": "return TALLY[a], TALLY.get(b), TALLY.most_common(1)[0]",
+    # Aliases
+    "a copy of a table's set": "s = NEAR[a].copy()\nt = s\ns -= {a + 1}\nreturn len(t), isinstance(NEAR[b] | s, set), isinstance(frozenset(NEAR[b]), set)",
+    "a table's row or a new list": "x = RAGGED[1] if a > 0 else [b]\nif a <= 0:\n    x.append(1)\nreturn sum(x)",
+    "a splice whose middle changes its list": "def sow(x, i):\n    x[i + 1] += 1\n    return 0\nx, i = [a, 1, 2, 3], b % 3\nreturn sum((*x[:i], sow(x, i), *x[i + 1:]))",
+    "a splice whose middle moves its index": "t, i = tuple(range(10)), a\ndef step():\n    nonlocal i\n    i += b\n    return 7\nreturn sum(t[:i] + (step(),) + t[i + 1:])",
+    "a slice's ends are worked out once": "x, ends = [1, 2, 3], [a, b]\nx[: ends.pop()] += [9]\nreturn tuple(x), len(ends)",
+    # Small things
+    "match a deque": "match deque([a, 2]):\n    case [x, y]:\n        return x + y\nreturn -1",
+    "a pattern that fails binds nothing": "x = 9\nmatch (a, 1), (b, 2):\n    case (x, 1), (0, 2):\n        pass\nreturn x",
+    "most common of less than none": "return len(Counter([5, 6, 7]).most_common(a))",
+    "a square by pow": "return sum(y**2 == y * y for y in ((a * 2000 + k) / 7.3 for k in range(2000)))",
+    "a sum of floats": "return sum(0.1 * (i + a) for i in range(10))",
+    "range or list": "steps = range(1, 4) if a > 0 else [b] if a else (7, 8)\nreturn sum(steps), len(steps), steps[-1], 3 in steps",
+    "a list among ranges is still itself": "x = [1]\nsteps = x if a > 0 else range(b)\nx.append(5)\nreturn sum(steps)",
+    "private and cached methods": "return Point(a, b).area(), Point(a).far()",
+    "partial": "return functools.partial(scaled, a)(b), sum(map(functools.partial(max, a, 0), (b, 1)))",
+    "a method as a function": "return ''.join(map(str.upper, 'xo.'[:a])) == 'XO'",
+    "a global that is only read": "global GRID\nreturn GRID[0][a]",
+    "cached recursion": "return paths(a + 40, b + 40) % 1009, len(rows(abs(a))), rows(3)[b]",
+    "a table of ranges": "return len(SPANS[a & 1]), sum(SPANS[b]), (range(3) if a else range(2, 5)).start",
+    "members of an enum of strs as text": "m = Letter.X if a > 0 else Letter.O\ns = ''.join(m if i == b else Letter.O for i in range(3))\nreturn s.replace('O', m), 'a' + m, s.count(m), m in s",
+    "a bare annotation makes a name local": "GRID: int\nreturn GRID[0][0] if a else 0",
+    "a helper's list that meets the caller's": "x, n = [1, 2, 3], 0\nfor i in range(b & 3):\n    n = 300\nnear(0)\ny = near(n) if a else x\nreturn y[0], y[-1]",
     "chosen function": "f = min if a > 0 else max\nreturn f(a, b)",
 }  # fmt: skip
 
 INPUTS = list(itertools.product(range(-4, 6), repeat=2))
 
 
+def function_of(body):
+    lines = "".join(f"    {line}\n" for line in body.splitlines())
+    return define(f"{HEAD}\ndef f(a, b):\n{lines}")["f"]
+
+
 @pytest.mark.parametrize("name", BODIES)
 def test_it_compiles_and_agrees_with_python(name):
-    body = "".join(f"    {line}\n" for line in BODIES[name].splitlines())
-    function = define(f"{HEAD}\ndef f(a, b):\n{body}")["f"]
+    function = function_of(BODIES[name])
     expected = [in_python(function, *pair) for pair in INPUTS]
     assert not all(isinstance(answer, str) for answer in expected)
-    assert natively(function, INPUTS) == expected
+    assert answers(function, INPUTS) == expected
 
 
-REFUSED = {
-    "keys as a set": "return {a: 1}.keys() == {a}",
-    "a closure from the last round": "def make(k):\n    return lambda: k\nt = 0\nfor i in range(a):\n    g = make(i)\n    if i:\n        t += last()\n    last = g\nreturn t",
-    "a set or a frozenset": "s = frozenset({1}) if a > 0 else {1}\nt = s\ns |= {2}\nreturn len(t)",
-}  # fmt: skip
+def test_the_manual_lists_just_what_compiles():
+    page = (Path(__file__).parents[2] / "docs" / "compiler.md").read_text(encoding="utf-8")
+    rows = {
+        kind: set(re.findall(r"\w+", " ".join(re.findall("`(.+?)`", text))))
+        for kind, text in re.findall(r"(?m)^\| (.+?) \| (.+) \|$", page)
+    }
+    assert rows["built-ins"] == {function.__name__ for function in subset.BUILT_INS}
+    library = " ".join(f"{module.__name__} {names}" for module, names in subset.LIBRARY.items())
+    assert rows["library"] | rows["scratch values"] | {"collections"} == set(library.split())
+    assert set(" ".join(subset.STATEMENTS.values()).split()) - {"x[i]"} <= rows["statements"]
+    for classes, row in {
+        (int,): "methods of an int",
+        (str,): "of a str",
+        (tuple, list): "of a tuple or list",
+        (frozenset, set): "of a frozenset or set",
+        (dict, Counter, defaultdict): "of a dict",
+        (deque,): "of a deque",
+    }.items():
+        assert rows[row] == {name for cls in classes for name in subset.METHODS[cls].split()}
 
 
-@pytest.mark.parametrize("name", REFUSED)
-def test_what_native_code_would_get_wrong_is_left_to_python(name):
-    body = "".join(f"    {line}\n" for line in REFUSED[name].splitlines())
-    assert natively(define(f"def f(a, b):\n{body}")["f"], INPUTS) is None
+@pytest.mark.parametrize(
+    ("listing", "without", "body"),
+    [
+        ("FUNCTIONS", subset.FUNCTIONS - {abs}, "return abs(a)"),
+        ("METHODS", subset.METHODS | {list: "append"}, "return [a, b].pop()"),
+        ("STATEMENTS", {ast.Return: "", ast.Assign: "", ast.If: ""}, "while a:\n    return 1\nreturn 0"),
+    ],
+)  # fmt: skip
+def test_what_is_taken_off_the_list_no_longer_compiles(listing, without, body, monkeypatch):
+    monkeypatch.setattr(subset, listing, without)
+    assert natively(function_of(body), INPUTS) is None

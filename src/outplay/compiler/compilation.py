@@ -24,7 +24,7 @@ from outplay.compiler.runtime import entries, machine
 from outplay.compiler.runtime.build import Build
 from outplay.compiler.runtime.calling import Context, Faulted
 from outplay.compiler.runtime.entries import Entry
-from outplay.compiler.samples import Samples, own_start
+from outplay.compiler.samples import Samples
 from outplay.compiler.source.world import World
 from outplay.compiler.types.kinds import FIELDS, MOVES, Symbol, classes_of, inner_types
 from outplay.game import Position, Unsigned
@@ -80,6 +80,8 @@ class Code:
 
         If it does not, the compiler learns from it, and `Outgrown` is raised.
         """
+        if not self.is_current():
+            raise Outgrown  # Another thread has learned this already, or changed a constant.
         function = self.functions[faulted.root]
         given = {
             primitives.Work: work,
@@ -111,7 +113,7 @@ class Compilation:
 
     def code_for(self, request: Request, position: Position) -> Code:
         """Raises `Unsupported` if Python must run it."""
-        if self._refusal and self._refusal[1].has_the_same_functions():
+        if self._refusal and self._refusal[1].is_much_the_same():
             raise self._refusal[0].with_traceback(None)
         self._refusal, sampled = None, False
         if request.base is None and self.samples is None:
@@ -167,7 +169,7 @@ class Compilation:
             history = list(self._history)
             entry = self._compile(request, roots)
             self._history = history  # What the trial taught is part of this build.
-            if cacheable and self._will_recur(entry.held, game):
+            if cacheable and _will_recur(entry.held, base):
                 entry = entries.keep(key, roots, entry.held, entry.world)
         assert entry
         if isinstance(entry.held, Unsupported):
@@ -175,14 +177,6 @@ class Compilation:
             raise entry.held
         self._code = Code(self, request, entry)
         return self._code, compiled
-
-    def _will_recur(self, held: Build | Unsupported, game: type) -> bool:
-        """Whether another run would come to the same, whichever position it asked about."""
-        if isinstance(held, Build):
-            return not any(isinstance(root, SourceLost) for root in held.roots.values())
-        if isinstance(held, SourceLost):
-            return False
-        return isinstance(held, OverBudget) or not (self._history or own_start(game) is None)
 
     def _compile(self, request: Request, roots: list[Any]) -> Entry:
         from outplay.compiler.emit import builder
@@ -221,6 +215,18 @@ class Compilation:
                     raise
                 if self._refusal:
                     return Entry(self._refusal[0], world, None)
+
+
+def _will_recur(held: Build | Unsupported, base: Code | None) -> bool:
+    """Whether another run that makes the same reads would come to the same.
+
+    Most refusals of the rules may be due to samples, made by code that was never read.
+    """
+    if isinstance(held, Build):
+        return not any(isinstance(root, SourceLost) for root in held.roots.values())
+    if isinstance(held, SourceLost):
+        return False
+    return base is not None or isinstance(held, OverBudget | Disagreement)
 
 
 def _constants_in(position: Any, base: Code | None) -> list[Any]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from outplay import rules, watchdog
+from outplay import rules
 from outplay.errors import GameError
 from outplay.game import Move, Position
 
@@ -36,7 +36,7 @@ class Samples:
 
     def gather(self) -> None:
         if not self.positions:
-            self._explore(own_start(type(self._first)) or self._first)
+            self._explore(_own_start(type(self._first)) or self._first)
         while self._starts:
             self._explore(self._starts.pop(0))
         while self._parents:
@@ -47,7 +47,7 @@ class Samples:
     def _explore(self, start: Position) -> None:
         chance = random.Random(0)
         self.positions.append(start)
-        with suppress(watchdog.Overdue), watchdog.Watch(lambda _: watchdog.LONG), _count() as calls:
+        with _count() as calls:
             for _ in range(_PLAYOUTS):
                 position = start
                 with suppress(GameError):
@@ -59,7 +59,7 @@ class Samples:
                         self.positions.append(position)
 
 
-def own_start(game: Any) -> Position | None:
+def _own_start(game: Any) -> Position | None:
     """Samples from a game's own start give the same code whatever is asked first."""
     with suppress(Exception):
         if (start := game()).result() is None:

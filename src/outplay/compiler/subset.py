@@ -37,7 +37,7 @@ BUILT_INS: tuple[Callable[..., Any], ...] = (
 LIBRARY: dict[types.ModuleType, str] = {
     math: "ceil exp floor log log2 prod sqrt tanh",
     itertools: "chain combinations pairwise permutations product",
-    functools: "reduce",
+    functools: "partial reduce",
     collections: "Counter defaultdict deque",
     operator: "add and_ eq floordiv ge gt index itemgetter le lshift lt mod mul ne or_ pow rshift "
     "sub truediv xor",

@@ -16,6 +16,8 @@ _TABLES = 128 * _MIB
 """It fits Gomocup's 350 MB."""
 _HEADROOM = 72 * _MIB
 """What a search takes beside its tables, with some to spare. A 20×20 board takes the most."""
+_COMPILER = 96 * _MIB
+"""What compiling takes while it goes on."""
 _USUAL_SECONDS = 1.0
 _SHORTEST = 0.001
 
@@ -37,21 +39,24 @@ class Brain:
         self._seconds = seconds
         self._threads = threads
         self._engine = Engine(threads=threads, memory=_TABLES)
-        self._memory_limit = self._kept_limit = 0
+        self._memory_limit = 0
+        self._fitted = 0, False
 
     def prepare(self, position: Position) -> None:
-        """Compile the game while no clock runs. A memory limit that is too small fails a move."""
+        """Start to compile the game. A manager's patience may be short, so this does not wait."""
         with contextlib.suppress(InvalidInput):
-            self._prepare(position)
+            self._prepare(position, wait=False)
 
-    def _prepare(self, position: Position) -> None:
+    def _prepare(self, position: Position, wait: bool) -> None:
+        """Raises `InvalidInput` if the memory limit is too small."""
         if self._player == "easy":
             return
-        self._engine.prepare(position)
-        # Only now is it known how much the compiled code takes.
-        if self._memory_limit != self._kept_limit:
-            self._fit_memory()
-            self._engine.prepare(position)
+        self._engine.wait = wait
+        # Only once the code is compiled is it known how much that takes.
+        compiled = self._engine.prepare(position) == "native" or wait
+        if (wanted := (self._memory_limit, compiled and self._memory_limit > 0)) != self._fitted:
+            self._fit_memory(0 if compiled else _COMPILER)
+            self._fitted, self._engine.wait = wanted, wait
 
     def limit_memory(self, size: int) -> None:
         """Keep the whole process within so many bytes from the next move on; 0 is no limit."""
@@ -59,7 +64,7 @@ class Brain:
 
     def move(self, position: Position, allowed: float | None, since: float) -> Move:
         """A move, within `allowed` seconds of the `time.monotonic()` that is `since`."""
-        self._prepare(position)
+        self._prepare(position, wait=allowed is None)
         seconds = self._seconds or _USUAL_SECONDS
         if allowed is not None:
             # The pipes, the scheduler and the search's last steps take their share.
@@ -70,15 +75,15 @@ class Brain:
             position, players, auto=False, seconds=seconds, engine=self._engine
         ).think()
 
-    def _fit_memory(self) -> None:
+    def _fit_memory(self, reserve: int) -> None:
         # The old tables go first, so that they are not counted.
         self._engine = Engine(threads=self._threads, memory=_TABLES)
         needed = psutil.Process().memory_info().rss + _HEADROOM
         spare = self._memory_limit - needed if self._memory_limit else _TABLES
         if spare < _MIB:
             raise InvalidInput(f"max_memory is too small: outplay needs {needed // _MIB + 2} MiB.")
-        self._engine = Engine(threads=self._threads, memory=min(spare, _TABLES))
-        self._kept_limit = self._memory_limit
+        spare -= reserve if self._memory_limit else 0
+        self._engine = Engine(threads=self._threads, memory=max(_MIB, min(spare, _TABLES)))
 
 
 def share_of(seconds: float, empty_squares: int) -> float:

@@ -3,10 +3,8 @@
 import random
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from typing import Any
 
-from outplay import watchdog
 from outplay.game import Position
 from outplay.search.primitives import WITNESSED, WITNESSES
 
@@ -24,27 +22,22 @@ class Allowance:
     def spend(
         self,
         searched: float,
-        left: float,
+        left: Callable[[], float],
         positions: Iterator[Position],
         examine: Callable[[Position], Any],
     ) -> None:
-        """Examine what the allowance pays for, and what is sure to end before the search must."""
+        """Examine what the allowance pays for, and what is likely to end before the search must."""
         self._credit = min(self._grant, self._credit + _SHARE * searched)
-        now = time.perf_counter()
-        end = now + left - 0.002
-        if self._credit <= 0 or now + 2 * self._longest >= end:
-            return
-        # A rule that never ends may be one that the search itself would not have asked.
-        with suppress(watchdog.Overdue), watchdog.Watch(lambda _: watchdog.LONG):
-            for position in positions:
-                try:
-                    examine(position)
-                finally:
-                    took = time.perf_counter() - now
-                    now, self._credit = now + took, self._credit - took
-                    self._longest = max(took, 0.9 * self._longest)
-                if self._credit <= 0 or now + 2 * self._longest >= end:
-                    return
+        while self._credit > 0 and left() > 2 * self._longest + 0.002:
+            begun = time.perf_counter()
+            if (position := next(positions, None)) is None:
+                return
+            try:
+                examine(position)
+            finally:
+                took = time.perf_counter() - begun
+                self._credit -= took
+                self._longest = max(took, 0.9 * self._longest)
 
 
 class Witnesses:

@@ -3,7 +3,7 @@
 import random
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -41,9 +41,14 @@ class Comparison:
         for n, weight in enumerate(weights):
             self._work.weights[n] = self._context.array("weights")[n] = weight
 
-    def examine(self, position: Position) -> None:
-        """A position and one of its children, as a search keeps few of the leaves that it sees."""
-        with suppress(_Unanswered):
+    def examine(self, position: Position, left: Callable[[], float] = lambda: 1) -> None:
+        """A position and one of its children, as a search keeps few of the leaves that it sees.
+
+        Code that compiles changes nothing that outlives it, so it can safely be broken off: when
+        no time is `left`, or in a loop that the search itself might never have come to.
+        """
+        watch = watchdog.Watch(lambda _: watchdog.LONG if left() > 0.02 else 0)
+        with suppress(_Unanswered, watchdog.Overdue), watch:
             if child := self._examine(position):
                 self._examine(child)
 
@@ -108,6 +113,8 @@ class Comparison:
         return answer
 
     def _give_up(self, name: str, position: Position, found: Any, expected: Any) -> None:
+        if not self._code.is_current():
+            raise _Unanswered  # A constant has changed, which the next search will see.
         what = "the policies' sum" if name == "evaluate" else name
         function: Any = self._policies[0] if name == "evaluate" else rules.hook(position, name)
         code = getattr(function or getattr(type(position), name), "__code__", None)
@@ -127,12 +134,11 @@ def trial(policies: Sequence[Policy], code: Code, positions: Sequence[Position])
         return 0.0
     comparison, longest, spent = Comparison(code, policies, on_trial=True), 0.0, 0.0
     comparison.weigh([1 + n / 4 for n in range(len(policies))])
-    with suppress(watchdog.Overdue), watchdog.Watch(lambda _: watchdog.LONG):
-        for position in random.Random(0).sample(positions, min(len(positions), _TRIED)):
-            begun = time.thread_time()
-            comparison.examine(position)
-            took = time.thread_time() - begun
-            longest, spent = max(longest, took), spent + took
-            if spent > _TRIAL_SECONDS:
-                break
+    for position in random.Random(0).sample(positions, min(len(positions), _TRIED)):
+        begun = time.thread_time()
+        comparison.examine(position)
+        took = time.thread_time() - begun
+        longest, spent = max(longest, took), spent + took
+        if spent > _TRIAL_SECONDS:
+            break
     return longest

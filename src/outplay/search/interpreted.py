@@ -1,6 +1,6 @@
 """A kernel as Python runs it: one thread, and a dict for a table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from outplay import consistency
@@ -65,7 +65,7 @@ class PythonRig:
     def tick(self, now: int) -> None:
         """An interpreted worker reads the clock itself."""
 
-    def audit(self, searched: float, left: float) -> None:
+    def audit(self, searched: float, left: Callable[[], float]) -> None:
         self._kernel.allowance.spend(searched, left, iter(self._witnesses), self._examine)
 
     def _examine(self, position: Position) -> None:

@@ -71,7 +71,7 @@ class Rig(Protocol):
     def tick(self, now: int) -> None:
         """Tell running workers the time."""
 
-    def audit(self, searched: float, left: float) -> None:
+    def audit(self, searched: float, left: Callable[[], float]) -> None:
         """Check visited positions, after so many more seconds of search, with so many left."""
 
     def clear(self) -> None:

@@ -1,7 +1,7 @@
 """A compiled kernel at work: its table, its threads' memory, and its audit."""
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -114,13 +114,14 @@ class NativeRig:
         for worker in self.workers:
             worker.context.tell_time(now)
 
-    def audit(self, searched: float, left: float) -> None:
+    def audit(self, searched: float, left: Callable[[], float]) -> None:
         positions = map(self._kernel.code.build.position_from, self._witnesses)
-        self._kernel.allowance.spend(searched, left, positions, self._examine)
 
-    def _examine(self, position: Position) -> None:
-        self._comparison.weigh(self._weights)
-        self._comparison.examine(position)
+        def examine(position: Position) -> None:
+            self._comparison.weigh(self._weights)
+            self._comparison.examine(position, left)
+
+        self._kernel.allowance.spend(searched, left, positions, examine)
 
     @cached_property
     def _comparison(self) -> Comparison:

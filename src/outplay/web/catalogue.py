@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from outplay import loading
+from outplay import consistency, loading
 from outplay.engine import Engine
 from outplay.errors import InvalidInput, UnknownGame, printable, suggestion
 from outplay.game import Move, Position
@@ -52,7 +52,7 @@ class Catalogue:
             spec = GameSpec.parse(game)
             if spec.parameters:
                 raise InvalidInput(f"Give {spec.name} alone. Its parameters are set on the page.")
-            loading.start_of(_own_maker(spec.name), spec.name, {})
+            consistency.check_for_chance(loading.start_of(_own_maker(spec.name), spec.name, {}))
             if "." not in spec.name and ":" not in spec.name:
                 continue
             name = Path(spec.name).name

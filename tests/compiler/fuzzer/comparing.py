@@ -6,9 +6,11 @@ import sys
 import traceback
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import NamedTuple
+from unittest.mock import patch
 
+from outplay.compiler.emit import calls, generators
 from tests.compiler.fuzzer.writing import Program
 from tests.compiler.probing import define, in_python, natively
 
@@ -74,7 +76,7 @@ def compare(program: Program) -> Verdict:
     if mistakes := MISTAKES.intersection(expected):
         return Verdict("bad program", python=min(mistakes))
     try:
-        with _warnings() as said:
+        with _warnings() as said, _as_if_large() if program.as_if_large else nullcontext():
             found = natively(_function(program.source), list(program.inputs))
     except Exception as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
@@ -103,6 +105,12 @@ def _cause(warning: str) -> str:
 
 
 @contextmanager
+def _as_if_large() -> Iterator[None]:
+    with patch.object(calls, "_HUGE", 0), patch.object(generators, "_MOST_COPIED", 0):
+        yield
+
+
+@contextmanager
 def _warnings() -> Iterator[list[str]]:
     said, log = [], logging.getLogger("outplay")
     handler = logging.Handler(logging.WARNING)
@@ -116,6 +124,8 @@ def _warnings() -> Iterator[list[str]]:
 
 def report(program: Program, verdict: Verdict) -> str:
     lines = [f"{verdict.kind} {verdict.detail}".strip(), "", program.source]
+    if program.as_if_large:
+        lines.append("compiled as if it were large")
     if verdict.pair or len(program.inputs) == 1:
         lines.append(f"input:  f{verdict.pair or program.inputs[0]}")
     else:

@@ -143,6 +143,9 @@ EXPRESSIONS = {
 .7  operator.`add sub mul xor and_ or_`($int, $int)
 .3  operator.`floordiv mod`($int, $small + 1)
 .4  operator.itemgetter(`0 1`)($pair)
+.3  operator.`lshift rshift pow`($small, $small)
+.2  int(operator.truediv($small, $small + 1) * 4)
+.2  operator.index($int)
 2   sum(map(`sum len`, @grid))
 2   @counter[$small]
 2   len(@groups[$small])
@@ -239,7 +242,8 @@ EXPRESSIONS = {
 2   @str[:@small] + $letter + @str[@small + 1:]
 3   $str.`lower upper swapcase`()
 2   $str.`ljust rjust`($small, '`. -`')
-2   $str.strip('`. X XO`')
+2   $str.`strip lstrip rstrip`('`. X XO`')
+.3  format($small % 4)
 2   $str.replace($letter, $str)
 2   `'' '' '-'`.join($iter_str)
 1   chr(97 + $small)
@@ -798,7 +802,7 @@ HELPERS = """
     def NAME(%U, %int, k=2):
         return $int! + k
 1.5 T: NAME($int, $U)
-    @@functools.cache
+    @@functools.lru_cache(maxsize=None)
     def NAME(%int, %U):
         return $T!
 1   int: NAME($int % 12, $small)

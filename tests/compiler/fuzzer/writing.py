@@ -26,6 +26,8 @@ class Program(NamedTuple):
     source: str
     """A module that defines `f(a, b)`."""
     inputs: tuple[tuple[int, int], ...]
+    as_if_large: bool = False
+    """Whether to compile it as a large one is: with real functions, and no loop body copied."""
 
 
 class Rule(NamedTuple):
@@ -57,7 +59,7 @@ def write(seed: int) -> Program:
     source = _Writer(chance).module(is_wide)
     numbers = [*EDGES, *range(-5, 6)] if is_wide else range(-9, 20)
     inputs = [(chance.choice(numbers), chance.choice(numbers)) for _ in range(24)]
-    return Program(source, tuple(dict.fromkeys(inputs)))
+    return Program(source, tuple(dict.fromkeys(inputs)), as_if_large=seed % 3 == 2)
 
 
 @cache

@@ -30,6 +30,7 @@ from outplay.compiler.types.kinds import (
 
 _FIELD = type(vars(namedtuple("One", "field"))["field"])
 _FUNCTIONS = (types.FunctionType, functools._lru_cache_wrapper)
+_OF_RANGES = ("start", "stop", "step")
 _CALLED = (*_FUNCTIONS, staticmethod, classmethod, types.MethodDescriptorType)
 
 
@@ -43,6 +44,8 @@ def attribute(em: Emitter, value: Value, name: str) -> Value:
         return _of_scratch(em, value, kind.cls, name)
     if isinstance(kind, Int) and name == "value" and all(_is_its_value(em, c) for c in classes):
         return Value(Int(kind.low, kind.high), value.regs)
+    if classes == {range} and name in _OF_RANGES and (parts := parts_of(value)):
+        return parts[_OF_RANGES.index(name)]
     if flow.can_split(value):
         if any(isinstance(_member(em, cls, name), _CALLED) for cls in classes):
             return Value(Method(value, name))
@@ -69,7 +72,9 @@ def _is_its_value(em: Emitter, cls: Any) -> bool:
 
 def _of_scratch(em: Emitter, value: Value, cls: Any, name: str) -> Value:
     if not em.frame.in_prelude:
-        return Value(Method(value, name)) if name != "__class__" else const(cls.stands_for)
+        if name not in subset.METHODS.get(cls.stands_for, "").split():
+            raise Unsupported(f"{name_of(value.type)}.{name}", "Write it out as a loop.")
+        return Value(Method(value, name))
     fields = dict(zip(cls._fields, parts_of(value) or (), strict=True))
     return fields.get(name) or Value(Method(value, const(getattr(cls, name))))
 
@@ -129,7 +134,11 @@ def _of_instance(em: Emitter, value: Value, cls: Any, name: str) -> Value:
     if isinstance(found, _FIELD):
         return (parts_of(value) or [])[found.__reduce__()[1][0]]  # type: ignore[no-any-return]
     replaces = name == "_replace" and is_named_tuple(cls) and is_library(found)
-    if replaces or isinstance(found, types.MethodDescriptorType):
+    if (
+        replaces
+        or (cls in subset.TABLES and callable(found))
+        or isinstance(found, types.MethodDescriptorType)
+    ):
         return Value(Method(value, name))
     if isinstance(found, _FUNCTIONS):
         if isinstance(value.type, Const):

@@ -40,6 +40,7 @@ from outplay.compiler.types.kinds import (
     Float,
     Generator,
     List,
+    Method,
     Never,
     Run,
     Series,
@@ -169,7 +170,8 @@ def _member(em: Emitter, cls: Any, arguments: list[Value], keywords: Keywords) -
     if flow.can_split(value):
         return flow.split(em, value, lambda known: _member(em, cls, [known], {}))
     if not isinstance(value.type, Const):
-        raise Unsupported(f"{cls.__name__} of a {name_of(value.type)}", "Make it an IntEnum.")
+        cause = f"{cls.__name__} of a {name_of(value.type)} with many possible values"
+        raise Unsupported(cause, "Look the member up in a dict.")
     matches = [one for one in members if em.compare("==", const(one._value_), value)]
     _require_member(em, cls, bool(matches))
     return const(matches[0])
@@ -237,6 +239,8 @@ def _extreme(op: str) -> Callable[..., Value]:
 
 
 def _divmod(em: Emitter, a: Value, b: Value, /) -> Value:
+    if floats.is_float(a) or floats.is_float(b):
+        raise Unsupported("divmod of floats", "Use ints here, or / and math.floor.")
     parts = integers.divide(em, index_of(em, a), index_of(em, b))
     return record([integers.value_of(part) for part in parts])
 
@@ -332,6 +336,10 @@ def _text(em: Emitter, value: Value, /) -> Value:
     return value
 
 
+def _partial(em: Emitter, function: Value, /, *arguments: Value) -> Value:
+    return reduce(lambda callee, first: Value(Method(first, callee)), arguments, function)
+
+
 def _index(em: Emitter, value: Value, /) -> Value:
     return integers.value_of(index_of(em, value))
 
@@ -369,6 +377,7 @@ _HANDLERS: dict[Any, Callable[..., Value]] = {
     ),
     collections.defaultdict: lambda em, factory, /: _scratch(em, prelude.DefaultDict, factory),
     collections.deque: lambda em, values=None, /: _scratch(em, prelude.Deque, _list(em, values)),
+    partial: _partial,
     **{function: _operator(op) for op, function in PYTHON.items()},
 }
 

@@ -26,6 +26,7 @@ from outplay.compiler.types.kinds import (
     Set,
     Type,
     Value,
+    classes_of,
     holds_scope,
     is_scratch,
     name_of,
@@ -44,11 +45,11 @@ _LARGEST_ENTRY = CACHE // 64
 
 def call(em: Emitter, bound: Keywords, body: Callable[[], Value]) -> Value:
     """Compile a cached function's body. A table pays only where that loops or calls."""
-    for value in bound.values():
-        check_hashable(em, value)
+    for name, value in bound.items():
+        _check_argument(em, name, value)
     key, closure, site = record(list(bound.values())), em.frame.closure, (TABLE, em.place())
     level, result_size = em.lattice.outgrown[site], em.unit.notes.get(closure)
-    worth_it = em.frame.caller is None and level < len(_LONGEST) and not holds_scope(key.type)
+    worth_it = em.frame.caller is None and level < len(_LONGEST)
 
     def computed() -> Value:
         repeats, value = em.repeats, body()
@@ -82,6 +83,21 @@ def call(em: Emitter, bound: Keywords, body: Callable[[], Value]) -> Value:
     merge.add(value)
     merge.attempt(hit, lambda: _taken(em, em.offset(entry, key_size), value.type))
     return merge.close()
+
+
+def _check_argument(em: Emitter, name: str, value: Value) -> None:
+    """Python's table would answer for 1.0 with the result for 1, and for a closure as it was."""
+    check_hashable(em, value)
+    if holds_scope(value.type):
+        cause = f"a cached function that is given a {name_of(value.type)}"
+        raise Unsupported(cause, "Take the cache off.")
+    numbers = em.program.derived(em.frame.closure.function, lambda _: set[type](), name)
+    numbers.update(cls for cls in classes_of(value.type) if issubclass(cls, int | float))
+    if len(numbers) > 1:
+        cause = (
+            f"a cached function whose {name} is {' or '.join(sorted(c.__name__ for c in numbers))}"
+        )
+        raise Unsupported(cause, "Keep it to one type.")
 
 
 def _entry(em: Emitter, key: str, key_size: int, entry_size: int) -> tuple[str, str]:

@@ -99,6 +99,8 @@ def _foreign(target: Any) -> Unsupported:
         remedy = "Compare the cells directly."
     elif target is print or module == "logging":
         remedy = "Take it out once the game works."
+    elif name in ("_make", "_asdict"):
+        return Unsupported(f"a NamedTuple's {name}", "Name the fields one by one.")
     return Unsupported(name if module == "builtins" else f"{module}.{name}", remedy)
 
 

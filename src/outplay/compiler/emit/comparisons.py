@@ -11,6 +11,7 @@ from outplay.compiler.emit.emitter import Emitter, Test
 from outplay.compiler.emit.folding import folded
 from outplay.compiler.emit.integers import Number, literal
 from outplay.compiler.emit.queries import (
+    as_text,
     check_hashable,
     for_reading,
     is_number,
@@ -90,7 +91,7 @@ def compare(em: Emitter, op: str, a: Value, b: Value) -> Test:
         return em.negate(test) if "not" in op else test
     if isinstance(a.type, Const) and isinstance(b.type, Const):
         return truth(em, folded(em, PYTHON[op], a.type.value, b.type.value))
-    a, b = _as_text(a), _as_text(b)
+    a, b = as_text(a), as_text(b)
     x, y = integers.number_of(a), integers.number_of(b)
     if x and y:
         return integers.compare(em, op, x, y)
@@ -106,11 +107,11 @@ def compare(em: Emitter, op: str, a: Value, b: Value) -> Test:
     families = family_of(a), family_of(b)
     if None in families:
         cause = f"{name_of(a.type)} {op} {name_of(b.type)}"
-        raise Unsupported(cause, "Compare them as sets, or as sorted lists.")
+        raise Unsupported(cause, "Make both tuples, or both sets if their order does not count.")
     if families[0] is not families[1]:
         return op == "!=" if equality else em.fail()
     if families[0] is set:
-        if em.frame.in_prelude and not equality:
+        if not equality and em.frame.in_prelude and _is_sorting(em):
             raise Unsupported("putting sets in order", "Compare their sizes, or sorted lists.")
         return sets.compare(em, op, a, b)
     if equality:
@@ -120,11 +121,9 @@ def compare(em: Emitter, op: str, a: Value, b: Value) -> Test:
     return truth(em, em.helper(prelude.precedes, a, b, const(op[-1] == "=")))
 
 
-def _as_text(value: Value) -> Value:
-    """A member of an Enum of strs compares as its str."""
-    member = value.type.value if isinstance(value.type, Const) else None
-    is_member = isinstance(member, enum.Enum) and isinstance(member, str)
-    return const(str.__str__(member)) if is_member else value
+def _is_sorting(em: Emitter) -> bool:
+    """Where the order is only partial, two ways of sorting give two results."""
+    return any(closure.function is prelude.sort_by for closure in em.chain())
 
 
 def _equal_sequences(em: Emitter, a: Value, b: Value) -> Test:
@@ -179,13 +178,16 @@ def _contains(em: Emitter, container: Value, item: Value) -> Test:
         found = flow.split(em, container, lambda known: holds(known, item))
     elif is_open(item) and (isinstance(kind, Const) or isinstance(item.type, Maybe)):
         found = flow.split(em, item, lambda known: holds(container, known))
+    elif isinstance(constant, bytes | enum.EnumType) and classes_of(item.type) != {constant}:
+        cause = f"looking for a {name_of(item.type)} in a {name_of(kind)}"
+        raise Unsupported(cause, "Keep the values in a tuple, and look there.")
     elif type(constant) in _KEYED and not _is_word_of_bits(em, container, item):
         return integers.compare(em, "!=", tables.place_in(em, constant, item), literal(0))
     elif sets.is_set(container):
         check_hashable(em, item)
         return sets.contains(em, container, item)
     elif is_text(kind):
-        return compare(em, ">=", em.helper(prelude.Text.find, container, _as_text(item)), const(0))
+        return compare(em, ">=", em.helper(prelude.Text.find, container, item), const(0))
     elif (parts := range_parts(container)) and (number := integers.number_of(item)):
         if parts[2] != literal(1):
             return truth(em, em.helper(prelude.in_steps, *map(integers.value_of, [number, *parts])))

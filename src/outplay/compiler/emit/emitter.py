@@ -14,7 +14,7 @@ from typing import Any, NoReturn, TypeAlias
 
 from outplay.compiler.emit.blocks import Block, phi, spill
 from outplay.compiler.emit.module import LIKELY
-from outplay.compiler.emit.program import MOST_STEPS, Exhausted, Program, Unit, Variable
+from outplay.compiler.emit.program import Exhausted, Program, Unit, Variable
 from outplay.compiler.errors import Place, Unsupported
 from outplay.compiler.runtime.build import Fault
 from outplay.compiler.runtime.context import ARENA_END, ARENA_TOP, STOP
@@ -35,6 +35,10 @@ _STACK = 2048
 _FULL = (
     "more than 4 MiB of new lists, tuples and strs in one call",
     "Make fewer in loops, or move a loop's work into a helper that returns a number.",
+)
+_EARLY = (
+    "a lazy iterator that would fail later on, read beside another or in place of another,",
+    "Make it end before it can fail.",
 )
 
 
@@ -110,6 +114,8 @@ class Emitter(ABC):
         self.inlined: set[ast.FunctionDef] = set()
         self.writes: list[Cell | Variable] = []
         self.promises: list[list[tuple[int, set[Cell | Variable], Place]]] = []
+        self.early = False
+        """Whether this is code that Python runs only later, if at all."""
         self.handed_over: Place | None = None
         """Where the user's code last returned or yielded."""
         self.resumed: list[Block] = []
@@ -187,8 +193,7 @@ class Emitter(ABC):
 
     def at(self, node: ast.AST) -> _Node:
         """Compile a node of the current function. What cannot be compiled gets its place."""
-        self.program.steps += 1
-        if self.program.steps > MOST_STEPS:
+        if self.program.spend():
             raise Exhausted(self.place())
         return _Node(self, node)
 
@@ -311,7 +316,9 @@ class Emitter(ABC):
 
     def require(self, test: Test) -> None:
         """Go on only if the test holds. If not, Python raises an exception here."""
-        if test is not True:
+        if self.early:
+            self.guess(test, None, _EARLY)
+        elif test is not True:
             self.check(test, Fault("error", Place(*self.place()[:2])))
 
     def fail(self) -> NoReturn:

@@ -205,7 +205,7 @@ def call_large(em: Emitter, closure: Closure, bound: Keywords) -> Value | None:
     helper: _Helper = program.helpers.setdefault(key, _Helper(kinds))
     if helper.refused:
         return None
-    em.unit.relied_on = layouts_in(*kinds) | em.unit.relied_on
+    em.unit.relied_on = layouts_in(helper.result, *kinds, *helper.kinds) | em.unit.relied_on
     program.under_way.add(closure)
     try:
         helper.kinds = list(map(em.lattice.join, helper.kinds, kinds))

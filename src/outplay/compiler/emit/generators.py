@@ -35,6 +35,10 @@ def run(em: Emitter, generator: Generator, consume: Consumer) -> None:
         try:
             at_yield = shared.at_yield if shared else _copying(em, consume, site)
             inlining.inline(em, generator.closure, generator.arguments, at_yield)
+        except Unsupported:
+            if shared and not em.lattice.changes:
+                em.unit.note(site, "copied")  # Each copy knows more about its own item.
+            raise
         finally:
             if shared:
                 shared.finish()

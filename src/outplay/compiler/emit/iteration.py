@@ -8,6 +8,7 @@ from outplay.compiler.emit import flow, generators, integers, sequences, sets, t
 from outplay.compiler.emit.emitter import Consumer, Emitter
 from outplay.compiler.emit.integers import Number, literal
 from outplay.compiler.emit.queries import (
+    as_text,
     for_reading,
     is_number,
     is_open,
@@ -75,7 +76,7 @@ def _can_roll(em: Emitter, value: Value) -> bool:
 
 def iterate(em: Emitter, value: Value, consume: Consumer) -> None:
     """Compile `consume` for every item. It raises `Unreachable` if it leaves the loop for good."""
-    value = for_reading(value)
+    value = as_text(for_reading(value))
     kind = value.type
     ordered = sequences.is_sequence(value) or range_parts(value)
     if isinstance(kind, Generator):

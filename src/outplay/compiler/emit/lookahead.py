@@ -25,7 +25,11 @@ def listed_ahead(em: Emitter, value: Value, *beside: Value) -> Value:
     names, kinds = variables.seen_through(em, [one.type for one in (value, *beside)])
     cells = [cell for kind in kinds for cell in cells_in(kind)]
     em.promises[-1].append((len(em.writes), {*names, *cells}, em.place()))
-    return em.helper(prelude.collect, value)
+    early, em.early = em.early, True
+    try:
+        return em.helper(prelude.collect, value)
+    finally:
+        em.early = early
 
 
 def without_effects(em: Emitter, beside: Value, value: Value) -> Value:

@@ -9,7 +9,7 @@ from outplay.compiler.emit.comparisons import by_cases, family_of
 from outplay.compiler.emit.emitter import Emitter
 from outplay.compiler.emit.folding import folded
 from outplay.compiler.emit.integers import Number, literal
-from outplay.compiler.emit.queries import is_number, is_open
+from outplay.compiler.emit.queries import as_text, is_number, is_open
 from outplay.compiler.errors import Unsupported
 from outplay.compiler.source.signs import PYTHON
 from outplay.compiler.types.kinds import (
@@ -43,6 +43,7 @@ def binary(em: Emitter, op: str, a: Value, b: Value, in_place: bool = False) -> 
         return _like(em, a, sets.combine(em, op, a, b))
     if isinstance(a.type, Const) and isinstance(b.type, Const):
         return folded(em, PYTHON[op], a.type.value, b.type.value)
+    a, b = (as_text(a), as_text(b)) if op in ("+", "*") else (a, b)
     x, y = integers.number_of(a), integers.number_of(b)
     if x and y and op != "/":
         return _integer_operation(em, op, x, y, classes_of(a.type), classes_of(b.type))
@@ -59,7 +60,7 @@ def binary(em: Emitter, op: str, a: Value, b: Value, in_place: bool = False) -> 
     if family_of(a) and family_of(b) and not floats.is_float(a) and not floats.is_float(b):
         em.fail()
     cause = f"{name_of(a.type)} {op} {name_of(b.type)}"
-    raise Unsupported(cause, "Make each side an int, a float, a tuple, a list or a set.")
+    raise Unsupported(cause, "Make each side a number, a str, a tuple, a list or a set.")
 
 
 def _changes_in_place(cls: type) -> bool:

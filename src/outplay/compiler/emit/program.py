@@ -150,6 +150,11 @@ class Program:
             lattice.changes, lattice.current_pass = outer
         raise Unsupported("a type that keeps changing", "Keep each variable to one type.", place)
 
+    def spend(self) -> bool:
+        """Take a step, and tell whether that is one too many."""
+        self.steps += 1
+        return self.steps > MOST_STEPS
+
     def code_of(self, fault: Fault) -> int:
         return self.faults.setdefault(fault, len(self.faults) + 1)
 

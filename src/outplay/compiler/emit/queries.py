@@ -1,5 +1,6 @@
 """What any value can be asked: its truth, its size, and the int that it is."""
 
+import enum
 from typing import Any
 
 from outplay.compiler import subset
@@ -48,6 +49,13 @@ def table_in(value: Value) -> dict[Any, Any] | None:
 def for_reading(value: Value) -> Value:
     """A `Series` as the sequence that holds it, and any other value as it is."""
     return Value(value.type.inner, value.regs) if isinstance(value.type, Series) else value
+
+
+def as_text(value: Value) -> Value:
+    """A member of an Enum of strs as its str, which is all that operators and loops see of it."""
+    member = value.type.value if isinstance(value.type, Const) else None
+    is_member = isinstance(member, enum.Enum) and isinstance(member, str)
+    return const(str.__str__(member)) if is_member else value
 
 
 def special(em: Emitter, value: Value, name: str, *arguments: Value) -> Value | None:

@@ -81,7 +81,9 @@ def seen_through(em: Emitter, kinds: list[Type]) -> tuple[list[Variable], list[T
             case Generator():
                 kinds += [kind.closure, *(value.type for value in kind.arguments.values())]
             case Method():
-                kinds += [kind.receiver.type]
+                kinds += [
+                    one.type for one in (kind.receiver, kind.callee) if isinstance(one, Value)
+                ]
             case Closure():
                 for name in sorted(free_names(kind.node)):
                     scope = _owner(kind.parent, name)

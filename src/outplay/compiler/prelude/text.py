@@ -3,15 +3,15 @@
 import operator
 from typing import Any
 
-from outplay.compiler.prelude.primitives import assume, sealed
+from outplay.compiler.prelude.primitives import assume, may_be, sealed
 from outplay.compiler.prelude.sequences import Sequence
 
 
 def text(value: Any) -> Any:
-    """The value, which must be a str."""
+    """The value, which must be a str, as a plain one."""
     if not isinstance(value, str):
         raise TypeError
-    return value
+    return value if may_be(value, str) else value + ""
 
 
 def padding(fill: Any, count: int) -> Any:
@@ -31,7 +31,8 @@ def recased(letter: Any, other: Any) -> Any:
 
 class Text:
     def find(self: Any, part: Any, start: int = 0, /) -> int:
-        size = len(text(part))
+        part = text(part)
+        size = len(part)
         for n in range(max(0, start + len(self)) if start < 0 else start, len(self) - size + 1):
             if self[n] == part if size == 1 else self[n : n + size] == part:
                 return n
@@ -44,7 +45,8 @@ class Text:
         return found
 
     def count(self: Any, part: Any, /) -> int:
-        if len(text(part)) == 1:
+        part = text(part)
+        if len(part) == 1:
             return Sequence.count(self, part[0])
         total, at = 0, Text.find(self, part)
         while at >= 0:
@@ -70,8 +72,8 @@ class Text:
         return sealed(letters, str)
 
     def replace(self: Any, old: Any, new: Any, count: int = -1, /) -> Any:
-        assume(len(text(old)) > 0, "replacing an empty str", "Use join.")
-        new, count = text(new), operator.index(count)
+        old, new, count = text(old), text(new), operator.index(count)
+        assume(len(old) > 0, "replacing an empty str", "Use join.")
         letters: Any = []
         at = 0
         while at < len(self):

@@ -60,14 +60,16 @@ def special_members(cls: type) -> dict[str, Any]:
 
 def check_class(cls: type) -> None:
     """Refuse a class whose instances do more than hold values and have ordinary methods."""
-    kept = issubclass(cls, enum.Enum) or is_named_tuple(cls)
-    known = kept or not issubclass(cls, int | str | tuple)
+    if issubclass(cls, enum.Enum):
+        known = not issubclass(cls, tuple)
+    else:
+        known = is_named_tuple(cls) or not issubclass(cls, int | str | tuple)
     if type(cls).__module__ not in ("builtins", "abc", "enum") or not known:
         raise _foreign(cls)
     for base in cls.__mro__:
         if base in subset.BASES or base is typing.Generic:
             continue
-        if is_library(base):
+        if is_library(base) or base.__module__ == "numpy":
             raise _foreign(cls)
         for name, member in special_members(base).items():
             function = getattr(member, "__func__", member)
@@ -91,6 +93,8 @@ def check_class(cls: type) -> None:
 def _foreign(cls: type) -> Unsupported:
     if cls.__module__ == "numpy":
         return Unsupported(f"NumPy's {cls.__name__}", "Keep its tolist() in the constant.")
+    if issubclass(cls, enum.Enum):
+        return Unsupported(f"the class {cls.__name__}", "Derive it from Enum or IntEnum alone.")
     return Unsupported(f"the class {cls.__name__}", "Use plain ints, tuples, lists and Enums.")
 
 

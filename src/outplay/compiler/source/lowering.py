@@ -126,6 +126,12 @@ class Chains(ast.NodeTransformer):
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         self.generic_visit(node)
+        if isinstance(node.ops[-1], ast.In | ast.NotIn) and isinstance(
+            node.comparators[-1], ast.Set
+        ):
+            # Nothing can change this set, so one of constants is a constant.
+            members = ast.Tuple(node.comparators[-1].elts, ast.Load())
+            node.comparators[-1] = _at(_call(frozenset, members), node.comparators[-1])
         links: list[ast.expr] = []
         left = node.left
         for op, right in zip(node.ops, node.comparators, strict=True):
@@ -163,7 +169,9 @@ class Assignments(ast.NodeTransformer):
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
         self.generic_visit(node)
-        return _at(ast.Assign([node.target], node.value) if node.value else ast.Pass(), node)
+        step = ast.Assign([node.target], node.value or ast.Constant(None))
+        # With no value it does nothing, but the name is then a local one.
+        return _at(step if node.value else ast.If(ast.Constant(False), [step], []), node)
 
 
 class Statements(ast.NodeTransformer):

@@ -125,13 +125,16 @@ class World:
         except RuntimeError:
             return False  # Another thread is changing one.
 
-    def has_the_same_functions(self) -> bool:
-        """As `unchanged`, for code alone. Rules that do not compile may keep changing data."""
-        return all(
-            getter(key, MISSING) is value
-            for getter, key, value in zip(self._getters, self._keys, self._values, strict=True)
-            if callable(value) or isinstance(value, types.CodeType)
-        )
+    def is_much_the_same(self) -> bool:
+        """Whether the code, and the type of all else, is as it was read.
+
+        Rules that do not compile may keep changing their data, which is no reason to try again.
+        """
+        for getter, key, value in zip(self._getters, self._keys, self._values, strict=True):
+            now, is_code = getter(key, MISSING), callable(value) or type(value) is types.CodeType
+            if now is not value and (is_code or type(now) is not type(value)):
+                return False
+        return True
 
     def _find(self, holder: Any, how: How, name: str) -> Any:
         if how == "member":
@@ -200,13 +203,14 @@ class World:
             return self._parts_of_class(value)
         if isinstance(value, tuple):
             return list(tuple.__iter__(value))
-        if cls is list or cls in subset.VIEWS:
+        if cls is list:
             return self._contents(value)
         if cls in (set, frozenset):
             return in_steady_order(self._contents(value) if cls is set else value)
-        if cls in subset.TABLES:
-            return self._contents(value) + self._contents(value.values())
-        if cls is range:
+        if cls in subset.TABLES or cls in subset.VIEWS:
+            table = value.mapping if cls in subset.VIEWS else value
+            return self._contents(table) + self._contents(table.values())
+        if cls in (range, slice):
             return [value.start, value.stop, value.step]
         if isinstance(value, enum.Enum):
             mixed = int.__int__(value) if isinstance(value, int) else None

@@ -169,6 +169,8 @@ def encode(value: Any, kind: Type) -> bytes:
         case Int() | Symbol() | Bits():
             number = _number(value, kind)
             return number.to_bytes(size_of(kind), sys.byteorder, signed=number < 0)
+        case Record() if kind.cls is range and type(value) is range:
+            return encode((value.start, value.stop, value.step), Record(kind.items))
         case Record() if type(value) is kind.cls and len(value) == len(kind.items):
             return b"".join([encode(*pair) for pair in zip(value, kind.items, strict=True)])
         case Run() if type(value) is kind.cls and kind.shortest <= len(value) <= kind.longest:
@@ -215,7 +217,7 @@ def decode(data: bytes, kind: Type) -> Any:
             for item in kind.items:
                 parts.append(decode(data, item))
                 data = data[size_of(item) :]
-            return tuple.__new__(kind.cls, parts)
+            return range(*parts) if kind.cls is range else tuple.__new__(kind.cls, parts)
         case Run():
             head, step = length_size(kind), size_of(kind.element)
             count = _read(data, head) if head else kind.longest

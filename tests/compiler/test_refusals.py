@@ -1,0 +1,271 @@
+"""What cannot be compiled exactly is refused, with its true cause and line and a remedy that works.
+
+Each case is a program with `# here` on the line to blame, the words of its cause and its remedy,
+and the edit that the remedy asks for.
+"""
+
+# ruff: noqa: E501
+
+import itertools
+import textwrap
+
+import pytest
+
+from outplay.compiler.errors import Unsupported
+from tests.compiler.probing import answers, define, in_python
+
+HEAD = "import functools, re\nfrom collections import *\nfrom enum import *\nfrom typing import NamedTuple\n"
+INPUTS = list(itertools.product(range(-1, 3), repeat=2))
+
+CASES = {
+    "a special method of an IntEnum": (
+        """
+        class Side(IntEnum):
+            WHITE = 0
+            BLACK = 1
+            def __invert__(self): return Side(1 - self)  # here
+        def f(a, b): return int(~Side(a % 2))
+        """,
+        "Side.__invert__", "ordinary name", {"__invert__": "other", "~Side(a % 2)": "Side(a % 2).other()"},
+    ),
+    "a special method of a constant": (
+        """
+        class Vec(NamedTuple):
+            r: int
+            def __radd__(self, other): return 7  # here
+        ONE = Vec(1)
+        def f(a, b): return (a,) + ONE
+        """,
+        "Vec.__radd__", "ordinary name", {"__radd__": "after", "(a,) + ONE": "ONE.after((a,))"},
+    ),
+    "an object's truth": (
+        """
+        class Flag:
+            def __bool__(self): return False  # here
+        FLAG = Flag()
+        def f(a, b): return a if FLAG else b
+        """,
+        "Flag.__bool__", "ordinary name", {"__bool__": "is_up", "if FLAG": "if FLAG.is_up()"},
+    ),
+    "a nonlocal write from a recursion": (
+        """
+        def walk(n, visit):
+            if n >= 0:
+                visit(n)
+                walk(n - 2, visit)
+        def f(a, b):
+            found = False
+            def visit(n):
+                nonlocal found
+                found = found or n == 1  # here
+            walk(a, visit)
+            return found
+        """,
+        "changing found from within a recursion", "list of one item",
+        {"found = False": "found = [False]", "found = found or": "found[0] = found[0] or", "return found": "return found[0]"},
+    ),
+    "a change to a table's set": (
+        """
+        NEAR = [{1, 2}, {3}]
+        def f(a, b):
+            cells = NEAR[a % 2]
+            cells -= {b}  # here
+            return len(cells)
+        """,
+        "outlives the call", "a copy", {"[a % 2]": "[a % 2].copy()"},
+    ),
+    "a change to a constant list on one path": (
+        """
+        ROW = [1]
+        def f(a, b):
+            row = ROW if a > 1 else []
+            row.append(b)  # here
+            return len(row)
+        """,
+        "outlives the call", "a copy", {"ROW if": "ROW.copy() if"},
+    ),
+    "a change to the larger of two constant lists": (
+        """
+        A, B = [1], [2]
+        def f(a, b):
+            max(A, B).append(a)  # here
+            return len(B)
+        """,
+        "outlives the call", "a copy", {"max(A, B)": "list(max(A, B))"},
+    ),
+    "a change to a cached list": (
+        """
+        @functools.cache
+        def row(n): return [n]
+        def f(a, b):
+            row(a).append(b)  # here
+            return len(row(a))
+        """,
+        "outlives the call", "a copy", {"row(a).append": "row(a).copy().append"},
+    ),
+    "a missing key of a constant defaultdict": (
+        """
+        TABLE = defaultdict(int, {0: 4})
+        def f(a, b):
+            return TABLE[5 * len(TABLE)]  # here
+        """,
+        "defaultdict", "get", {"[5 * len(TABLE)]": ".get(5 * len(TABLE), 0)"},
+    ),
+    "two lazy iterators over a list that changes": (
+        """
+        def f(a, b):
+            cells, total = [a, b, 1], 0
+            for x, y in zip(iter(range(3)), (c for c in cells)):  # here
+                cells[2] += 1
+                total += x * y
+            return total
+        """,
+        "lazy iterator", "a list", {"(c for c in cells)": "[c for c in cells]"},
+    ),
+    "a dict's keys beside a tuple": (
+        """
+        TABLE = {1: 2, 3: 4}
+        def f(a, b):
+            return TABLE.keys() == (1, a)  # here
+        """,
+        "dict_keys == tuple", "both sets", {"TABLE.keys() == (1, a)": "set(TABLE) == {1, a}"},
+    ),
+    "the identity of a str": (
+        """
+        def f(a, b):
+            cell, empty = "xo"[a % 2].upper(), "X"
+            return cell is empty  # here
+        """,
+        "`is` on a str", "==", {" is empty": " == empty"},
+    ),
+    "a set or a frozenset": (
+        """
+        def f(a, b):
+            s = frozenset({1}) if a > 0 else {1}  # here
+            t = s
+            s |= {2}
+            return len(t)
+        """,
+        "sometimes frozenset and sometimes set", "one type", {"frozenset({1})": "{1}"},
+    ),
+    "a closure from the last round": (
+        """
+        def make(k): return lambda: k
+        def f(a, b):
+            t, last = 0, make(0)
+            for i in range(a):
+                t += last()  # here
+                last = make(i)
+            return t
+        """,
+        "kept from one round", "results", {"make(0)": "make(0)()", "last()": "last", "make(i)": "make(i)()"},
+    ),
+    "an ordinary class": (
+        """
+        class Pair:
+            x: int = 0
+        def f(a, b):
+            return Pair().x + a  # here
+        """,
+        "making a Pair", "NamedTuple", {"class Pair": "class Pair(NamedTuple)"},
+    ),
+    "a cached_property": (
+        """
+        class Options:
+            @functools.cached_property
+            def most(self): return 3
+        OPTIONS = Options()
+        def f(a, b):
+            return a + (OPTIONS.most if a * b == 3 else 0)  # here
+        """,
+        "cached_property", "plain property", {"functools.cached_property": "property"},
+    ),
+    "a decorator inside a function": (
+        """
+        def f(a, b):
+            @functools.cache
+            def double(n): return 2 * n  # here
+            return double(a)
+        """,
+        "decorator", "top of the file",
+        {"def f(a, b):\n    @functools.cache\n    def double(n): return 2 * n": "@functools.cache\ndef double(n): return 2 * n\ndef f(a, b):"},
+    ),
+    "a method that is not listed": (
+        """
+        def f(a, b):
+            queue = deque([a, b])
+            queue.rotate()  # here
+            return queue[0]
+        """,
+        "deque.rotate", "Write it out", {"queue.rotate()": "queue.appendleft(queue.pop())"},
+    ),
+    "an int in an Enum": (
+        """
+        Colour = IntEnum("Colour", "RED BLUE")
+        def f(a, b):
+            return a in Colour  # here
+        """,
+        "looking for a int", "in a tuple", {"in Colour": "in tuple(Colour)"},
+    ),
+    "an Enum of tuples": (
+        """
+        class Way(tuple, Enum):
+            UP = (0, 1)
+        def f(a, b):
+            return Way.UP is Way.UP  # here
+        """,
+        "the class Way", "Enum or IntEnum alone", {"tuple, Enum": "Enum"},
+    ),
+    "a cached function of a closure": (
+        """
+        @functools.cache
+        def called(h): return h()  # here
+        def f(a, b):
+            x = a
+            def h(): return x
+            first, x = called(h), b
+            return first, called(h)
+        """,
+        "cached function that is given a function", "cache off", {"@functools.cache": ""},
+    ),
+    "a cached function of 1 and of 1.0": (
+        """
+        @functools.cache
+        def times(x, y): return x * y  # here
+        def f(a, b): return times(a, 1), times(a, 1.0)
+        """,
+        "y is float or int", "one type", {"1.0": "2"},
+    ),
+    "a zip that would fail further on": (
+        """
+        def f(a, b):
+            return len(list(zip((i for i in range(1)), (6 // (2 - j) for j in range(a + 1)))))  # here
+        """,
+        "would fail later", "end before", {"range(a + 1)": "range(min(a + 1, 2))"},
+    ),
+    "a deep recursion": (
+        """
+        def down(n):
+            return n and 1 + down(n - 1)  # here
+        def f(a, b): return down(600 + a)
+        """,
+        "over 500 calls deep", "a list", {"return n and 1 + down(n - 1)": "return len([1 for _ in range(n)])"},
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_refusal_names_its_cause_and_line_and_its_remedy_works(name):
+    program, cause, remedy, edits = CASES[name]
+    source = HEAD + textwrap.dedent(program)
+    with pytest.raises(Unsupported) as refusal:
+        answers(define(source)["f"], INPUTS)
+    line = next(n for n, text in enumerate(source.splitlines(), 1) if "# here" in text)
+    assert refusal.value.place.line == line
+    assert cause in refusal.value.cause and remedy in refusal.value.remedy
+
+    for old, new in edits.items():
+        assert old in source
+        source = source.replace(old, new)
+    function = define(source)["f"]
+    assert answers(function, INPUTS) == [in_python(function, *pair) for pair in INPUTS]
