@@ -75,7 +75,8 @@ def check_position(position: Any) -> None:
 def is_users_file(filename: str) -> bool:
     """Whether code is neither outplay's nor Python's own."""
     ours = str(Path(__file__).parent) + os.sep
-    return not filename.startswith((ours, sysconfig.get_path("stdlib"), "<frozen", "<string>"))
+    standard = filename.startswith(sysconfig.get_path("stdlib")) and "-packages" not in filename
+    return not (standard or filename.startswith((ours, "<frozen", "<string>")))
 
 
 def explain(error: BaseException) -> GameError:

@@ -169,17 +169,13 @@ class Runner:
 
         if patience is None:
             return compile_all()
-        end = time.perf_counter() + patience
-        # First let an earlier compile end, as it is most likely this one.
-        for task in (None, compile_all):
-            if all(built := ready()):
-                return built
-            if task and not (self._compiling and not self._compiling.done()):
-                pool = ThreadPoolExecutor(1, "outplay-compiler")
-                self._compiling = pool.submit(task)
-                pool.shutdown(wait=False)
-            if self._compiling:
-                wait([self._compiling], max(0, end - time.perf_counter()))
+        if all(built := ready()):
+            return built
+        if self._compiling is None or self._compiling.done():
+            pool = ThreadPoolExecutor(1, "outplay-compiler")
+            self._compiling = pool.submit(compile_all)
+            pool.shutdown(wait=False)
+        wait([self._compiling], patience)
         return ready()
 
     def _rigs(self, job: Job[_Answer], kernels: Mapping[Kernel, Built]) -> dict[Kernel, Rig]:

@@ -7,7 +7,7 @@ import textwrap
 from typing import NamedTuple
 
 from outplay.compiler.compilation import Compilation, Request
-from outplay.compiler.errors import Outgrown, Unsupported
+from outplay.compiler.errors import Crash, Outgrown, Unsupported
 from outplay.compiler.primitives import Work
 from outplay.compiler.runtime.calling import Faulted
 from outplay.compiler.samples import Samples
@@ -62,6 +62,8 @@ def natively(function, inputs):
     """
     try:
         return answers(function, inputs)
+    except Crash as error:
+        raise error.__cause__ from None
     except Unsupported as error:
         logging.getLogger("outplay").warning("%s: %s", error.place, error.complaint())
         return None

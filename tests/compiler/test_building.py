@@ -10,6 +10,7 @@ import pytest
 
 import outplay
 from outplay import U64, U256, Engine
+from outplay.compiler.runtime import machine
 from tests import reference
 from tests.compiler.probing import define
 
@@ -163,6 +164,22 @@ def test_what_cannot_compile_runs_in_python_with_one_message(
     assert (
         message.startswith("my_game.py:23: ") and cause in message and "runs in Python" in message
     )
+
+
+def test_a_crash_of_the_compiler_leaves_the_game_to_python_and_asks_for_a_report(
+    monkeypatch, tmp_path, caplog
+):
+    monkeypatch.setenv("OUTPLAY_CACHE", str(tmp_path))
+    monkeypatch.setattr(machine, "assemble", lambda text: [][0])
+    assert Engine(backend="native").solve(define(game_text())["Sticks"]()).plies == 11
+    (message,) = warnings_in(caplog)
+    assert "the compiler failed (IndexError" in message and "please report" in message
+
+
+def test_rules_that_change_a_constant_on_some_path_are_not_compiled_for_ever(caplog):
+    text = game_text("SEEN = [0]", "(SEEN if move > 1 else []).append(move)")
+    assert Engine(backend="native").solve(define(text)["Sticks"]()).plies == 11
+    assert "outlives the call" in warnings_in(caplog)[0]
 
 
 def test_rules_that_depend_on_the_order_of_a_set_are_left_to_python(caplog):

@@ -1,4 +1,4 @@
-"""The compiler's work grows with the source, and stops at its budget. Steps are counted, not time."""
+"""The compiler's work, counted in steps, grows with the source and stops at its budget."""
 
 import itertools
 import logging

@@ -68,7 +68,7 @@ EDITS = {
     "a closure": ("closed(n=1)", "closed(n=2)", "CLOSURE.__closure__[0].cell_contents = 2"),
     "a partial": ("default, 1)", "default, 2)", "PARTIAL = functools.partial(with_default, 2)"),
     "a field's method": ("self.size", "self.size + 1", "Part.width = lambda self: 2"),
-    "a hidden built-in": ("HELPERS.number = 1", "HELPERS.number = 1; abs = lambda n: 2", "abs = lambda n: 2"),
+    "a hidden built-in": ("number = 1", "number = 1; abs = lambda n: 2", "abs = lambda n: 2"),
 }  # fmt: skip
 
 

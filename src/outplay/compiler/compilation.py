@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, NoReturn
 from outplay.compiler import primitives, subset
 from outplay.compiler.errors import (
     REPORT,
+    Crash,
     Disagreement,
     Outgrown,
     OverBudget,
@@ -21,15 +22,17 @@ from outplay.compiler.errors import (
     Unsupported,
 )
 from outplay.compiler.runtime import entries, machine
-from outplay.compiler.runtime.build import Build
+from outplay.compiler.runtime.build import Build, Fault
 from outplay.compiler.runtime.calling import Context, Faulted
 from outplay.compiler.runtime.entries import Entry
 from outplay.compiler.samples import Samples
 from outplay.compiler.source.world import World
 from outplay.compiler.types.kinds import FIELDS, MOVES, Symbol, classes_of, inner_types
+from outplay.errors import printable
 from outplay.game import Position, Unsigned
 
 _MOST_REBUILDS = 10
+_CHANGED = "constants", "a constant that keeps changing", "Keep it in the position's fields."
 
 Functions = Mapping[str, Callable[..., Any]]
 
@@ -47,6 +50,10 @@ class Request(NamedTuple):
     threads: bool = False
     base: "Code | None" = None
 
+    @property
+    def all_functions(self) -> Functions:
+        return {**(self.base.functions if self.base else {}), **self.functions}
+
 
 class Code:
     """A build that can be run, until it is retired."""
@@ -55,10 +62,7 @@ class Code:
         assert isinstance(entry.held, Build)
         self.compilation, self.entry, self.build = compilation, entry, entry.held
         self.base, self.storage = request.base, request.storage
-        self.functions: Functions = {
-            **(self.base.functions if self.base else {}),
-            **request.functions,
-        }
+        self.functions = request.all_functions
         self.retired = False
 
     def is_current(self) -> bool:
@@ -80,14 +84,11 @@ class Code:
 
         If it does not, the compiler learns from it, and `Outgrown` is raised.
         """
-        if not self.is_current():
-            raise Outgrown  # Another thread has learned this already, or changed a constant.
+        if faulted.fault.kind == "error" and not self.is_current():
+            # Python now has other constants, so its answer shows nothing about this code.
+            faulted.fault = Fault("guess", faulted.fault.place, *_CHANGED)
         function = self.functions[faulted.root]
-        given = {
-            primitives.Work: work,
-            primitives.Packed: faulted.position,
-            primitives.PackedMove: None,
-        }
+        given = {primitives.Work: work, primitives.Packed: faulted.position}
         hints = [hint for name, hint in function.__annotations__.items() if name != "return"]
         if primitives.PackedMove in hints:
             given[primitives.PackedMove] = self.build.move_from(faulted.word)
@@ -179,9 +180,7 @@ class Compilation:
         return self._code, compiled
 
     def _compile(self, request: Request, roots: list[Any]) -> Entry:
-        from outplay.compiler.emit import builder
-        from outplay.compiler.emit.program import Program
-
+        """Build and try out, until no guess fails on the samples."""
         base = request.base
         samples = base.compilation.samples if base else self.samples
         assert samples
@@ -189,32 +188,37 @@ class Compilation:
         while True:
             samples.gather()
             world = World(roots)
-            outgrown = self.outgrown + (base.compilation.outgrown if base else Counter())
-            functions = {**(base.functions if base else {}), **request.functions}
             try:
-                program = Program(
-                    world,
-                    outgrown,
-                    request.storage,
-                    request.threads,
-                    base.build if base else None,
-                    functions,
-                )
-                build, text = builder.build(program, request.optional, None if base else samples)
+                build = self._build(request, world, samples)
             except Unsupported as error:
                 return Entry(error.with_traceback(None), world, None)
-            build = build._replace(code=machine.assemble(text))
-            code = Code(self, request, Entry(build, world, None))
+            positions = [position for position in samples.positions if build.holds(position)]
             try:
-                seconds = request.trial(
-                    code, [one for one in samples.positions if build.holds(one)]
-                )
+                seconds = request.trial(Code(self, request, Entry(build, world, None)), positions)
                 return Entry(build._replace(trial_seconds=seconds), world, None)
             except Outgrown:
                 if base and base.retired:
                     raise
                 if self._refusal:
                     return Entry(self._refusal[0], world, None)
+
+    def _build(self, request: Request, world: World, samples: Samples) -> Build:
+        # Imported only here, so that a start from the cache loads none of the front end.
+        from outplay.compiler.emit import builder
+        from outplay.compiler.emit.program import Program
+
+        base, functions = request.base, request.all_functions
+        outgrown = self.outgrown + (base.compilation.outgrown if base else Counter())
+        try:
+            below = base.build if base else None
+            program = Program(world, outgrown, request.storage, request.threads, below, functions)
+            build, text = builder.build(program, request.optional, None if base else samples)
+            return build._replace(code=machine.assemble(text))
+        except Unsupported:
+            raise
+        except Exception as error:
+            cause = f"the compiler failed ({type(error).__name__}: {printable(str(error), 200)})"
+            raise Crash(cause, REPORT.capitalize()) from error
 
 
 def _will_recur(held: Build | Unsupported, base: Code | None) -> bool:
@@ -224,7 +228,7 @@ def _will_recur(held: Build | Unsupported, base: Code | None) -> bool:
     """
     if isinstance(held, Build):
         return not any(isinstance(root, SourceLost) for root in held.roots.values())
-    if isinstance(held, SourceLost):
+    if isinstance(held, SourceLost | Crash):
         return False
     return base is not None or isinstance(held, OverBudget | Disagreement)
 

@@ -41,5 +41,9 @@ class Disagreement(Unsupported):
         return self.cause
 
 
+class Crash(Disagreement):
+    """The compiler itself raised. Python can still play the game."""
+
+
 class Outgrown(Exception):
     """Native code cannot go on as it was compiled. Ask for the code again, and start over."""

@@ -52,5 +52,9 @@ def write(name: str, data: bytes) -> None:
         finally:
             Path(draft).unlink(missing_ok=True)
         ours = [path for path in folder.glob("*.o") if len(path.stem) == len(name)]
-        for path in sorted(ours, key=lambda path: path.stat().st_mtime)[:-_MOST_FILES]:
-            path.unlink()
+        if len(ours) > _MOST_FILES:
+            # A tenth goes at once, so that few writes have to ask every file its age.
+            for path in sorted(ours, key=lambda path: path.stat().st_mtime)[
+                : -_MOST_FILES * 9 // 10
+            ]:
+                path.unlink()
