@@ -66,6 +66,14 @@ def test_helpers_that_each_call_the_last_twice_do_not_double_the_code(cost, inde
     assert steps < 8 * few_steps and lines < 4 * few_lines
 
 
+def test_generators_that_each_run_the_last_twice_do_not_double_the_code(cost):
+    source = "def g0(x): yield x % 7\n" + "".join(
+        f"def g{n + 1}(x):\n    yield from g{n}(x)\n    yield from g{n}(x + {n})\n"
+        for n in range(12)
+    )
+    assert cost(source + "def f(a, b): return sum(v * b for v in g12(a))")[1] < 10_000
+
+
 def test_helpers_of_constants_do_not_double_the_work(cost):
     source = "def h0(x): return x + 1\n" + "".join(
         f"def h{n + 1}(x): return (h{n}(x) + h{n}(x + 1)) % 7\n" for n in range(15)

@@ -11,6 +11,7 @@ from outplay.compiler.errors import Outgrown, Place, Unsupported
 from outplay.compiler.primitives import Array
 from outplay.compiler.runtime.build import Root
 from outplay.game import MAX_MARGIN, Position
+from outplay.rules import is_users_file
 from outplay.search import bindings, comparison
 from outplay.search.kernels import Keys, Order
 from outplay.search.native import NativeKernel
@@ -104,7 +105,7 @@ class _Game:
 
     def explain(self, error: Unsupported) -> None:
         place: Place | str | None = error.place
-        if not error.place or _is_ours(error.place):
+        if not error.place or not is_users_file(error.place.file):
             code = getattr(self.game.play, "__code__", None)
             place = Place(code.co_filename, code.co_firstlineno) if code else self.game.__name__
         message = (
@@ -113,10 +114,6 @@ class _Game:
         if message not in self.said:
             self.said.add(message)
             _log.warning("%s", message)
-
-
-def _is_ours(place: Place) -> bool:
-    return place.file.startswith(__file__.removesuffix("compiling.py"))
 
 
 def _keys_of(rules: Code) -> Keys:

@@ -106,7 +106,7 @@ def _cause(warning: str) -> str:
 
 @contextmanager
 def _as_if_large() -> Iterator[None]:
-    with patch.object(calls, "_HUGE", 0), patch.object(generators, "_MOST_COPIED", 0):
+    with patch.object(calls, "_HUGE", 0), patch.multiple(generators, _MOST_COPIED=0, _HUGE=0):
         yield
 
 

@@ -8,11 +8,13 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
+from outplay.compiler import prelude
 from outplay.compiler.emit import inlining, integers, variables
 from outplay.compiler.emit.emitter import Emitter, Keywords
 from outplay.compiler.emit.program import Layouts, Unit, Variable, layouts_in, still_hold
 from outplay.compiler.errors import Unsupported
 from outplay.compiler.runtime.context import ARENA_TOP
+from outplay.compiler.source.scopes import is_generator
 from outplay.compiler.types import layout
 from outplay.compiler.types.kinds import (
     WORD,
@@ -119,7 +121,15 @@ def _call_with(
 
 def _body(em: Emitter, closure: Closure, given: Given) -> Value:
     em.variables = {name: value for name, value in given.items() if isinstance(name, tuple)}
-    return inlining.inline(em, closure, {n: v for n, v in given.items() if isinstance(n, str)})
+    bound = {name: value for name, value in given.items() if isinstance(name, str)}
+    if not is_generator(closure.node):
+        return inlining.inline(em, closure, bound)
+    em.early = True
+    arguments = {"values": Value(Generator(closure, bound, 0))}
+    items = inlining.inline(em, inlining.closure_of(prelude.collect), arguments)  # type: ignore[arg-type]
+    if len(cells_in(items.type)) > 1:
+        raise Unsupported("a generator that may change what it has yielded", "")
+    return items
 
 
 def call_recursive(em: Emitter, closure: Closure, bound: Keywords) -> Value:

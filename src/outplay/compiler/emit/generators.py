@@ -9,16 +9,26 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from outplay.compiler.emit import flow, inlining, lookahead
+from outplay.compiler import prelude
+from outplay.compiler.emit import flow, functions, inlining, lookahead, variables
 from outplay.compiler.emit.blocks import Block, phi, switch
 from outplay.compiler.emit.emitter import Consumer, Emitter, State
 from outplay.compiler.emit.program import Variable
 from outplay.compiler.errors import Unsupported
-from outplay.compiler.types.kinds import Cell, Clash, Generator, Unreachable, Value, registers
+from outplay.compiler.types.kinds import (
+    Cell,
+    Clash,
+    Generator,
+    Unreachable,
+    Value,
+    cells_in,
+    registers,
+)
 
 _MOST_COPIED = 200
 """Once copies of a consumer have come to so many instructions, no more are made."""
 
+_HUGE = 1000
 _DEEPEST = 20
 _ITEM: Variable = (-1, "item")
 
@@ -29,6 +39,41 @@ def run(em: Emitter, generator: Generator, consume: Consumer) -> None:
     if em.chain().count(generator.closure) > _DEEPEST:
         raise Unsupported("a generator that calls itself", "Have it return a list.")
     generator.used = True
+    node, own, consumed = generator.closure.node, em.size, 0
+
+    def measured(item: Value) -> None:
+        nonlocal consumed
+        size = em.size
+        try:
+            consume(item)
+        finally:
+            consumed += em.size - size
+
+    try:
+        _in_line(em, generator, measured)
+    finally:
+        if em.size - own - consumed > _HUGE and node in em.inlined:
+            em.program.large.add(node)
+        em.inlined.add(node)
+
+
+def listed(em: Emitter, generator: Generator) -> Value | None:
+    """The items of a huge generator that is run in several places, from one real function.
+
+    None unless it can be run ahead of its loop, as when it reads nothing that can change.
+    """
+    closure = generator.closure
+    if closure.node not in em.program.large or prelude.has(closure.function):
+        return None
+    names, kinds = variables.seen_through(em, [generator])
+    if names or generator.used or generator.loops != em.loops or any(map(cells_in, kinds)):
+        return None
+    items = functions.call_large(em, closure, generator.arguments)
+    generator.used = items is not None
+    return items
+
+
+def _in_line(em: Emitter, generator: Generator, consume: Consumer) -> None:
     site = generator.closure.node, em.place()
     shared = _Shared(em, consume, site) if em.unit.notes.get(site) == "shared" else None
     with lookahead.loop_of_its_own(em):

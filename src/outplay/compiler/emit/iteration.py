@@ -79,7 +79,9 @@ def iterate(em: Emitter, value: Value, consume: Consumer) -> None:
     value = as_text(for_reading(value))
     kind = value.type
     ordered = sequences.is_sequence(value) or range_parts(value)
-    if isinstance(kind, Generator):
+    if isinstance(kind, Generator) and (items_ahead := generators.listed(em, kind)):
+        _walk(em, items_ahead, consume)
+    elif isinstance(kind, Generator):
         generators.run(em, kind, consume)
     elif not ordered and (constants := constant_items(em, value)) is not None:
         iterate(em, const(constants), consume)
