@@ -236,6 +236,71 @@ CASES = {
         """,
         "y is float or int", "one type", {"1.0": "2"},
     ),
+    "a cached function of (1,) and of (1.0,)": (
+        """
+        @functools.cache
+        def ints(t): return sum(type(x) is int for x in t)  # here
+        def f(a, b): return ints((1, a)), ints((1.0, a))
+        """,
+        "t holds float or int", "one type", {"1.0": "2"},
+    ),
+    "long keys in a deep cached recursion": (
+        """
+        @functools.cache
+        def down(t, n): return n and (t[n % 300] + down(t, n - 1)) % 1000  # here
+        def f(a, b): return down(tuple([i * 10**10 for i in range(301 + a)]), 300)
+        """,
+        "4 MiB", "fewer", {"@functools.cache": ""},
+    ),
+    "a subscript of a class": (
+        """
+        class Row:
+            def __class_getitem__(cls, i): return i + 1
+        def f(a, b): return Row[1] + a  # here
+        """,
+        "subscript of the class Row", "a function", {"def __class_getitem__(cls, i)": "def at(i)", "Row[1]": "Row.at(1)"},
+    ),
+    "a name that a module makes up": (
+        """
+        made = type(re)("made")
+        made.__getattr__ = lambda name: 3
+        def f(a, b): return made.size + a  # here
+        """,
+        "size, which the module does not hold", "Give it a value", {"__getattr__ = lambda name: 3": "size = 3"},
+    ),
+    "flags": (
+        """
+        class Right(IntFlag):
+            SHORT = 1
+        def f(a, b): return int(a & Right.SHORT)  # here
+        """,
+        "the class Right", "IntEnum", {"IntFlag": "IntEnum"},
+    ),
+    "a chain of tuples": (
+        """
+        def f(a, b):
+            chain = None
+            for i in range(a): chain = (i, chain)  # here
+            return chain is None
+        """,
+        "nested ever deeper", "a list", {"= None": "= []", "chain = (i, chain)": "chain.append(i)", "chain is None": "not chain"},
+    ),
+    "+= on a list or a tuple": (
+        """
+        def f(a, b):
+            x = [a, b] if a > 0 else (7, 8)
+            x += (1,)  # here
+            return len(x)
+        """,
+        "+= on a list or tuple", "a list on every path", {"(7, 8)": "[7, 8]"},
+    ),
+    "a set of tuples of several lengths": (
+        """
+        def f(a, b):
+            return len({tuple(range(a)), (b,)})  # here
+        """,
+        "several lengths", "in a tuple", {"{tuple(range(a)), (b,)}": "(tuple(range(a)), (b,))"},
+    ),
     "a zip that would fail further on": (
         """
         def f(a, b):

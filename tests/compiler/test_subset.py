@@ -16,8 +16,16 @@ from tests.compiler.probing import answers, define, in_python, natively
 HEAD = """
 import functools, itertools, math, operator
 from collections import Counter, defaultdict, deque
+from dataclasses import dataclass
 from enum import Enum, IntEnum
 from typing import NamedTuple
+
+@dataclass(frozen=True)
+class Piece:
+    reach: int
+
+PIECES = {0: Piece(1), 1: Piece(2)}
+WEIGHTS = [0.5, True, 2]
 
 class Colour(IntEnum):
     NONE = 0
@@ -235,6 +243,11 @@ BODIES = {
     "members of an enum of strs as text": "m = Letter.X if a > 0 else Letter.O\ns = ''.join(m if i == b else Letter.O for i in range(3))\nreturn s.replace('O', m), 'a' + m, s.count(m), m in s",
     "a bare annotation makes a name local": "GRID: int\nreturn GRID[0][0] if a else 0",
     "a helper's list that meets the caller's": "x, n = [1, 2, 3], 0\nfor i in range(b & 3):\n    n = 300\nnear(0)\ny = near(n) if a else x\nreturn y[0], y[-1]",
+    "a table of dataclasses": "p = PIECES.get(a)\nreturn p.reach if p else 0, p is None, sum(x.reach for x in PIECES.values())",
+    "a table of floats and bools": "return WEIGHTS[b] + 1",
+    "a set of the empty tuple": "s = {()} if a else set()\nreturn len(s | {()})",
+    "a method of None that is never called": "x = Point(a) if a else None\nm = x._replace\nreturn 1",
+    "a loop over a helper's text": "s = 'XO.'[a % 3]\nfor c in '.'.replace('XO.'[b % 3], s):\n    t = set([{(0, 2)}, {(1, 1), (2, 2)}][b % 2])\n    t ^= t\n    a = (a * 3 + len(t)) % 1009\nreturn a",
     "chosen function": "f = min if a > 0 else max\nreturn f(a, b)",
 }  # fmt: skip
 

@@ -47,7 +47,10 @@ def attribute(em: Emitter, value: Value, name: str) -> Value:
     if classes == {range} and name in _OF_RANGES and (parts := parts_of(value)):
         return parts[_OF_RANGES.index(name)]
     if flow.can_split(value):
-        if any(isinstance(_member(em, cls, name), _CALLED) for cls in classes):
+        members = [_member(em, cls, name) for cls in classes]
+        if any(isinstance(member, _CALLED) for member in members):
+            if any(member is MISSING for member in members):
+                flow.split(em, value, lambda known: _looked_up(em, known, name))
             return Value(Method(value, name))
         return flow.split(em, value, lambda known: attribute(em, known, name))
     if len(classes) == 1:
@@ -55,6 +58,12 @@ def attribute(em: Emitter, value: Value, name: str) -> Value:
     if all(isinstance(_member(em, cls, name), types.MethodDescriptorType) for cls in classes):
         return Value(Method(value, name))
     raise Unsupported(f"{name} of a value that is {name_of(kind)}", "Keep it to one type.")
+
+
+def _looked_up(em: Emitter, value: Value, name: str) -> Value:
+    """Fail now, as Python does, even if the method is never called."""
+    attribute(em, value, name)
+    return const(None)
 
 
 def _member(em: Emitter, cls: type, name: str) -> Any:
@@ -130,6 +139,9 @@ def _of_instance(em: Emitter, value: Value, cls: Any, name: str) -> Value:
     if found is MISSING:
         if isinstance(_member(em, cls, "__getattr__"), _FUNCTIONS):
             check_class(cls)
+        if cls is types.ModuleType:
+            cause = f"{name}, which the module does not hold,"
+            raise Unsupported(cause, "Give it a value when the module is imported.")
         em.fail()
     if isinstance(found, _FIELD):
         return (parts_of(value) or [])[found.__reduce__()[1][0]]  # type: ignore[no-any-return]

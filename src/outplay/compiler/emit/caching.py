@@ -5,8 +5,10 @@
 An entry gives way to the next call that hashes to it, which costs time and never an answer.
 """
 
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import TypeAlias
 
 from outplay.compiler.emit import flow, memory, tables
 from outplay.compiler.emit.emitter import Emitter, Keywords
@@ -41,6 +43,11 @@ _LONGEST = (32, 256, 4096)
 """The guesses at the length of a tuple in an entry. Past the last, results are not kept."""
 
 _LARGEST_ENTRY = CACHE // 64
+_SMALL_KEY = 4096
+
+_Path: TypeAlias = tuple[int | None, ...]
+"""The indices that lead to a part of a value. None stands for any index."""
+_Number: TypeAlias = tuple[_Path, type]
 
 
 def call(em: Emitter, bound: Keywords, body: Callable[[], Value]) -> Value:
@@ -67,7 +74,7 @@ def call(em: Emitter, bound: Keywords, body: Callable[[], Value]) -> Value:
     key_size = layout.padded_size(Maybe(key_type))
     if key_size + result_size > _LARGEST_ENTRY:
         return computed()
-    wanted = em.on_stack(key_size)
+    wanted = em.on_stack(key_size) if key_size < _SMALL_KEY else em.allocate(key_size, key_size)
     em.zero(wanted, key_size)
     em.do(f"store i8 1, ptr {wanted}")
     memory.store(em, em.offset(wanted, 1), em.convert(key, key_type, site))
@@ -91,13 +98,27 @@ def _check_argument(em: Emitter, name: str, value: Value) -> None:
     if holds_scope(value.type):
         cause = f"a cached function that is given a {name_of(value.type)}"
         raise Unsupported(cause, "Take the cache off.")
-    numbers = em.program.derived(em.frame.closure.function, lambda _: set[type](), name)
-    numbers.update(cls for cls in classes_of(value.type) if issubclass(cls, int | float))
-    if len(numbers) > 1:
-        cause = (
-            f"a cached function whose {name} is {' or '.join(sorted(c.__name__ for c in numbers))}"
-        )
-        raise Unsupported(cause, "Keep it to one type.")
+    seen: set[_Number] = em.program.derived(em.frame.closure.function, lambda _: set(), name)
+    seen.update(_numbers_in(em, value.type))
+    for (path, cls), (other_path, other) in itertools.combinations(seen, 2):
+        apart = any(a != b and None not in (a, b) for a, b in zip(path, other_path, strict=False))
+        if cls is not other and len(path) == len(other_path) and not apart:
+            classes = " or ".join(sorted((cls.__name__, other.__name__)))
+            cause = f"a cached function whose {name} {'holds' if path else 'is'} {classes}"
+            raise Unsupported(cause, "Keep it to one type.")
+
+
+def _numbers_in(em: Emitter, kind: Type, path: _Path = ()) -> Iterator[_Number]:
+    match kind := em.lattice.opened(kind):
+        case Record():
+            for n, item in enumerate(kind.items):
+                yield from _numbers_in(em, item, (*path, n))
+        case Run() | Bits():
+            yield from _numbers_in(em, kind.element, (*path, None))
+        case Maybe():
+            yield from _numbers_in(em, kind.inner, path)
+        case _:
+            yield from ((path, cls) for cls in classes_of(kind) if issubclass(cls, int | float))
 
 
 def _entry(em: Emitter, key: str, key_size: int, entry_size: int) -> tuple[str, str]:

@@ -125,6 +125,7 @@ class Emitter(ABC):
         self.origins: dict[tuple[str, str], str] = {}
         """For a register that is another's negation, lowest bit or the like, that other."""
         self._stack_left = _STACK
+        self.stack_used = 0
         self._count = 0
         self._faults: dict[int, Block] = {}
 
@@ -347,6 +348,7 @@ class Emitter(ABC):
 
     def on_stack(self, size: int) -> str:
         register = self.register()
+        self.stack_used += size
         self.blocks[0].lines.append(f"{register} = alloca [{size} x i8], align 8")
         return register
 

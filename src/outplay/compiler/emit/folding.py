@@ -33,6 +33,8 @@ def folded(em: Emitter, function: Callable[..., Any], *arguments: Any) -> Value:
     deep = function not in _SHALLOW
     for argument in arguments:
         em.program.derived(argument, check_data) if deep else check_data(argument, deep)
+    if function is operator.getitem and type(cls := arguments[0]) is type:
+        raise Unsupported(f"the subscript of the class {cls.__name__}", "Call a function instead.")
     if _is_vast(function, arguments):
         raise Unsupported("so large a constant", "Keep numbers and tables smaller.")
     try:

@@ -45,6 +45,8 @@ Given: TypeAlias = dict[str | Variable, Value]
 
 _DEEPEST = 500
 _TOO_DEEP = f"a recursion over {_DEEPEST} calls deep", "Keep what is left to do in a list."
+_LARGEST_FRAME = 8192
+"""In bytes. The deepest recursion then takes half of the usual stack of 8 MiB."""
 _DEPTH: Variable = (0, "depth")
 _EXACT_VERSIONS = 5
 
@@ -184,6 +186,8 @@ def _define_recursive(
             give_back(em, em.convert(value, result.type, result.site))
     except Unreachable:
         pass
+    if em.stack_used > _LARGEST_FRAME and not em.trusted:
+        raise Unsupported("a recursive function that holds so many positions", _TOO_DEEP[1])
     define(em, name, listed, result.type, [])
 
 

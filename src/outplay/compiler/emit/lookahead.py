@@ -11,7 +11,7 @@ from outplay.compiler.emit import flow, sequences, variables
 from outplay.compiler.emit.emitter import Emitter
 from outplay.compiler.emit.queries import for_reading, range_parts
 from outplay.compiler.errors import Unsupported
-from outplay.compiler.types.kinds import Cell, Unreachable, Value, cells_in
+from outplay.compiler.types.kinds import Cell, Never, Unreachable, Value, cells_in
 
 
 def can_index(value: Value) -> bool:
@@ -69,7 +69,7 @@ def _check(em: Emitter) -> None:
 def close_for_a_loop(em: Emitter, merge: flow.Merge) -> Value:
     """Close a merge whose value only a loop will see, so that any iterables can meet there."""
     try:
-        flow.joined(em, [value.type for _, value in merge.arms])
+        flow.joined(em, [Never(), *(value.type for _, value in merge.arms)])
     except Unsupported:
         arms, merge = merge.arms, flow.Merge(em)
         for n, (state, value) in enumerate(arms):

@@ -148,7 +148,8 @@ class Program:
                 passes += 1
         finally:
             lattice.changes, lattice.current_pass = outer
-        raise Unsupported("a type that keeps changing", "Keep each variable to one type.", place)
+        place = lattice.last_grown if isinstance(lattice.last_grown, Place) else place
+        raise Unsupported("a value that is nested ever deeper", "Keep the parts in a list.", place)
 
     def spend(self) -> bool:
         """Take a step, and tell whether that is one too many."""

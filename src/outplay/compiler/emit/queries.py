@@ -9,6 +9,8 @@ from outplay.compiler.emit.emitter import Emitter, Test
 from outplay.compiler.emit.folding import folded
 from outplay.compiler.emit.integers import Number, literal
 from outplay.compiler.errors import Unsupported
+from outplay.compiler.source.classes import is_library
+from outplay.compiler.source.world import MISSING
 from outplay.compiler.types.kinds import (
     NONE,
     Closure,
@@ -103,6 +105,8 @@ def size(em: Emitter, value: Value) -> Value:
 def truth(em: Emitter, value: Value) -> Test:
     kind = value.type
     if isinstance(kind, Const):
+        if _is_always_true(em, type(kind.value)):
+            return True
         return folded(em, bool, kind.value) == const(True)
     if isinstance(kind, Closure | Generator | Method):
         return True
@@ -118,6 +122,14 @@ def truth(em: Emitter, value: Value) -> Test:
     else:
         number = integers.number_of(value) or index_of(em, size(em, value))
     return integers.compare(em, "!=", number, literal(0))
+
+
+def _is_always_true(em: Emitter, cls: type) -> bool:
+    """Whether a user's class has no say in the truth of its instances."""
+    if is_library(cls):
+        return False
+    members = [em.program.world.read(cls, "member", name) for name in ("__bool__", "__len__")]
+    return all(member is MISSING for member in members)
 
 
 def index_of(em: Emitter, value: Value) -> Number:

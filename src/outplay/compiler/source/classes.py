@@ -61,7 +61,7 @@ def special_members(cls: type) -> dict[str, Any]:
 def check_class(cls: type) -> None:
     """Refuse a class whose instances do more than hold values and have ordinary methods."""
     if issubclass(cls, enum.Enum):
-        known = not issubclass(cls, tuple)
+        known = not issubclass(cls, tuple | enum.Flag)
     else:
         known = is_named_tuple(cls) or not issubclass(cls, int | str | tuple)
     if type(cls).__module__ not in ("builtins", "abc", "enum") or not known:

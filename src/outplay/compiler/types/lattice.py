@@ -55,6 +55,7 @@ class Lattice:
         self.field_bits = 63
         self.changes = 0
         self.current_pass = object()
+        self.last_grown: Any = None
         self._symbols: dict[int, Any] = {}
         self._numbers: dict[tuple[Any, ...], int] = {}
         self._free = (n for n in count() if n not in self._symbols and not 32 <= n < 127)
@@ -165,6 +166,11 @@ class Lattice:
                 return element
         elif isinstance(element, Int | Never):
             return element
+        elif isinstance(element, Maybe):
+            raise Unsupported("a set that holds None beside numbers", "Let -1 stand for None.")
+        elif isinstance(element, Run):
+            cause = f"a set of {name_of(element)}s that are long or of several lengths"
+            raise Unsupported(cause, "Keep them in a tuple.")
         raise Unsupported(f"a set of {name_of(element)}", "Keep them in a list.")
 
     def join_all(self, kinds: Any) -> Type:
@@ -306,6 +312,7 @@ class Lattice:
         if new != old:
             cell.own, cell.growths, cell.last_pass = new, growths, self.current_pass
             self.changes += 1
+            self.last_grown = cell.site
 
     def _widened(self, old: Type, new: Type, growths: int, site: Any) -> Type:
         """Twice a type grows exactly. Then it leaps, so that every loop settles."""

@@ -109,7 +109,7 @@ def signature(kind: Type, flat: bool = True) -> Any:
 def numbering(element: Type) -> Any:
     """Two sets with equal numberings give an element the same bit."""
     parts = [leaf if isinstance(leaf, Symbol) else span_of(leaf) for leaf in leaves(element)]
-    return parts[0][0] if isinstance(parts[0], tuple) else parts[0], *parts[1:]
+    return *(part[0] if isinstance(part, tuple) else part for part in parts[:1]), *parts[1:]
 
 
 def bit_of(value: Any, element: Type) -> int:
@@ -183,7 +183,7 @@ def encode(value: Any, kind: Type) -> bytes:
         case Maybe():
             return bytes(size_of(kind)) if value is None else b"\1" + encode(value, kind.inner)
         case Float() if type(value) is float or (
-            kind.maybe_int and type(value) is int and abs(value) <= 2**53
+            kind.maybe_int and type(value) in {int, *kind.others} and abs(value) <= 2**53
         ):
             return struct.pack("d", value)
         case Const() if identity(value) == identity(kind.value):
