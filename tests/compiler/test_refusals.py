@@ -301,6 +301,13 @@ CASES = {
         """,
         "several lengths", "in a tuple", {"{tuple(range(a)), (b,)}": "(tuple(range(a)), (b,))"},
     ),
+    "None among the numbers in a set": (
+        """
+        def f(a, b):
+            return len({(b, a * 1000), (b, None if b else a * 1000)})  # here
+        """,
+        "None beside many numbers", "-1", {"None if": "-1 if", "1000": "3"},
+    ),
     "a zip that would fail further on": (
         """
         def f(a, b):
@@ -319,6 +326,7 @@ CASES = {
 }  # fmt: skip
 
 
+@pytest.mark.filterwarnings("ignore:in 3.12 __contains__")
 @pytest.mark.parametrize("name", CASES)
 def test_a_refusal_names_its_cause_and_line_and_its_remedy_works(name):
     program, cause, remedy, edits = CASES[name]

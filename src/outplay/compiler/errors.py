@@ -1,5 +1,6 @@
 """Why code does not compile, or must be compiled again."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,7 +24,8 @@ class Unsupported(Exception):
         self.cause, self.remedy, self.place = cause, remedy, place
 
     def complaint(self) -> str:
-        return f"{self.cause} cannot be compiled"
+        cause = re.sub(r"\ba (?=int\b|[AEIO][a-z])", "an ", self.cause)
+        return f"{cause} cannot be compiled"
 
 
 class SourceLost(Unsupported):

@@ -43,6 +43,7 @@ SETS = "sets"
 MAX_BITS = 2048
 _IN_REGISTERS = 8
 _COUNTER = 40
+_NONE_IN_A_SET = "a set that holds None beside many numbers", "Let -1 stand for None."
 _MOST_WORDS = 48
 """More strs than this are text in memory, and no longer cases in code."""
 
@@ -167,7 +168,7 @@ class Lattice:
         elif isinstance(element, Int | Never):
             return element
         elif isinstance(element, Maybe):
-            raise Unsupported("a set that holds None beside numbers", "Let -1 stand for None.")
+            raise Unsupported(*_NONE_IN_A_SET)
         elif isinstance(element, Run):
             cause = f"a set of {name_of(element)}s that are long or of several lengths"
             raise Unsupported(cause, "Keep them in a tuple.")
@@ -388,6 +389,8 @@ def unlike(a: Type, b: Type) -> Unsupported:
             f"a choice between a {name_of(a)} and a {name_of(b)}",
             "Make each a list." if lazy else "Make the choice inside one function.",
         )
+    if classes_of(a) | classes_of(b) == {int, type(None)}:
+        return Unsupported(*_NONE_IN_A_SET)
     return Unsupported(
         f"a value that is sometimes {name_of(a)} and sometimes {name_of(b)}",
         "Keep to one type, or to one type and None.",
