@@ -248,6 +248,7 @@ BODIES = {
     "a set of the empty tuple": "s = {()} if a else set()\nreturn len(s | {()})",
     "a method of None that is never called": "x = Point(a) if a else None\nm = x._replace\nreturn 1",
     "a loop over a helper's text": "s = 'XO.'[a % 3]\nfor c in '.'.replace('XO.'[b % 3], s):\n    t = set([{(0, 2)}, {(1, 1), (2, 2)}][b % 2])\n    t ^= t\n    a = (a * 3 + len(t)) % 1009\nreturn a",
+    "find from None": "s = 'xo.x o..X'[a:]\nreturn s.find('x', None), s.index('.', b or None)",
     "chosen function": "f = min if a > 0 else max\nreturn f(a, b)",
 }  # fmt: skip
 

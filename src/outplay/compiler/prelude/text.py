@@ -30,15 +30,15 @@ def recased(letter: Any, other: Any) -> Any:
 
 
 class Text:
-    def find(self: Any, part: Any, start: int = 0, /) -> int:
-        part = text(part)
+    def find(self: Any, part: Any, start: Any = 0, /) -> int:
+        part, start = text(part), 0 if start is None else start
         size = len(part)
         for n in range(max(0, start + len(self)) if start < 0 else start, len(self) - size + 1):
             if self[n] == part if size == 1 else self[n : n + size] == part:
                 return n
         return -1
 
-    def index(self: Any, part: Any, start: int = 0, /) -> Any:
+    def index(self: Any, part: Any, start: Any = 0, /) -> Any:
         found = Text.find(self, part, start)
         if found < 0:
             raise ValueError
