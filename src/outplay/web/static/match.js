@@ -37,6 +37,8 @@ function receive(next) {
     $("spoken").textContent = words.news(before, next, seat?.role);
   }
   render(advanced && study.ply === null ? next.history.at(-1).path : null);
+  // The news of a move can overtake the answer to it, and the next click must count.
+  if (moved) board.settle();
 }
 
 /** Ask for a change. It is safe to ask again, as the revision lets it happen only once. */
