@@ -3,11 +3,13 @@
 Each game takes the first of a set's members, which native code orders in its own way.
 """
 
+import copyreg
 import random
 
 import pytest
 
 from outplay import Engine, GameError, new_match, perft
+from outplay.compiler.errors import Disagreement
 from tests.compiler.probing import define
 
 GAME = """
@@ -61,7 +63,9 @@ def test_a_difference_deep_in_a_search_starts_it_over_in_python(fault, caplog):
     assert (fault if fault != "policy" else "policies") in message
 
 
-def test_a_difference_is_remembered_for_the_next_run():
+def test_a_difference_is_remembered_for_the_next_run(monkeypatch):
+    # As importing Dask does, for every exception.
+    monkeypatch.setitem(copyreg.dispatch_table, Disagreement, lambda error: (define, error.args))
     assert search(game_with("result"), "native")[1] == "python"
     assert Engine(backend="native").prepare(game_with("result")["Path"]()) == "python"
 

@@ -96,6 +96,7 @@ class _Writer(pickle.Pickler):
     def __init__(self, file: io.BytesIO, world: World) -> None:
         super().__init__(file)
         self._world = world
+        self.dispatch_table = {}  # Libraries such as Dask register their own way with exceptions.
 
     def persistent_id(self, value: Any) -> int | None:
         number = self._world.number_of(value)
