@@ -78,22 +78,8 @@ def retrograde(positions):
             return ends
 
 
-def graph_game(seed, graphs, size, margins, cycles=False):
-    """Many random graphs as one game, so that one compile serves them all.
-
-    Returns its class and each graph's first node. Edges skip ahead by different amounts, so a node
-    is met at different plies, and whose turn it is belongs to the node, so some turns are extra.
-    """
-    chance = random.Random(seed)
-    edges, movers, results = [], [], []
-    for first in range(0, graphs * size, size):
-        for node in range(first, first + size):
-            over = node > first + size - 5 or (node > first + 3 and chance.random() < 0.15)
-            ahead = range(max(first, node - 5) if cycles else node + 1, min(first + size, node + 9))
-            count = 0 if over else chance.randint(1, min(4, len(ahead)))
-            edges.append(tuple(chance.sample(ahead, count)))
-            movers.append(chance.randrange(2))
-            results.append(chance.choice(margins) if over else None)
+def game_on(edges, movers, results):
+    """The game whose nodes have these children, sides to move and results."""
     edges, movers, results = tuple(edges), tuple(movers), tuple(results)
 
     class Graph(NamedTuple):
@@ -111,7 +97,26 @@ def graph_game(seed, graphs, size, margins, cycles=False):
         def result(self):
             return results[self.node]
 
-    return Graph, range(0, graphs * size, size)
+    return Graph
+
+
+def graph_game(seed, graphs, size, margins, cycles=False):
+    """Many random graphs as one game, so that one compile serves them all.
+
+    Returns its class and each graph's first node. Edges skip ahead by different amounts, so a node
+    is met at different plies, and whose turn it is belongs to the node, so some turns are extra.
+    """
+    chance = random.Random(seed)
+    edges, movers, results = [], [], []
+    for first in range(0, graphs * size, size):
+        for node in range(first, first + size):
+            over = node > first + size - 5 or (node > first + 3 and chance.random() < 0.15)
+            ahead = range(max(first, node - 5) if cycles else node + 1, min(first + size, node + 9))
+            count = 0 if over else chance.randint(1, min(4, len(ahead)))
+            edges.append(tuple(chance.sample(ahead, count)))
+            movers.append(chance.randrange(2))
+            results.append(chance.choice(margins) if over else None)
+    return game_on(edges, movers, results), range(0, graphs * size, size)
 
 
 def hashed(position, player):

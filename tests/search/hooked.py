@@ -41,22 +41,7 @@ def plain_game(chance, margins, cycles):
             movers += [mover, 1 - mover]
             results += [margin, -margin] if over else [None, None]
 
-    class Plain(NamedTuple):
-        node: int = 0
-
-        def turn(self):
-            return movers[self.node]
-
-        def moves(self):
-            return range(len(edges[self.node]))
-
-        def play(self, move):
-            return Plain(edges[self.node][move])
-
-        def result(self):
-            return results[self.node]
-
-    return Plain, tuple(edges), tuple(movers)
+    return reference.game_on(edges, movers, results), tuple(edges), tuple(movers)
 
 
 def score(end, player):
