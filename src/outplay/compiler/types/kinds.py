@@ -261,7 +261,6 @@ Type: TypeAlias = (
 
 WORD = Int(-(2**63), 2**63 - 1)
 UNSIGNED = Int(0, 2**64 - 1)
-BOOL = Int(0, 1, TRUTH)
 
 
 @dataclass(frozen=True)
