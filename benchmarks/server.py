@@ -63,8 +63,8 @@ async def drain(socket):
 
 
 async def play(number, players, port, tally):
-    chance = random.Random(number)
-    await asyncio.sleep(chance.uniform(0, WARM_UP / 2))
+    rng = random.Random(number)
+    await asyncio.sleep(rng.uniform(0, WARM_UP / 2))
     source = (f"127.0.{1 + number // 250}.{1 + number % 250}", 0)
     device = Device(*await asyncio.open_connection("127.0.0.1", port, local_addr=source))
     wish = {"game": GAMES[number // 4 % 4], "seats": [{"player": player} for player in players]}
@@ -85,8 +85,8 @@ async def play(number, players, port, tally):
             if state["result"]:
                 await device.post(f"{match}/rematch", {"revision": seen})
             elif not state["thinking"]:
-                await asyncio.sleep(chance.expovariate(1))
-                move = chance.choice(state["board"]["moves"])["text"]
+                await asyncio.sleep(rng.expovariate(1))
+                move = rng.choice(state["board"]["moves"])["text"]
                 began = time.perf_counter()
                 await device.post(f"{match}/move", {"revision": seen, "move": move})
                 tally.waits.append(time.perf_counter() - began)

@@ -21,8 +21,8 @@ from functools import cache
 import pyspiel
 
 import outplay
-from outplay.players import LEVELS
-from outplay.rules import legal_moves
+from outplay.game.rules import legal_moves
+from outplay.match.players import LEVELS
 
 PEERS = {
     "connect4": "connect_four",
@@ -80,11 +80,11 @@ def mcts_move(game, state, seed, seconds):
 
 @cache
 def openings(game, count):
-    start, chance, found = outplay.load(game), random.Random(0), {}
+    start, rng, found = outplay.load(game), random.Random(0), {}
     for _ in range(100 * count):
         position, line = start, []
         for _ in range(OPENING_PLIES):
-            line.append(chance.choice(legal_moves(position)))
+            line.append(rng.choice(legal_moves(position)))
             position = position.play(line[-1])
         found.setdefault(position, line)
         if len(found) == 3 * count:

@@ -106,16 +106,16 @@ def graph_game(seed, graphs, size, margins, cycles=False):
     Returns its class and each graph's first node. Edges skip ahead by different amounts, so a node
     is met at different plies, and whose turn it is belongs to the node, so some turns are extra.
     """
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     edges, movers, results = [], [], []
     for first in range(0, graphs * size, size):
         for node in range(first, first + size):
-            over = node > first + size - 5 or (node > first + 3 and chance.random() < 0.15)
+            over = node > first + size - 5 or (node > first + 3 and rng.random() < 0.15)
             ahead = range(max(first, node - 5) if cycles else node + 1, min(first + size, node + 9))
-            count = 0 if over else chance.randint(1, min(4, len(ahead)))
-            edges.append(tuple(chance.sample(ahead, count)))
-            movers.append(chance.randrange(2))
-            results.append(chance.choice(margins) if over else None)
+            count = 0 if over else rng.randint(1, min(4, len(ahead)))
+            edges.append(tuple(rng.sample(ahead, count)))
+            movers.append(rng.randrange(2))
+            results.append(rng.choice(margins) if over else None)
     return game_on(edges, movers, results), range(0, graphs * size, size)
 
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import pytest
 
 import outplay
-from outplay import IllegalMove, InvalidInput, load, notation, rules
+from outplay import IllegalMove, InvalidInput, load, notation
+from outplay.game import rules
 from outplay.games import BUILT_IN
 
 
@@ -46,9 +47,9 @@ def test_a_bad_position_is_refused(text):
 @pytest.mark.parametrize("game", BUILT_IN)
 def test_moves_and_positions_round_trip(game):
     start = position = load(game)
-    chance, line = random.Random(game), []
+    rng, line = random.Random(game), []
     while len(line) < 12 and (moves := rules.legal_moves(position)):
-        line.append(chance.choice(moves))
+        line.append(rng.choice(moves))
         position = position.play(line[-1])
         text = notation.position_text(position)
         assert notation.position_text(notation.from_text(start, text)) == text

@@ -4,8 +4,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from outplay import Engine, load, new_match, svg, view_of
+from outplay import Engine, load, new_match, view_of
 from outplay.notebook import svg_of
+from outplay.view import svg
 
 ROOT = Path(__file__).parents[1]
 
@@ -52,7 +53,7 @@ def test_ipython_shows_games_as_boards_and_leaves_other_tuples_alone(tmp_path, m
 def test_importing_outplay_loads_neither_ipython_nor_the_renderer():
     loaded = run("import sys, outplay; print(*sys.modules)").split()
     assert "outplay.notebook" in loaded
-    assert not {"IPython", "outplay.svg", "fastapi"} & set(loaded)
+    assert not {"IPython", "outplay.view.svg", "fastapi"} & set(loaded)
 
 
 def test_moves_with_no_cell_are_listed_with_their_values():

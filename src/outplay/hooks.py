@@ -6,8 +6,6 @@ long a search takes and never a solved value. They are asked only about unfinish
 
 from typing import Any, TypeVar
 
-from outplay.game import MAX_PLIES
-
 __all__ = [
     "DRAW",
     "at_least",
@@ -127,6 +125,8 @@ def view(method: _Method) -> _Method:
 #   quick  slow  | quick  slow    0    slow  quick  | slow  quick
 #              -SPAN                               SPAN
 SPAN = 4096
+MAX_PLIES = 1000
+"""The longest line that a search follows."""
 
 DRAW = 0
 

@@ -3,8 +3,10 @@
 import importlib
 import inspect
 import linecache
+import re
 import sys
 import types
+import weakref
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -12,9 +14,8 @@ from importlib.util import decode_source
 from pathlib import Path
 from typing import Any
 
-from outplay import rules
 from outplay.errors import GameError, InvalidInput, OutplayError, UnknownGame, printable, suggestion
-from outplay.game import Position
+from outplay.game import Position, rules
 from outplay.games import BUILT_IN
 
 ENTRY_POINTS = "outplay.games"
@@ -50,7 +51,30 @@ class GameSpec:
 
     def start(self) -> Position:
         """The start position. This runs a file's code, so the name must be the local user's."""
-        return start_of(find_maker(self.name), self.name, self.parameters)
+        start = start_of(find_maker(self.name), self.name, self.parameters)
+        file = file_of(self.name)
+        name = f"{Path(file).expanduser().resolve()}{self.name[len(file) :]}" if file else self.name
+        _origins[type(start)] = GameSpec(name, self.parameters), repr(start)
+        return start
+
+
+_origins: weakref.WeakKeyDictionary[type, tuple[GameSpec, str]] = weakref.WeakKeyDictionary()
+
+
+def origin_of(position: Position) -> tuple[GameSpec, bool] | None:
+    """What loads this position's game again, in any process, and whether this is its start."""
+    origin = _origins.get(type(position))
+    return origin and (origin[0], origin[1] == repr(position))
+
+
+def file_of(name: str) -> str | None:
+    """The file in `my_game.py` or `bots.py:greedy`. None for a module or a registered game."""
+    return next((p for p in (name, name.rpartition(":")[0]) if p.lower().endswith(".py")), None)
+
+
+def names_code(name: str) -> bool:
+    """Whether a game is a file or a module, which only the local user may name."""
+    return ":" in name or name.lower().endswith(".py")
 
 
 def _value(text: str) -> Any:
@@ -82,11 +106,16 @@ def registered_games() -> dict[str, str]:
     return BUILT_IN | {name: added[name] for name in sorted(added) if name not in BUILT_IN}
 
 
+def built_in_name(name: str) -> str | None:
+    """`tictactoe` for `Tic-tac-toe`."""
+    joined = re.sub(r"[-_\s]", "", name.lower())
+    return joined if joined in BUILT_IN else None
+
+
 def registered_maker(name: str) -> Maker:
     """A registered game's maker. Safe for a name from outside: it never opens a file."""
-    plain = name.strip().lower()
-    joined = plain.replace("-", "").replace(" ", "").replace("_", "")
-    target = BUILT_IN.get(joined) or registered_games().get(plain)
+    known = built_in_name(name)
+    target = BUILT_IN[known] if known else registered_games().get(name.strip().lower())
     if target is None:
         raise UnknownGame(
             f'Unknown game "{printable(name)}". {suggestion(name, registered_games())}'
@@ -112,12 +141,9 @@ def _is_easyai(maker: Maker) -> bool:
 
 
 def _find_member(name: str) -> Maker:
-    path, colon, member = name.rpartition(":")
-    if name.lower().endswith(".py"):
-        return _pick(_run_file(Path(name)), name, "")
-    if colon and path.lower().endswith(".py"):
-        return _pick(_run_file(Path(path)), path, member)
-    return _from_module(name) if colon else registered_maker(name)
+    if file := file_of(name):
+        return _pick(_run_file(Path(file)), file, name[len(file) + 1 :])
+    return _from_module(name) if ":" in name else registered_maker(name)
 
 
 def _from_module(target: str) -> Maker:

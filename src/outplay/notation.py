@@ -10,9 +10,9 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, cast
 
-from outplay import rules
 from outplay.errors import GameError, GameOver, IllegalMove, InvalidInput, printable
-from outplay.game import Move, Position
+from outplay.game import Move, Position, rules
+from outplay.game.playouts import playout
 from outplay.view import View
 
 MAX_TEXT = 100_000
@@ -265,15 +265,11 @@ def _to_json(value: Any) -> Any:
 @lru_cache(maxsize=8, typed=True)
 def _samples(start: Position) -> list[Position]:
     """The positions of a few random games, which show what each field can hold."""
-    chance, found = random.Random(0), [start]
+    rng, found = random.Random(0), [start]
     for _ in range(3):
-        position = start
         # A fault further on in the rules is no reason to refuse this position.
         with suppress(GameError):
-            for _ in range(40):
-                if moves := rules.legal_moves(position):
-                    position = rules.after(position, chance.choice(moves))
-                    found.append(position)
+            found.extend(ply.position for ply in playout(start, rng, 40))
     return found
 
 

@@ -7,8 +7,9 @@ with the running IPython, and for every tuple. Outside IPython this module does 
 import sys
 from typing import Any
 
-from outplay import notation, rules
+from outplay import notation
 from outplay.errors import GameError
+from outplay.game import rules
 from outplay.match import Match
 from outplay.results import Analysis
 from outplay.view import View
@@ -18,7 +19,7 @@ _MAX_LISTED = 24
 
 def svg_of(shown: object) -> str | None:
     """The board of a position, a match or an analysis; None for anything else."""
-    from outplay import svg
+    from outplay.view import svg
 
     if isinstance(shown, Analysis):
         return _analysis(shown)
@@ -42,7 +43,8 @@ def _caption(view: View) -> list[str]:
 
 def _analysis(analysis: Analysis) -> str:
     """Each value on its cell. The best, and those with no cell of their own, are listed below."""
-    from outplay import coach, svg
+    from outplay import coach
+    from outplay.view import svg
 
     view = notation.view_of(analysis.position)
     paths = view.paths or {}

@@ -38,10 +38,10 @@ def shipped(name):
 
 def along_a_random_game(game, seed):
     """The start, a middle and the last three positions before the end."""
-    chance, line = random.Random(seed), []
+    rng, line = random.Random(seed), []
     while not game.is_over() and len(line) < 150:
         line.append(copy.deepcopy(game))
-        game.play_move(chance.choice(game.possible_moves()))
+        game.play_move(rng.choice(game.possible_moves()))
     return [line[0], line[len(line) // 2], *line[-3:]]
 
 
@@ -114,11 +114,11 @@ def test_a_game_is_solved(name, outcome, plies):
 
 
 def test_a_game_may_shuffle_its_moves():
-    chance = random.Random(0)
+    rng = random.Random(0)
 
     class Shuffled(type(shipped("GameOfBones"))):
         def possible_moves(self):
-            return chance.sample(["1", "2", "3"], 3)
+            return rng.sample(["1", "2", "3"], 3)
 
     match = outplay.new_match(adapt(Shuffled()), ("best", "best"), seed=0)
     assert outplay.replay(match.start, match.history) == match.position

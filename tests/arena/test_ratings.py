@@ -6,7 +6,7 @@ import pytest
 from outplay.arena.ratings import _student, pairings, rate
 
 
-def simulate(elos, rounds, chance, *, draws=0.0, lopsided=0.0):
+def simulate(elos, rounds, rng, *, draws=0.0, lopsided=0.0):
     """Rounds in which each player's expected score is exactly that of the Elo formula.
 
     With odds `lopsided`, an opening decides every pairing for one player in both seats, which
@@ -14,12 +14,12 @@ def simulate(elos, rounds, chance, *, draws=0.0, lopsided=0.0):
     """
     played = []
     for _ in range(rounds):
-        shared = chance.random() if chance.random() < lopsided else None
+        shared = rng.random() if rng.random() < lopsided else None
         scores = []
         for a, b in pairings(len(elos)):
             mean = 1 / (1 + 10 ** ((elos[b] - elos[a]) / 400))
             half = draws * min(mean, 1 - mean)
-            rolls = [chance.random() if shared is None else shared for _ in range(2)]
+            rolls = [rng.random() if shared is None else shared for _ in range(2)]
             scores.append(sum(0.5 * (x < mean - half) + 0.5 * (x < mean + half) for x in rolls))
         played.append(tuple(scores))
     return played
@@ -36,9 +36,9 @@ def test_two_players_are_rated_as_in_the_elo_table(share, elo):
 def test_independent_games_give_the_interval_that_cutechess_prints():
     # For 449 wins, 276 losses and 275 draws, cutechess-cli prints 60.7 +/- 18.5.
     games = [1.0] * 449 + [0.0] * 276 + [0.5] * 275
-    chance, widths = random.Random(1), []
+    rng, widths = random.Random(1), []
     for _ in range(30):
-        chance.shuffle(games)
+        rng.shuffle(games)
         rating = rate(2, [(a + b,) for a, b in zip(games[::2], games[1::2], strict=True)])[0]
         widths.append((rating.high - rating.low) / 2)
     assert rating.elo == pytest.approx(60.7, abs=0.15)
@@ -77,9 +77,9 @@ def test_students_t_is_scipys(freedom):
     ],
 )
 def test_nineteen_intervals_in_twenty_hold_the_true_rating(elos, rounds, model):
-    chance, hits = random.Random(3), []
+    rng, hits = random.Random(3), []
     for _ in range(600):
-        ratings = rate(len(elos), simulate(elos, rounds, chance, **model))
+        ratings = rate(len(elos), simulate(elos, rounds, rng, **model))
         hits += [r.low <= elo <= r.high for r, elo in zip(ratings[:-1], elos, strict=False)]
     assert 0.925 < sum(hits) / len(hits) < 0.98
 

@@ -37,12 +37,12 @@ def test_identical_players_fail_though_every_pair_is_level():
 
 @pytest.mark.parametrize(("elo", "wrong"), [(0, "passed"), (80, "failed")])
 def test_a_wrong_verdict_comes_about_one_time_in_twenty(elo, wrong):
-    chance, mean, errors = random.Random(elo), 1 / (1 + 10 ** (-elo / 400)), 0
+    rng, mean, errors = random.Random(elo), 1 / (1 + 10 ** (-elo / 400)), 0
     for _ in range(400):
         test = SequentialTest(0, 80)
         while test.verdict == "undecided":
-            edge = chance.uniform(-0.25, 0.25)  # The opening favours one seat.
-            rolls = (chance.random() + edge, chance.random() - edge)
+            edge = rng.uniform(-0.25, 0.25)  # The opening favours one seat.
+            rolls = (rng.random() + edge, rng.random() - edge)
             test.add(sum(0.5 * (x < mean - 0.1) + 0.5 * (x < mean + 0.1) for x in rolls))
         errors += test.verdict == wrong
     assert 0.015 < errors / 400 < 0.075

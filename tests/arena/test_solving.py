@@ -7,10 +7,10 @@ import pytest
 
 from outplay.arena import solving
 from outplay.arena.solving import solve_all
-from outplay.arena.workers import worker_count
 from outplay.errors import InvalidInput
 from outplay.loading import GameSpec
 from outplay.results import Solution
+from outplay.workers.processes import worker_count
 from tests.arena import reading
 
 STICKS, TICTACTOE = GameSpec("examples/sticks.py"), GameSpec("tictactoe")

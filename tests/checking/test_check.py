@@ -9,7 +9,7 @@ import pytest
 
 import outplay
 from outplay import hooks
-from outplay.checking import backends, check, contract, lines, watchdog
+from outplay.checking import backends, check, contract, lines, report
 from outplay.checking.reference import Reference, margin_and_plies
 
 
@@ -289,7 +289,7 @@ def test_a_method_that_never_returns_is_found(monkeypatch):
                 pass
             return super().result()
 
-    monkeypatch.setattr(watchdog, "PATIENCE", 0.2)
+    monkeypatch.setattr(report, "PATIENCE", 0.2)
     (problem,) = problems_of(Spins())
     assert "result() had not returned" in problem.message
 
@@ -319,7 +319,7 @@ def test_the_reference_solver_knows_tic_tac_toe_and_games_that_circle():
 
 
 def test_back_ends_that_differ_are_told_apart(monkeypatch):
-    engines = backends.Engines(Reference(), "python")
+    engines = backends.BothBackends(Reference(), "python")
     monkeypatch.setattr(backends, "perft", lambda *_, backend: len(backend) + (backend == "native"))
     assert "perft counts 7 positions" in engines.agree(Sticks())
 

@@ -11,8 +11,8 @@ import sys
 import pytest
 
 import outplay
-from outplay import problems
 from outplay.cli import main
+from outplay.records import problems
 
 OUTPLAY = [sys.executable, "-m", "outplay"]
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import outplay
 from outplay import hooks
 from outplay.checking import check
-from outplay.checking.lines import playout
+from outplay.checking.lines import random_game
 from outplay.cli import main
 from outplay.games import BUILT_IN
 from outplay.loading import GameSpec, parameters_of, registered_maker
@@ -42,7 +42,7 @@ def test_the_chapter_runs_from_top_to_bottom(tmp_path, monkeypatch):
         assert check(start, games=3, backend="python").problems == []
         assert outplay.Engine(backend="native").prepare(start) == "native"
     for seed in range(50):
-        *_, (end, moves) = playout(plain, random.Random(seed))
+        *_, (end, moves) = random_game(plain, random.Random(seed))
         assert outplay.replay(fast, moves).result() == end.result()
 
 

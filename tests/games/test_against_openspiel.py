@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import outplay
-from outplay.rules import legal_moves
+from outplay.game.rules import legal_moves
 
 pyspiel = pytest.importorskip("pyspiel")
 

@@ -58,11 +58,11 @@ def test_small_boards_solve_to_their_known_results(columns, rows, loses_on):
 
 def late_positions(start, empty, count):
     """Positions with that many empty cells, reached by moves that neither win nor lose at once."""
-    chance, found = random.Random(0), []
+    rng, found = random.Random(0), []
     while len(found) < count:
         position = start
         while position.empty_cells() > empty and (safe := list(position.safe_moves())):
-            position = position.play(chance.choice(safe))
+            position = position.play(rng.choice(safe))
         if position.empty_cells() == empty:
             found.append(position)
     return found

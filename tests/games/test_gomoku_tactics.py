@@ -64,8 +64,8 @@ def test_threats_are_seen_and_blocked(engine, moves, answers):
 
 
 def scattered(seed):
-    chance = random.Random(seed)
-    points = chance.sample([y * SIZE + x for y in range(2, 13) for x in range(2, 13)], 44)
+    rng = random.Random(seed)
+    points = rng.sample([y * SIZE + x for y in range(2, 13) for x in range(2, 13)], 44)
     return frozenset(points[::2]), frozenset(points[1::2])
 
 

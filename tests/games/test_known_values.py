@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import outplay
-from outplay.checking.lines import playout
+from outplay.checking.lines import random_game
 
 FFO = Path(__file__).parents[3] / "shared" / "data" / "reversi" / "fforum-1-19.obf"
 
@@ -78,9 +78,9 @@ def test_qubic_is_won_by_four_in_a_straight_line():
         if any(step) and line[-1] in cube
     }
     assert len(lines) == 76
-    start, chance = outplay.load("qubic"), random.Random(1)
+    start, rng = outplay.load("qubic"), random.Random(1)
     for _ in range(200):
-        for position, moves in playout(start, chance):
+        for position, moves in random_game(start, rng):
             last = {cube[move] for move in moves[::-2]}
             won = any(line <= last for line in lines)
             ending = (1 if len(moves) % 2 else -1) if won else 0 if len(moves) == 64 else None

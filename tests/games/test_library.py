@@ -7,8 +7,8 @@ import pytest
 
 import outplay
 from outplay.checking import check
-from outplay.checking.lines import playout
-from outplay.rules import legal_moves
+from outplay.checking.lines import random_game
+from outplay.game.rules import legal_moves
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ GAMES = ["mnk", "gomoku:size=7", "reversi", "ultimate", "qubic", "kalah", "nim",
 @pytest.mark.parametrize("game", GAMES)
 def test_position_text_reads_in_any_case_and_spacing(game):
     start = outplay.load(game)
-    for position, _ in playout(start, random.Random(1)):
+    for position, _ in random_game(start, random.Random(1)):
         typed = outplay.position_text(position).lower().replace("/", " / ").replace(" ", "  ")
         assert outplay.from_text(start, f"\ufeff {typed}\r\n") == position
 
@@ -104,7 +104,7 @@ def test_position_text_reads_in_any_case_and_spacing(game):
 def test_each_move_has_its_own_path_and_cells_keep_their_places(game):
     start = outplay.load(game)
     places = [(cell.x, cell.y) for cell in outplay.view_of(start).cells]
-    for position, _ in playout(start, random.Random(2)):
+    for position, _ in random_game(start, random.Random(2)):
         view = outplay.view_of(position)
         assert [(cell.x, cell.y) for cell in view.cells] == places
         assert len(set(view.paths.values())) == len(legal_moves(position))

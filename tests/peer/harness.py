@@ -13,7 +13,7 @@ import threading
 from pathlib import Path
 
 import outplay
-from outplay import rules
+from outplay.game import rules
 
 PATIENCE = 90
 
@@ -143,9 +143,9 @@ class Process:
 
 def random_game(game, seed):
     """A whole game as (seat, notation) for each move, and its result."""
-    chance, match, plies = random.Random(seed), outplay.new_match(game), []
+    rng, match, plies = random.Random(seed), outplay.new_match(game), []
     while not match.result:
-        move = chance.choice(rules.legal_moves(match.position))
+        move = rng.choice(rules.legal_moves(match.position))
         plies.append((match.turn, outplay.move_text(match.position, move)))
         match.play(move)
     return plies, match.result.margin

@@ -90,10 +90,10 @@ def test_a_code_from_another_release_says_so():
 
 
 def test_nonsense_under_a_good_checksum_is_read_or_refused():
-    chance, whole, refused = random.Random(1), invitation._checked(CODE[7:]), 0
+    rng, whole, refused = random.Random(1), invitation._checked(CODE[7:]), 0
     for _ in range(3000):
-        body = bytearray(whole[: chance.randrange(51, len(whole) + 20)])
-        body[chance.randrange(49, len(body))] = chance.randrange(256)
+        body = bytearray(whole[: rng.randrange(51, len(whole) + 20)])
+        body[rng.randrange(49, len(body))] = rng.randrange(256)
         try:
             assert read_code(sealed(bytes(body))).route.relay.isprintable()
         except InvalidInput:

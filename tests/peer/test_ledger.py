@@ -3,8 +3,8 @@ import random
 import pytest
 
 import outplay
-from outplay import rules
 from outplay.errors import InvalidInput
+from outplay.game import rules
 from outplay.peer.ledger import GUEST, HOST, Ledger
 from outplay.peer.messages import Answer, Play, Refused, Rematch, Resign, Takeback
 
@@ -13,7 +13,7 @@ def pair(*moves, game="tictactoe"):
     start = outplay.load(game)
     sides = Ledger(start, 0, HOST), Ledger(start, 0, GUEST)
     for ply, move in enumerate(moves, 1):
-        sides[sides[0].sitting.match.turn].act(Play, ply=ply, move=move)
+        sides[sides[0].agreed.series.sheet.turn].act(Play, ply=ply, move=move)
         deliver(*sides)
     return sides
 
@@ -26,9 +26,8 @@ def deliver(host, guest):
 
 
 def state(ledger):
-    sitting = ledger.sitting
-    points = sitting.points(HOST), sitting.points(GUEST)
-    return sitting.match.history, sitting.match.result, sitting.round, sitting.request, points
+    series = ledger.agreed.series
+    return series.sheet.history, series.sheet.result, series.round, series.request, series.points
 
 
 @pytest.mark.parametrize(
@@ -83,13 +82,27 @@ def test_a_take_back_needs_the_other_sides_consent():
     assert state(host)[0] == ()
 
 
-def test_there_is_nothing_to_take_back_before_ones_first_move_or_after_resigning():
+def test_a_resignation_is_taken_back_alone_and_only_by_whoever_resigned():
     host, guest = pair(4)
     with pytest.raises(InvalidInput, match="no move"):
         guest.act(Takeback, ply=1)
     host.act(Resign)
-    with pytest.raises(InvalidInput, match="resignation"):
-        host.act(Takeback, ply=1)
+    deliver(host, guest)
+    with pytest.raises(InvalidInput, match="Only the player who resigned"):
+        guest.act(Takeback, ply=1)
+    asked = host.act(Takeback, ply=1)
+    deliver(host, guest)
+    guest.act(Answer, to=asked.number, yes=True)
+    deliver(host, guest)
+    assert state(host) == ((4,), None, 1, None, (0, 0))
+
+
+def test_a_take_back_that_crosses_a_resignation_does_not_undo_it():
+    host, guest = pair(4, 0)
+    host.act(Resign)
+    guest.act(Takeback, ply=2)
+    deliver(host, guest)
+    assert state(host)[1:4] == (outplay.Result(1, -1, "resignation"), 1, None)
 
 
 def test_a_move_that_crosses_a_resignation_is_kept():
@@ -105,7 +118,7 @@ def test_a_request_that_crosses_a_move_lapses():
     host.act(Takeback, ply=1)
     guest.act(Play, ply=2, move=0)
     deliver(host, guest)
-    assert state(host)[0] == (4, 0) and host.sitting.request is None
+    assert state(host)[0] == (4, 0) and host.agreed.series.request is None
 
 
 def test_two_requests_for_a_rematch_start_one_with_the_seats_swapped():
@@ -113,21 +126,21 @@ def test_two_requests_for_a_rematch_start_one_with_the_seats_swapped():
     host.act(Rematch)
     guest.act(Rematch)
     deliver(host, guest)
-    assert state(host) == ((), None, 2, None, (1, 0))
-    assert host.sitting.seat(GUEST) == 0
+    assert state(host) == ((), None, 2, None, (0, 1))
+    assert (host.seat, guest.seat) == (1, 0)
 
 
-def act_at_random(ledger, chance):
-    match, request = ledger.sitting.match, ledger.sitting.request
+def act_at_random(ledger, rng):
+    match = ledger.agreed.series.sheet
     moves = rules.legal_moves(match.position) or [0]
     choices = [
-        (Play, {"ply": len(match.history) + 1, "move": chance.choice(moves)}),
+        (Play, {"ply": len(match.history) + 1, "move": rng.choice(moves)}),
         (Takeback, {"ply": len(match.history)}),
-        (Answer, {"to": request.action.number if request else 1, "yes": chance.random() < 0.7}),
+        (Answer, {"to": ledger.agreed.asked or 1, "yes": rng.random() < 0.7}),
         (Rematch, {}),
         (Resign, {}),
     ]
-    kind, fields = chance.choices(choices, (12, 3, 6, 4, 0.5))[0]
+    kind, fields = rng.choices(choices, (12, 3, 6, 4, 0.5))[0]
     try:
         ledger.act(kind, **fields)
     except InvalidInput:
@@ -138,16 +151,16 @@ def act_at_random(ledger, chance):
 def test_however_actions_cross_both_sides_agree_and_refuse_nothing(game):
     crossed = rounds = 0
     for seed in range(60):
-        chance, sides = random.Random(seed), pair(game=game)
+        rng, sides = random.Random(seed), pair(game=game)
         for _ in range(160):
-            me, other = chance.sample(sides, 2)
-            if chance.random() < 0.6:
-                act_at_random(me, chance)
+            me, other = rng.sample(sides, 2)
+            if rng.random() < 0.6:
+                act_at_random(me, rng)
             elif waiting := other.mine[len(me.theirs) :]:
                 crossed += waiting[0].seen < len(me.mine)
                 me.receive(waiting[0])
         deliver(*sides)
         host = sides[HOST]
         assert state(Ledger(outplay.load(game), 0, HOST, host.mine, host.theirs)) == state(host)
-        rounds += host.sitting.round - 1
+        rounds += host.agreed.series.round - 1
     assert crossed > 100 and rounds > 10

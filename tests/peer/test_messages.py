@@ -100,14 +100,14 @@ def test_a_name_cannot_carry_control_codes(name):
 
 
 def test_fuzzed_bytes_are_a_message_or_a_refusal():
-    chance, accepted = random.Random(1), 0
+    rng, accepted = random.Random(1), 0
     words = [b"\\u001b", b"\\ud800", b"null", b"1e999", b"-", b"[", b'"', b"9" * 3000, b"\0", b""]
     for _ in range(30_000):
-        line = bytearray(chance.choice(LINES))
-        for _ in range(chance.randint(1, 3)):
-            at = chance.randrange(len(line) + 1)
-            piece = chance.choice([chance.choice(words), chance.randbytes(1), line[at - 4 : at]])
-            line[at : at + chance.randrange(4)] = piece
+        line = bytearray(rng.choice(LINES))
+        for _ in range(rng.randint(1, 3)):
+            at = rng.randrange(len(line) + 1)
+            piece = rng.choice([rng.choice(words), rng.randbytes(1), line[at - 4 : at]])
+            line[at : at + rng.randrange(4)] = piece
         accepted += survives(bytes(line))
     assert 300 < accepted < 15_000
 

@@ -22,11 +22,11 @@ def session(tmp_path):
     file = SessionFile.new(HOST, tmp_path / "game.json")
     file.write(saved.from_text(SAMPLE))
     yield Session(file.read(), file, outplay.load("tictactoe"))
-    file.release()
+    file.close()
 
 
 def test_a_session_of_version_1_is_still_read_and_written_alike(session):
-    assert session.now.history == (4, 0) and session.now.friend_name == "South"
+    assert session.now.sheet.history == (4, 0) and session.now.friend_name == "South"
     assert json.loads(saved.to_text(session.saved)) == json.loads(SAMPLE)
 
 
@@ -65,7 +65,7 @@ def test_only_its_owner_can_read_the_key(session):
 
 def test_a_move_is_on_the_disk_before_anyone_hears_of_it(session):
     heard = []
-    session.watch(lambda now, _: heard.append((len(now.history), session.file.read())))
+    session.watch(lambda now, _: heard.append((len(now.sheet.history), session.file.read())))
     session.play("c3")
     session.receive(Play(2, 2, 1, 4, 1))
     assert [(n, len(state.mine + state.theirs)) for n, state in heard] == [(2, 2), (3, 3), (4, 4)]
@@ -78,7 +78,7 @@ def test_a_move_that_cannot_be_saved_is_neither_shown_nor_sent(session, monkeypa
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(PeerError, match="No space"):
         session.play("c3")
-    assert session.now.history == (4, 0) and session.now.ended
+    assert session.now.sheet.history == (4, 0) and session.now.ended
     assert session.outgoing(1) == ([], 1)
     assert session.file.read() == saved.from_text(SAMPLE)
 
@@ -100,7 +100,7 @@ def test_hints_need_both_sides(session, mine, theirs):
 def test_a_session_is_neither_opened_twice_nor_overwritten(session):
     with pytest.raises(InvalidInput, match="Another outplay"):
         SessionFile.existing(HOST, session.file.path)
-    session.file.release()
+    session.file.close()
     with pytest.raises(InvalidInput, match="Add --resume"):
         SessionFile.new(HOST, session.file.path)
 
@@ -113,7 +113,7 @@ def test_resuming_takes_this_sides_latest_session(tmp_path, monkeypatch):
     for side, time in ((HOST, 1), (HOST, 3), (HOST, 2), (GUEST, 4)):
         file = SessionFile.new(side, None)
         file.write(saved.from_text(SAMPLE))
-        file.release()
+        file.close()
         os.utime(file.path, (time, time))
         paths.append(file.path)
     assert SessionFile.existing(HOST, None).path == paths[1]

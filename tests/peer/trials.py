@@ -44,7 +44,7 @@ table inet trial {
 
 class Trial:
     def __init__(self, folder, seed):
-        self.folder, self.chance = Path(folder), random.Random(seed)
+        self.folder, self.rng = Path(folder), random.Random(seed)
         self.plies, self.result = random_game("reversi", seed)
         self.router, self.sides = Namespace(), (Namespace(), Namespace())
         for net, side in enumerate(self.sides, 1):
@@ -117,7 +117,7 @@ class Trial:
         self.players[seat].reaches(at)
         if len(self.players[seat].moves) == at:
             self.players[seat].type(text)
-        time.sleep(self.chance.uniform(0, 0.01))
+        time.sleep(self.rng.uniform(0, 0.01))
         self.players[side].kill()
         shown = self.players[side].moves or []
         self.start(side, "--resume")
@@ -170,7 +170,7 @@ def kill_guest(trial):
 
 def last_move(trial):
     trial.begin()
-    trial.kill(trial.chance.choice((HOST, GUEST)), len(trial.plies) - 1)
+    trial.kill(trial.rng.choice((HOST, GUEST)), len(trial.plies) - 1)
 
 
 def nat(trial):

@@ -6,9 +6,9 @@ import psutil
 import pytest
 
 import outplay
-from outplay.protocols.brain import Brain
 from outplay.protocols.gomocup_engine import GomocupEngine
 from outplay.protocols.gtp_engine import GtpEngine
+from outplay.protocols.player import ClockedPlayer
 from outplay.records.othello import BOARD
 
 
@@ -182,7 +182,7 @@ def test_the_brain_wins_at_once_within_a_memory_limit_and_reports_one_too_small(
     board = f"BOARD;{';'.join(stones)};DONE"
     roomy = psutil.Process().memory_info().rss + 300_000_000
     script = f"START 5;INFO max_memory 1000000;{board};INFO max_memory {roomy};{board}"
-    _, refusal, move = gomocup(script, Brain(seconds=0.1))
+    _, refusal, move = gomocup(script, ClockedPlayer(seconds=0.1))
     assert (refusal[:30], move) == ("ERROR max_memory is too small:", "4,3")
 
 
@@ -194,12 +194,10 @@ def test_the_brain_wins_at_once_within_a_memory_limit_and_reports_one_too_small(
     ],
 )
 def test_no_command_stops_an_engine(speak, commands):
-    chance = random.Random(0)
+    rng = random.Random(0)
     words = "b w f5 d3 pass gomoku othello 0 1 5 8 -1 1,1 2,3 9,9 ٣ ß \0 rule time_left"
     lines = [
-        " ".join(
-            [chance.choice(commands.split()), *chance.choices(words.split(), k=chance.randrange(4))]
-        )
+        " ".join([rng.choice(commands.split()), *rng.choices(words.split(), k=rng.randrange(4))])
         for _ in range(3000)
     ]
     assert "outplay" in speak(";".join([*lines, "DONE", "name" if speak is gtp else "ABOUT"]))[-1]

@@ -229,15 +229,15 @@ def test_a_line_of_ponss_test_set_is_read_without_its_score():
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_mangled_file_is_read_or_refused_and_nothing_else(name):
-    chance, original = random.Random(name), (SAMPLES / name).read_bytes()
+    rng, original = random.Random(name), (SAMPLES / name).read_bytes()
     pieces = [*(bytes([byte]) for byte in b'[](){};:,"\\-09az \n\0\xff'), b"null", b"\xd9\xa3"]
     read = 0
     for _ in range(150):
         data = original
-        for _ in range(chance.randint(1, 3)):
-            at, source = chance.randrange(len(data) + 1), chance.randrange(len(original))
-            piece = chance.choice([b"", chance.choice(pieces), original[source : source + 6]])
-            data = data[:at] + piece + data[at + chance.choice((0, 1, 1, 5)) :]
+        for _ in range(rng.randint(1, 3)):
+            at, source = rng.randrange(len(data) + 1), rng.randrange(len(original))
+            piece = rng.choice([b"", rng.choice(pieces), original[source : source + 6]])
+            data = data[:at] + piece + data[at + rng.choice((0, 1, 1, 5)) :]
         with contextlib.suppress(outplay.InvalidInput):
             match = opened(data)
             read += 1

@@ -24,7 +24,7 @@ class Hooked(NamedTuple):
     policy: Callable
 
 
-def plain_game(chance, margins, cycles):
+def plain_game(rng, margins, cycles):
     """Nodes `2n` and `2n + 1` are twins: the players are swapped and the moves are reversed.
 
     An edge leads to either twin, so one search meets both. With `cycles`, half the graphs circle.
@@ -33,10 +33,10 @@ def plain_game(chance, margins, cycles):
     for graph in range(GRAPHS):
         first, back = graph * SIZE, 4 if cycles and graph % 2 else -1
         for pair in range(first, first + SIZE):
-            over = pair > first + SIZE - 5 or (pair > first + 3 and chance.random() < 0.2)
+            over = pair > first + SIZE - 5 or (pair > first + 3 and rng.random() < 0.2)
             ahead = range(2 * max(first, pair - back), 2 * min(first + SIZE, pair + 9))
-            children = chance.sample(ahead, 0 if over else chance.choice((1, 2, 2, 3, 3, 4, 6)))
-            mover, margin = chance.randrange(2), chance.choice(margins)
+            children = rng.sample(ahead, 0 if over else rng.choice((1, 2, 2, 3, 3, 4, 6)))
+            mover, margin = rng.randrange(2), rng.choice(margins)
             edges += [tuple(children), tuple(child ^ 1 for child in reversed(children))]
             movers += [mover, 1 - mover]
             results += [margin, -margin] if over else [None, None]
@@ -56,44 +56,42 @@ def can_win_at_once(position):
     return any(margin < 0 if position.turn() else margin > 0 for margin in margins)
 
 
-def some_candidates(chance, position):
+def some_candidates(rng, position):
     """Most of the moves that may be left out are, even if the rest lose sooner."""
 
     def may_go(child):
         if margin := child.result():
-            return (margin > 0) == (position.turn() == 1) and chance.random() < 0.3
+            return (margin > 0) == (position.turn() == 1) and rng.random() < 0.3
         return child.turn() != position.turn() and can_win_at_once(child)
 
     moves = position.moves()
-    return tuple(m for m in moves if not may_go(position.play(m)) or chance.random() < 0.15)
+    return tuple(m for m in moves if not may_go(position.play(m)) or rng.random() < 0.15)
 
 
-def poor_moves(chance, position, ends):
+def poor_moves(rng, position, ends):
     """Usually the worst move or two, so that the only good one is left out."""
     moves = sorted(position.moves(), key=lambda m: score(ends[position.play(m)], position.turn()))
-    return tuple(moves[: chance.choice((0, 1, 1, 1, 2, 6))])
+    return tuple(moves[: rng.choice((0, 1, 1, 1, 2, 6))])
 
 
-def some_bounds(chance, position, ends, largest):
+def some_bounds(rng, position, ends, largest):
     """Each is exact, a ply or two out, right only in its margin, or no help at all."""
     true = score(ends[position], position.turn())
     margin = -ends[position][0] if position.turn() else ends[position][0]
-    slack = chance.randrange(2) if margin else 0
+    slack = rng.randrange(2) if margin else 0
     lows = (true, true - slack, hooks.at_least(margin), hooks.at_least(margin - 1))
     highs = (true, true + slack, hooks.at_most(margin), hooks.at_most(margin + 1))
     return (
-        chance.choice((*lows, hooks.at_least(-largest), *[hooks.at_least(-9)] * 3)),
-        chance.choice((*highs, hooks.at_most(largest), *[hooks.at_most(9)] * 3)),
+        rng.choice((*lows, hooks.at_least(-largest), *[hooks.at_least(-9)] * 3)),
+        rng.choice((*highs, hooks.at_most(largest), *[hooks.at_most(9)] * 3)),
     )
 
 
 @cache
 def hooked_game(names, margins=False, cycles=False):
     """A game with the hooks named in one string. Without `margins` it is won or lost by 1."""
-    used, chance = names.split(), random.Random(names)
-    plain, edges, movers = plain_game(
-        chance, range(-3, 4) if margins else (-1, -1, 0, 1, 1), cycles
-    )
+    used, rng = names.split(), random.Random(names)
+    plain, edges, movers = plain_game(rng, range(-3, 4) if margins else (-1, -1, 0, 1, 1), cycles)
     every = [plain(node) for node in range(len(edges))]
     ends = {}
     for first in range(0, len(every), 2 * SIZE):
@@ -107,14 +105,12 @@ def hooked_game(names, margins=False, cycles=False):
     # The search reads the largest margin from the source, so a result is a place in a literal.
     literal = (None, -1, 0, 1, -2, 2, -3, 3)
     endings = tuple(literal.index(p.result()) for p in every)
-    told = tuple(0 if "stuck" in used and chance.random() < 0.7 else code for code in endings)
-    winning = tuple(
-        "wins_now" in used and can_win_at_once(p) and chance.random() < 0.8 for p in every
-    )
-    safe = tuple(some_candidates(chance, p) for p in every)
-    hopeful = tuple(poor_moves(chance, p, ends) for p in every)
-    limits = tuple(some_bounds(chance, p, ends, 3 if margins else 1) for p in every)
-    left = tuple(0 if cycles else longest(p.node) + chance.choice((0, 0, 0, 1, 9)) for p in every)
+    told = tuple(0 if "stuck" in used and rng.random() < 0.7 else code for code in endings)
+    winning = tuple("wins_now" in used and can_win_at_once(p) and rng.random() < 0.8 for p in every)
+    safe = tuple(some_candidates(rng, p) for p in every)
+    hopeful = tuple(poor_moves(rng, p, ends) for p in every)
+    limits = tuple(some_bounds(rng, p, ends, 3 if margins else 1) for p in every)
+    left = tuple(0 if cycles else longest(p.node) + rng.choice((0, 0, 0, 1, 9)) for p in every)
 
     def unfinished(node):
         if over[node]:

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 from textual.widgets import Input, OptionList
 
-from outplay import load, new_match, notation, records, rules
+from outplay import load, new_match, notation, records
+from outplay.game import rules
 from outplay.games import BUILT_IN
 from outplay.terminal.app import Outplay
 from outplay.terminal.local import LocalTable
@@ -46,16 +47,16 @@ def shown(pilot):
 
 async def by_mouse(pilot, move):
     screen = pilot.app.screen
-    plies = len(screen.state.history)
+    plies = len(screen.state.sheet.history)
     for cell in screen.picker.paths[move]:
         await pilot.click(Board, offset=screen.query_one(Board).place_of(cell))
-    if len(screen.state.history) == plies and move in screen.picker.choices:
+    if len(screen.state.sheet.history) == plies and move in screen.picker.choices:
         await pilot.click(OptionList, offset=(1, screen.picker.choices.index(move)))
 
 
 async def by_keys(pilot, move):
     screen = pilot.app.screen
-    plies = len(screen.state.history)
+    plies = len(screen.state.sheet.history)
     await pilot.press(*screen.picker.texts[move])
     if len(screen.table.match.history) == plies:
         await pilot.press("enter")
@@ -72,14 +73,14 @@ def test_every_built_in_board_fits_beside_the_panel(game, colour):
 @pytest.mark.parametrize("game", [*BUILT_IN, "sticks.py", "hex.py", "order_and_chaos.py"])
 def test_every_game_is_played_to_its_end_by_mouse_and_by_keys(game):
     game = str(EXAMPLES / game) if game.endswith(".py") else game
-    chance, whole = random.Random(1), new_match(game)
+    rng, whole = random.Random(1), new_match(game)
     while not whole.result:
-        whole.play(chance.choice(rules.legal_moves(whole.position)))
+        whole.play(rng.choice(rules.legal_moves(whole.position)))
 
     async def script(pilot, table):
         for ply, move in list(enumerate(whole.history))[-4:]:
             await (by_mouse if ply % 2 else by_keys)(pilot, move)
-            await until(pilot, lambda ply=ply: len(pilot.app.screen.state.history) > ply)
+            await until(pilot, lambda ply=ply: len(pilot.app.screen.state.sheet.history) > ply)
         assert (table.match.history, table.match.result) == (whole.history, whole.result)
 
     sit(script, game, moves=whole.history[:-4])
@@ -90,20 +91,23 @@ def test_from_the_menu_through_a_game_against_best_to_a_rematch():
         await pilot.press("enter")
         await until(pilot, lambda: getattr(pilot.app.screen, "ready", False))
         screen = pilot.app.screen
-        while not screen.state.result:
-            plies = len(screen.state.history)
+        while not screen.state.sheet.result:
+            plies = len(screen.state.sheet.history)
             await by_mouse(
                 pilot, next(move for move in (1, 7, *range(9)) if move in screen.picker.paths)
             )
             await until(
-                pilot, lambda n=plies: screen.state.result or len(screen.state.history) == n + 2
+                pilot,
+                lambda n=plies: (
+                    screen.state.sheet.result or len(screen.state.sheet.history) == n + 2
+                ),
             )
-        assert screen.state.result.winner == 1
+        assert screen.state.sheet.result.winner == 1
         await pilot.press("w")
         await until(pilot, lambda: "threw away a draw" in shown(pilot))
         await pilot.press("escape", "r")
-        await until(pilot, lambda: screen.state.round == 2 and screen.state.my_turn)
-        assert (screen.state.mine, screen.state.score) == ((1,), (1, 0))
+        await until(pilot, lambda: screen.state.series.round == 2 and screen.state.my_turn)
+        assert (screen.state.mine, screen.state.series.points) == ((1,), (1, 0))
 
     sit(script)
 
@@ -185,7 +189,7 @@ def test_the_menu_opens_a_record_of_a_game_file_once_that_is_loaded(tmp_path, mo
         assert games.option_count == count + 1
         await answer("o", "s.json")
         await until(pilot, lambda: getattr(pilot.app.screen, "ready", False))
-        assert pilot.app.screen.state.history == (3,)
+        assert pilot.app.screen.state.sheet.history == (3,)
 
     sit(script)
 
@@ -200,7 +204,7 @@ def test_two_computers_pause_and_step():
         assert len(table.match.history) == plies + 1
         table.pace = 0
         await pilot.press("p")
-        await until(pilot, lambda: pilot.app.screen.state.result)
+        await until(pilot, lambda: pilot.app.screen.state.sheet.result)
 
     sit(script, "reversi", ("easy", "easy"))
 

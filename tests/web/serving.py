@@ -14,10 +14,10 @@ PATIENCE = 120
 _SERVE = """
 import json, sys
 from pathlib import Path
-from outplay.web.limits import Limits
+from outplay.web.limits import LoadLimits
 from outplay.web.server import serve
 games, database, port, url, limits = json.loads(sys.argv[1])
-serve(games, port=port, database=Path(database), url=url, limits=Limits(**limits),
+serve(games, port=port, database=Path(database), url=url, limits=LoadLimits(**limits),
       ready=lambda site: print(site.port, flush=True))
 """
 

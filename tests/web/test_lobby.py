@@ -73,7 +73,7 @@ def test_a_match_starts_from_parameters_a_position_and_moves(server):
     host = server.create(start=" x.. .o. ... ", moves="C3")
     assert (host.state["board"]["position"], host.history) == ("X...O...X", ["c3"])
     host.do("resign")
-    assert host.do("rematch")["board"]["position"] == "X...O...."
+    assert host.do("rematch")["board"]["position"] == "X...O...X"
     wide = server.create(game="connect4", parameters={"columns": 9, "rows": 5}).state
     assert (len(wide["board"]["moves"]), wide["board"]["svg"].count("data-cell")) == (9, 45)
 

@@ -64,7 +64,7 @@ def test_two_humans_play_undo_resign_and_rematch_on_one_device(server, device):
     status(page).to_have_text("Ben to move.")
     button(page, "Resign").click()
     button(page, "Yes, resign").click()
-    status(page).to_have_text("Ben resigned. Ann wins.")
+    status(page).to_have_text("Ben resigns. Ann wins.")
     expect(page.locator(".score")).to_have_text(["Score: 0", "Score: 2"])
 
 
@@ -118,7 +118,7 @@ def test_two_browsers_play_while_a_third_watches(server, device):
 
     play(host, "c3")
     button(host, "Undo").click()
-    expect(guest.locator("#offer")).to_contain_text("Ann asks to take back a move.")
+    expect(guest.locator("#offer")).to_contain_text("Ann asks to take back 1 move: c3.")
     button(guest, "Accept").tap()
     moves_made(host, 0)
     for made, move in enumerate(["a1", "b2", "b1", "c1", "a2", "a3"], 1):
@@ -170,11 +170,11 @@ def short_game(game):
     """The shortest of a few games: two with the players in opposite corners, the rest random."""
     lines = []
     for seed in range(4):
-        match, chance = new_match(game), random.Random(seed)
+        match, rng = new_match(game), random.Random(seed)
         while not match.result:
             moves = list(view_of(match.position).paths)
             ends = (moves[0], moves[-1])
-            match.play(ends[match.turn ^ seed] if seed < 2 else chance.choice(moves))
+            match.play(ends[match.turn ^ seed] if seed < 2 else rng.choice(moves))
         lines.append(match)
     return min(lines, key=lambda match: len(match.history))
 

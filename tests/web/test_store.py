@@ -31,13 +31,13 @@ def test_killing_the_server_under_load_loses_no_acknowledged_move(tmp_path):
     acknowledged = {}
 
     def play_until_the_server_dies(seed):
-        chance = random.Random(seed)
+        rng = random.Random(seed)
         with contextlib.suppress(httpx.TransportError):
             while True:
                 host = server.create(game="connect4")
                 state = host.state
                 while not state["result"]:
-                    move = chance.choice(state["board"]["moves"])["text"]
+                    move = rng.choice(state["board"]["moves"])["text"]
                     state = host.do("move", move=move, revision=state["revision"])
                     acknowledged[host] = [played["text"] for played in state["history"]]
 

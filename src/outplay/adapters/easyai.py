@@ -10,12 +10,11 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, Self, TypeAlias
 
-from outplay import rules
 from outplay.adapters import foreign
 from outplay.adapters.extras import require
 from outplay.engine import Engine
 from outplay.errors import GameError
-from outplay.game import Move, Position
+from outplay.game import Move, Position, rules
 
 __all__ = ["Algorithm", "adapt", "original_move"]
 
@@ -28,7 +27,7 @@ _CODE = (type, types.FunctionType, types.BuiltinFunctionType, types.ModuleType)
 _SHOWING = threading.Lock()
 
 
-class _State:
+class _EasyState:
     """A move is a place among the sorted moves that `possible_moves()` gives."""
 
     def __init__(self, game: Any, scoring: Scoring | None) -> None:
@@ -117,7 +116,7 @@ def _frozen(value: Any, owners: tuple[int, ...]) -> Hashable:
     return _frozen(parts, owners)
 
 
-def _private(game: Any, scoring: Scoring | None) -> _State:
+def _private(game: Any, scoring: Scoring | None) -> _EasyState:
     name = type(game).__name__
     for member in (*_METHODS, "current_player", "switch_player", "copy"):
         if isinstance(game, type) or not hasattr(game, member):
@@ -132,7 +131,7 @@ def _private(game: Any, scoring: Scoring | None) -> _State:
     with rules.blaming_the_game():
         private = copy.deepcopy(game, left_out)
     vars(private).pop("ai_move", None)
-    return _State(private, scoring)
+    return _EasyState(private, scoring)
 
 
 def _own_scoring(game: Any) -> float:
@@ -148,7 +147,7 @@ def adapt(game: Any, scoring: Scoring | None = None) -> Position:
     state = _private(game, scoring)
     judged = scoring or hasattr(game, "scoring")
     with rules.blaming_the_game():
-        return foreign.game_from(state, type(game).__name__, _State.score if judged else None)
+        return foreign.game_from(state, type(game).__name__, _EasyState.score if judged else None)
 
 
 def original_move(position: Position, move: Move) -> Any:
@@ -177,6 +176,9 @@ class Algorithm:
             self._games[type(game)] = adapt(game, self._scoring)
         position = foreign.moved_to(self._games[type(game)], _private(game, self._scoring))
         return original_move(position, self._engine.best_move(position, **self._limits))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_games": {}}
 
     def __deepcopy__(self, memo: object) -> Self:
         """easyAI copies a game with its players at every step. An engine is not to be copied."""

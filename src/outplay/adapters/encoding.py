@@ -8,12 +8,15 @@ import math
 import random
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from outplay import notation, rules
+from outplay import notation
 from outplay.errors import GameError
-from outplay.game import MAX_PLIES, Move, Position
-from outplay.view import Cell
+from outplay.game import Move, Position, rules
+from outplay.game.playouts import playout
+from outplay.view import Cell, Piece
 
 _SAMPLE = 5000
 _VIEWS = 300
@@ -22,16 +25,10 @@ _MOST_ACTIONS = 100_000
 
 def sample(start: Position) -> list[Position]:
     """The positions of some random games, the same ones each time."""
-    chance, positions = random.Random(0), [start]
-    position, plies = start, 0
+    rng, positions = random.Random(0), [start]
     while len(positions) < _SAMPLE:
-        moves = rules.legal_moves(position)
-        if moves and plies < MAX_PLIES:
-            position, plies = rules.after(position, chance.choice(moves)), plies + 1
-        else:
-            position, plies = start, 0
-        positions.append(position)
-    return list(dict.fromkeys(positions))
+        positions += [*(ply.position for ply in playout(start, rng)), start]
+    return list(dict.fromkeys(positions[:_SAMPLE]))
 
 
 def all_moves(positions: Sequence[Position]) -> list[Move]:
@@ -52,29 +49,40 @@ def observer(positions: Sequence[Position]) -> Callable[[Position, int], list[An
     """A function from a position and a player to nested lists of numbers, always of one shape."""
     cells = notation.view_of(positions[0]).cells
     if not cells:
-        return _fields_observer(positions)
+        return partial(_observe_fields, max(len(list(_numbers(one))) for one in positions))
     spread = positions[:: len(positions) // _VIEWS + 1]
     drawn = {cell for position in spread for cell in notation.view_of(position).cells}
     pieces = {cell.piece for cell in drawn if cell.piece}
     owners = [piece.player for piece in pieces]
     plain = None not in owners and len(set(owners)) == len(owners)
     symbols = [] if plain else sorted({piece.symbol for piece in pieces})
-    counted = any(_count(cell) for cell in drawn)
-    columns = _columns(cells)
+    return _Planes(pieces, symbols, any(map(_count, drawn)), _columns(cells))
 
-    def planes(cell: Cell, player: int) -> list[float]:
+
+@dataclass(frozen=True)
+class _Planes:
+    """Observes a view. It is no closure, so that an environment can be pickled."""
+
+    pieces: set[Piece]
+    symbols: list[str]
+    counted: bool
+    columns: int
+
+    def __call__(self, position: Position, player: int) -> list[Any]:
+        flat, n = (
+            [self._of(cell, player) for cell in notation.view_of(position).cells],
+            self.columns,
+        )
+        return [flat[i : i + n] for i in range(0, len(flat), n)] if n else flat
+
+    def _of(self, cell: Cell, player: int) -> list[float]:
         piece = cell.piece
-        if piece and piece not in pieces and piece.symbol not in symbols:
+        if piece and piece not in self.pieces and piece.symbol not in self.symbols:
             raise GameError(f"The piece {piece.symbol} has no plane. Pass observe= to draw it.")
         owner = piece.player if piece else None
-        marks = [piece is not None and piece.symbol == symbol for symbol in symbols]
-        return [owner == player, owner == 1 - player, player, *marks, *[_count(cell)] * counted]
-
-    def observe(position: Position, player: int) -> list[Any]:
-        flat = [planes(cell, player) for cell in notation.view_of(position).cells]
-        return [flat[i : i + columns] for i in range(0, len(flat), columns)] if columns else flat
-
-    return observe
+        marks = [piece is not None and piece.symbol == symbol for symbol in self.symbols]
+        count = [_count(cell)] * self.counted
+        return [owner == player, owner == 1 - player, player, *marks, *count]
 
 
 def _count(cell: Cell) -> int:
@@ -87,16 +95,11 @@ def _columns(cells: Sequence[Cell]) -> int:
     return rows[0] if len(set(rows)) == 1 and rows[0] > 1 else 0
 
 
-def _fields_observer(positions: Sequence[Position]) -> Callable[[Position, int], list[Any]]:
-    width = max(len(list(_numbers(position))) for position in positions)
-
-    def observe(position: Position, player: int) -> list[Any]:
-        numbers = list(_numbers(position))
-        if len(numbers) > width:
-            raise GameError(f"{rules.describe(position)} outgrows the observation. Pass observe=.")
-        return [*numbers, *[0] * (width - len(numbers)), player]
-
-    return observe
+def _observe_fields(width: int, position: Position, player: int) -> list[Any]:
+    numbers = list(_numbers(position))
+    if len(numbers) > width:
+        raise GameError(f"{rules.describe(position)} outgrows the observation. Pass observe=.")
+    return [*numbers, *[0] * (width - len(numbers)), player]
 
 
 def _numbers(value: Any) -> Iterator[float]:

@@ -12,7 +12,7 @@ from outplay.view import View
 _START = "start"
 
 
-class State(Protocol):
+class ForeignState(Protocol):
     """A private copy of a library's state, on which no move is ever made."""
 
     def key(self) -> Hashable:
@@ -31,12 +31,12 @@ class State(Protocol):
     def picture(self) -> str: ...
 
 
-class Node:
+class HashedState:
     """A state that can be hashed, with the moves that led to it."""
 
     __slots__ = ("_hash", "_key", "line", "state")
 
-    def __init__(self, state: State, line: tuple[int, ...] = ()) -> None:
+    def __init__(self, state: ForeignState, line: tuple[int, ...] = ()) -> None:
         self.state = state
         self.line = line
         self._key = state.key()
@@ -46,18 +46,22 @@ class Node:
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Node) and self._hash == other._hash and self._key == other._key
+        return (
+            isinstance(other, HashedState) and self._hash == other._hash and self._key == other._key
+        )
 
     def __repr__(self) -> str:
         return f"<after moves {list(self.line)}>"
 
 
-def game_from(root: State, name: str, estimate: Callable[[Any, int], float] | None) -> Position:
+def game_from(
+    root: ForeignState, name: str, estimate: Callable[[Any, int], float] | None
+) -> Position:
     """A game of its own that starts at `root`. `estimate(state, player)` is its policy."""
-    start = Node(root)
+    start = HashedState(root)
 
     class Foreign(NamedTuple):
-        node: Node = start
+        node: HashedState = start
 
         def turn(self) -> int:
             return self.node.state.turn()
@@ -66,7 +70,7 @@ def game_from(root: State, name: str, estimate: Callable[[Any, int], float] | No
             return self.node.state.moves()
 
         def play(self, move: int) -> "Foreign":
-            return Foreign(Node(self.node.state.after(move), (*self.node.line, move)))
+            return Foreign(HashedState(self.node.state.after(move), (*self.node.line, move)))
 
         def result(self) -> int | None:
             return self.node.state.result()
@@ -97,15 +101,15 @@ def game_from(root: State, name: str, estimate: Callable[[Any, int], float] | No
     return Foreign()
 
 
-def moved_to(position: Position, state: State) -> Position:
+def moved_to(position: Position, state: ForeignState) -> Position:
     """Another state in the same game, so that an engine can use what it has learned."""
     game: Any = type(position)
-    return game(Node(state))  # type: ignore[no-any-return]
+    return game(HashedState(state))  # type: ignore[no-any-return]
 
 
 def state_of(position: Position) -> Any:
     node = getattr(position, "node", None)
-    if not isinstance(node, Node):
+    if not isinstance(node, HashedState):
         raise GameError(f"{type(position).__name__} is not another library's game.")
     return node.state
 

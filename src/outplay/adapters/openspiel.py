@@ -22,7 +22,7 @@ Evaluate: TypeAlias = Callable[[Any, int], float]
 Key: TypeAlias = Callable[[Any], Hashable]
 
 
-class _State:
+class _SpielState:
     """A move is OpenSpiel's action."""
 
     def __init__(self, state: Any, key: Key | None) -> None:
@@ -111,7 +111,9 @@ def adapt(game: Any, evaluate: Evaluate | None = None, *, key: Key | None = None
     """
     state = _state_of(game)
     estimate = (lambda held, player: evaluate(held.state, player)) if evaluate else None
-    return foreign.game_from(_State(state, key), state.get_game().get_type().short_name, estimate)
+    return foreign.game_from(
+        _SpielState(state, key), state.get_game().get_type().short_name, estimate
+    )
 
 
 class Bot(pyspiel.Bot):  # type: ignore[misc,name-defined]
@@ -131,7 +133,7 @@ class Bot(pyspiel.Bot):  # type: ignore[misc,name-defined]
         self._evaluate = evaluate
         self._key = key
         self._limits: dict[str, Any] = {"depth": depth, "seconds": seconds, "nodes": nodes}
-        self._chance = random.Random(seed)
+        self._rng = random.Random(seed)
         self._engine = Engine()
         self._last: tuple[str, Position] | None = None
 
@@ -140,10 +142,13 @@ class Bot(pyspiel.Bot):  # type: ignore[misc,name-defined]
         # Histories tell states apart only if they begin at the same one, and a FEN can set that.
         if self._key is None or self._last is None or self._last[0] != str(state.get_game()):
             self._last = str(state.get_game()), adapt(state, self._evaluate, key=self._key)
-        position = foreign.moved_to(self._last[1], _State(state.clone(), self._key))
-        move = self._engine.best_move(position, seed=self._chance.getrandbits(32), **self._limits)
+        position = foreign.moved_to(self._last[1], _SpielState(state.clone(), self._key))
+        move = self._engine.best_move(position, seed=self._rng.getrandbits(32), **self._limits)
         assert isinstance(move, int)
         return move
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (), vars(self) | {"_last": None}
 
     def restart(self) -> None:
         """Nothing is kept of a game: each `step` is given its state."""

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from outplay import notation, rules
+from outplay import notation
 from outplay.adapters import encoding
 from outplay.adapters.extras import require
 from outplay.errors import GameError, IllegalMove, InvalidInput
-from outplay.game import Move, Position
-from outplay.match import new_match
+from outplay.game import Move, Position, rules
+from outplay.match import Match, new_match
 
 __all__ = ["Environment"]
 
@@ -45,7 +45,8 @@ class Environment(pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
         if self.match.result:
             raise InvalidInput("The game is over at its start.")
         sample = encoding.sample(start) if actions is None or observe is None else []
-        self.actions = tuple(encoding.all_moves(sample) if actions is None else actions)
+        moves = encoding.all_moves(sample) if actions is None else actions
+        self.actions = tuple(map(rules.plain_move, moves))
         self._numbers = {move: number for number, move in enumerate(self.actions)}
         self._observe = observe or encoding.observer(sample)
         self.render_mode = render_mode
@@ -75,8 +76,7 @@ class Environment(pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Go back to the start. The games have no chance, so the seed changes nothing."""
-        game, self.match = self.match.game, new_match(self.match.start)
-        self.match.game = game
+        self.match = Match(self.match.start, self.match.game, auto=True)
         self.agents = list(_AGENTS)
         self.rewards = dict.fromkeys(_AGENTS, 0)
         self._cumulative_rewards = dict.fromkeys(_AGENTS, 0)

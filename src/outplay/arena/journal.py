@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from outplay.errors import InvalidInput, printable
+from outplay.files.reading import read_bytes
 
 VERSION = 1
 MAX_LINE = 1_000_000
+_BOM = b"\xef\xbb\xbf"
 
 _Entry = TypeVar("_Entry")
 
@@ -90,7 +92,7 @@ class Journal(Generic[_Entry]):
         headed, number, last = False, 0, b"\n"
         while line := self._file.readline(MAX_LINE):
             number += 1
-            text = line.removeprefix(b"\xef\xbb\xbf").strip()
+            text = line.removeprefix(_BOM).strip()
             fields = _object(text)
             if text and not headed:
                 self._check_header(fields or {})
@@ -134,6 +136,13 @@ class Journal(Generic[_Entry]):
                     edited = [file for file, digest in value if [file, digest] not in kept]
                     change = f"{printable(', '.join(edited), 200) or 'the code'} has changed"
                 raise InvalidInput(f"{self._name} holds another run: {change}. {other}")
+
+
+def header_of(path: Path | None) -> dict[str, Any] | None:
+    """The settings in a results file, if it is there and sound."""
+    if path is None or not os.path.isfile(path := path.expanduser()):  # noqa: PTH113
+        return None
+    return _object(read_bytes(path, MAX_LINE).removeprefix(_BOM).strip().partition(b"\n")[0])
 
 
 def _object(text: bytes) -> dict[str, Any] | None:

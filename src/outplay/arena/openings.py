@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from itertools import cycle
 from pathlib import Path
 
-from outplay import notation, rules
-from outplay.arena.seats import plain
+from outplay import notation
 from outplay.engine import Engine
-from outplay.errors import InvalidInput, OutplayError, Unsolved, printable
-from outplay.game import Move, Position
+from outplay.errors import InvalidInput, OutplayError, Unsolved
+from outplay.files.reading import name_of, read_text
+from outplay.game import Move, Position, rules
+from outplay.game.playouts import playout
 
 MAX_PLIES = 200
 MAX_BYTES = 10_000_000
@@ -21,20 +22,18 @@ _LINES = 10_000
 _SAMPLES = 20
 _MISSES = 300
 """After this many draws in a row that give nothing new, the game is taken to have no more."""
-_GLANCE = 5000
+_PROOF_NODES = 5000
 """The nodes spent on finding that an opening is already won."""
 
 
 def usual_plies(start: Position) -> int:
     """Enough random moves for some ten thousand lines, but at most a quarter of a game."""
-    chance, lengths, enough = random.Random(0), 0, 0
+    rng, lengths, enough = random.Random(0), 0, 0
     for _ in range(_SAMPLES):
-        position, lines, length = start, 1, 0
-        while length < 48 and (moves := _choices(position)):
-            enough += lines < _LINES
-            lines *= len(moves)
-            position, length = rules.after(position, chance.choice(moves)), length + 1
-        lengths += length
+        lines = 1
+        for ply in playout(start, rng, 48, _choices):
+            enough, lengths = enough + (lines < _LINES), lengths + 1
+            lines *= len(ply.choices)
     return min(math.ceil(enough / _SAMPLES), round(lengths / _SAMPLES / 4))
 
 
@@ -53,21 +52,19 @@ def random_openings(start: Position, plies: int, seed: int) -> Iterator[Opening]
 
     One that a short search proves won is left out, unless all are: both players would win it once.
     """
-    chance, engine = random.Random(f"openings/{seed}"), Engine(memory="1MiB")
+    rng, engine = random.Random(f"openings/{seed}"), Engine(memory="1MiB")
     seen: set[Position] = set()
     fair: list[Opening] = []
     decided: list[Opening] = []
     misses = 0
     while misses < _MISSES:
         misses += 1
-        position, line = start, list[Move]()
-        while len(line) < plies and (moves := _choices(position)):
-            line.append(chance.choice(moves))
-            position = rules.after(position, line[-1])
+        line = list(playout(start, rng, plies, _choices))
+        position = line[-1].position if line else start
         if position in seen or rules.result_of(position) is not None:
             continue
         seen.add(position)
-        opening = tuple(map(plain, line))
+        opening = tuple(rules.plain_move(ply.move) for ply in line)
         if line and _is_decided(engine, position):
             decided.append(opening)
         else:
@@ -81,31 +78,20 @@ def random_openings(start: Position, plies: int, seed: int) -> Iterator[Opening]
 
 def _is_decided(engine: Engine, position: Position) -> bool:
     try:
-        return engine.solve(position, nodes=_GLANCE).outcome != "draw"
+        return engine.solve(position, nodes=_PROOF_NODES).outcome != "draw"
     except Unsolved:
         return False
 
 
 def read_openings(start: Position, path: Path) -> tuple[Opening, ...]:
     """A file with the moves of one opening on each line. `#` begins a comment."""
-    name = printable(str(path), 200)
-    try:
-        with path.expanduser().open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InvalidInput(f"Cannot read {name}: {error.strerror}.") from None
-    if len(data) > MAX_BYTES:
-        raise InvalidInput(f"{name} is over {MAX_BYTES:,} bytes, the limit.")
-    wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))
-    openings = []
-    for number, line in enumerate(
-        data.decode("utf-16" if wide else "utf-8", "replace").splitlines()
-    ):
+    name, openings = name_of(path), []
+    for number, line in enumerate(read_text(path, MAX_BYTES).splitlines()):
         try:
             if moves := notation.read_moves(start, line.partition("#")[0].replace('"', " ")):
                 if rules.result_of(notation.replay(start, moves)) is not None:
                     raise InvalidInput("These moves end the game, so nothing is left to play.")
-                openings.append(tuple(map(plain, moves)))
+                openings.append(tuple(map(rules.plain_move, moves)))
         except OutplayError as error:
             raise InvalidInput(f"{name}, line {number + 1}: {error}") from None
     if not openings:

@@ -1,19 +1,21 @@
 """Plays an arena's games, on a worker."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from outplay import notation
-from outplay.arena.entrants import Entrant
 from outplay.arena.journal import field
-from outplay.arena.openings import Opening
-from outplay.arena.seats import Forfeit, Seat, seat_for
-from outplay.arena.sources import Sources, Unpacked
-from outplay.arena.workers import close_all
+from outplay.arena.seats import Seat, seat_for
 from outplay.errors import OutplayError
+from outplay.game import Move
 from outplay.loading import GameSpec
-from outplay.match import new_match
+from outplay.match import Match
+from outplay.match.players import PlayerSpec
+from outplay.match.scoresheet import Scoresheet
+from outplay.protocols import EngineFault
+from outplay.workers.processes import close_all
+from outplay.workers.sources import Sources, Unpacked
 
 
 @dataclass(frozen=True)
@@ -22,11 +24,11 @@ class Fixture:
 
     number: int
     seats: tuple[int, int]
-    opening: Opening
+    opening: Sequence[Move | str]
 
 
 @dataclass(frozen=True)
-class Game:
+class PlayedGame:
     """A game that was played. Its fields are those of a line in the results file."""
 
     number: int
@@ -41,9 +43,9 @@ class Game:
     """What the loser did to forfeit."""
 
     @staticmethod
-    def read(fields: Mapping[str, Any]) -> "Game":
+    def read(fields: Mapping[str, Any]) -> "PlayedGame":
         (first, second), moves = field(fields, "players", list), field(fields, "moves", list)
-        game = Game(
+        game = PlayedGame(
             field(fields, "number", int),
             (first, second),
             field(fields, "opening", int),
@@ -65,7 +67,7 @@ class Games:
     """The job of playing fixtures."""
 
     game: GameSpec
-    entrants: tuple[Entrant, ...]
+    entrants: tuple[PlayerSpec, ...]
     sources: Sources
     seed: int
     memory: str
@@ -86,17 +88,16 @@ class Referee:
         self._seats: dict[int, Seat] = {}
         self._closed = False
 
-    def run(self, fixture: Fixture) -> Game:
+    def run(self, fixture: Fixture) -> PlayedGame:
         seats = [self._seat(index) for index in fixture.seats]
-        match = new_match(self._start, seats, auto=False, moves=fixture.opening)
-        match.game = self._game  # Passing the spec instead would run a game's file for each game.
+        match = Match(Scoresheet.of(self._start, fixture.opening), self._game, seats)
         for seat in seats:
             seat.begin(match, f"{self._job.seed}/{fixture.number}")
         fault = None
         while (turn := match.turn) is not None:
             try:
                 match.step()
-            except Forfeit as forfeit:
+            except EngineFault as forfeit:
                 match.forfeit(turn, forfeit.reason)
                 fault = None if forfeit.reason == "resignation" else str(forfeit)
         if self._closed:  # The players were ended from outside, which is no fault of theirs.
@@ -104,7 +105,7 @@ class Referee:
         result = match.result
         assert result
         first, second = (self._job.entrants[index].name for index in fixture.seats)
-        return Game(
+        return PlayedGame(
             fixture.number,
             (first, second),
             len(fixture.opening),

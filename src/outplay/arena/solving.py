@@ -2,24 +2,25 @@
 
 import logging
 import threading
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
-from outplay.arena.cluster import ClusterPool
 from outplay.arena.journal import Journal, field
-from outplay.arena.pools import LocalPool, Pool, in_order, spread
-from outplay.arena.seats import plain
-from outplay.arena.sources import Sources, Unpacked
-from outplay.arena.workers import worker_count
 from outplay.engine import Engine
+from outplay.engine.limits import read_memory
 from outplay.errors import Unsolved
 from outplay.game import Position
-from outplay.limits import read_memory
+from outplay.game.rules import plain_move
 from outplay.loading import GameSpec
 from outplay.results import Solution, outcome_of
+from outplay.workers.cluster import ClusterPool
+from outplay.workers.pools import LocalPool, in_order
+from outplay.workers.processes import worker_count
+from outplay.workers.sources import Sources, Unpacked
 
 _log = logging.getLogger("outplay")
 
@@ -69,7 +70,7 @@ class _Solver:
         with suppress(Unsolved):
             solution = self._engine.solve(position, stop=self._stop, **self._job.limits)
         if solution and solution.move is not None:
-            solution = replace(solution, move=plain(solution.move))
+            solution = replace(solution, move=plain_move(solution.move))
         work = self._engine.statistics
         self._seconds += work.seconds
         return Solved(solution, work.nodes, work.seconds, work.backend)
@@ -121,20 +122,14 @@ def solve_all(
             if known:
                 _log.info("Resuming: %s holds %s of the positions.", out, f"{len(known):,}")
             items = [(n, line) for n, line in enumerate(lines) if n not in known]
-            pool: Pool = (
-                LocalPool(job, size, here, here.has_worked_long)
-                if scheduler is None
-                else ClusterPool(job, scheduler)
-            )
 
-            def fresh() -> Iterator[tuple[int, Solved]]:
-                for (index, line), solved in spread(pool, items, len(items)):
-                    if out:
-                        journal.add(_entry(line, solved, tried))
-                    yield index, solved
+            def keep(item: tuple[int, str], solved: Solved) -> int:
+                journal.add(_entry(item[1], solved, tried))
+                return item[0]
 
-            with closing(pool):
-                yield from in_order(len(lines), known, fresh())
+            local = partial(LocalPool, job, size, here, here.has_worked_long)
+            pool = local() if scheduler is None else ClusterPool(job, scheduler)
+            yield from in_order(pool, items, len(lines), known, keep)
 
 
 def _entry(line: str, solved: Solved, limits: Mapping[str, Any]) -> dict[str, Any]:

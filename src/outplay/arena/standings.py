@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from outplay.arena.ratings import Rating, Round, pairings, rate
-from outplay.arena.referee import Game
+from outplay.arena.referee import PlayedGame
 from outplay.arena.sequential import BOUND, SequentialTest
 from outplay.errors import InvalidInput
 
@@ -35,10 +35,10 @@ class Standings:
         """By player and reason."""
         self._outcomes: Counter[tuple[str, str, int | None]] = Counter()
         self._distinct: set[int] = set()
-        self._open: list[Game] = []
+        self._open: list[PlayedGame] = []
         self._size = 2 * len(pairings(len(names)))
 
-    def add(self, game: Game) -> None:
+    def add(self, game: PlayedGame) -> None:
         self._open.append(game)
         if len(self._open) < self._size:
             return

@@ -4,31 +4,31 @@ import hashlib
 import logging
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-from outplay import rules
 from outplay.arena import openings
-from outplay.arena.cluster import ClusterPool
-from outplay.arena.entrants import Budget, read_entrants
-from outplay.arena.journal import Journal
-from outplay.arena.pools import LocalPool, in_order, spread
+from outplay.arena.entrants import read_entrants
+from outplay.arena.journal import Journal, header_of
 from outplay.arena.ratings import pairings
-from outplay.arena.referee import Fixture, Game, Games
+from outplay.arena.referee import Fixture, Games, PlayedGame
 from outplay.arena.seats import check_entrant
-from outplay.arena.sources import Sources
-from outplay.arena.workers import worker_count
+from outplay.engine.limits import read_memory
 from outplay.errors import InvalidInput
-from outplay.game import Position
-from outplay.limits import read_memory
+from outplay.game import Position, rules
 from outplay.loading import GameSpec
 from outplay.match import new_match
+from outplay.match.players import MoveLimits
+from outplay.workers.cluster import ClusterPool
+from outplay.workers.pools import LocalPool, in_order
+from outplay.workers.processes import worker_count
+from outplay.workers.sources import Sources
 
 _log = logging.getLogger("outplay")
 
-DEFAULT_LIMITS: Budget = {"nodes": 20_000}
+DEFAULT_LIMITS: MoveLimits = {"nodes": 20_000}
 MAX_GAMES = 1_000_000
 
 
@@ -38,7 +38,7 @@ class Tournament:
 
     job: Games
     start: Position
-    limits: Budget
+    limits: MoveLimits
     plies: int
     book: tuple[openings.Opening, ...]
     """The user's openings. With none, they are `plies` random moves."""
@@ -79,15 +79,16 @@ class Tournament:
 def plan(
     game: str,
     players: Sequence[str],
-    limits: Budget = DEFAULT_LIMITS,
+    limits: MoveLimits = DEFAULT_LIMITS,
     *,
     seed: int = 0,
     plies: int | None = None,
     book: Path | None = None,
     memory: str = "64MiB",
     timeout: float = 10.0,
+    out: Path | None = None,
 ) -> Tournament:
-    """Check all that the user gave, before any game is played."""
+    """Check all that the user gave, before any game is played. `out` may hold earlier ones."""
     spec = GameSpec.parse(game)
     match = new_match(spec, auto=False)
     limits = limits or DEFAULT_LIMITS
@@ -102,6 +103,9 @@ def plan(
     if plies is not None and not 0 <= plies <= openings.MAX_PLIES:
         raise InvalidInput(f"--plies must be from 0 to {openings.MAX_PLIES}, not {plies}.")
     lines = openings.read_openings(match.start, book) if book else ()
+    match header_of(out):  # The usual number can change with a game's order of moves.
+        case {"openings": {"plies": int(used)}} if plies is None and not lines:
+            plies = min(used, openings.MAX_PLIES)
     if plies is None:
         plies = 0 if lines else openings.usual_plies(match.start)
     sources = Sources.collect([spec.name, *(name for one in entrants for name in one.code)])
@@ -125,7 +129,7 @@ def play(
     workers: int | None = None,
     scheduler: str | None = None,
     out: Path | None = None,
-) -> Generator[Game, None, None]:
+) -> Generator[PlayedGame, None, None]:
     """The games in the order of their numbers, which does not depend on who finished first.
 
     Each is added to `out` as it ends, and those that are there already are not played again.
@@ -134,8 +138,8 @@ def play(
     count = rounds * len(seating)
     size = worker_count(workers, scheduler, read_memory(job.memory) * len(job.entrants))
 
-    def read(fields: dict[str, Any]) -> Game:
-        game = Game.read(fields)
+    def read(fields: dict[str, Any]) -> PlayedGame:
+        game = PlayedGame.read(fields)
         seats = seating[(game.number - 1) % len(seating)]
         if game.players != tuple(job.entrants[seat].name for seat in seats):
             raise ValueError(game.players)
@@ -145,14 +149,18 @@ def play(
         known = {game.number - 1: game for game in journal.entries if game.number <= count}
         if known:
             _log.info("Resuming: %s holds %s of the games.", out, f"{len(known):,}")
-        fixtures = (fixture for fixture in tournament.fixtures() if fixture.number - 1 not in known)
+        # A round that was begun keeps its opening, even if the engine would now draw another.
+        begun = {index // len(seating): game for index, game in known.items()}
+
+        def fixtures() -> Iterator[Fixture]:
+            for index, fixture in enumerate(tournament.fixtures()):
+                if index not in known:
+                    game = begun.get(index // len(seating))
+                    yield replace(fixture, opening=game.moves[: game.opening]) if game else fixture
+
+        def keep(fixture: Fixture, game: PlayedGame) -> int:
+            journal.add(asdict(game))
+            return game.number - 1
+
         pool = LocalPool(job, size) if scheduler is None else ClusterPool(job, scheduler)
-        work = spread(pool, fixtures, count - len(known))
-
-        def fresh() -> Iterator[tuple[int, Game]]:
-            for _, game in work:
-                journal.add(asdict(game))
-                yield game.number - 1, game
-
-        with closing(pool):
-            yield from in_order(count, known, fresh())
+        yield from in_order(pool, fixtures(), count, known, keep)

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Literal
 
-from outplay import notation, rules
+from outplay import notation
 from outplay.checking.reference import Reference, in_words, margin_and_plies
 from outplay.engine import Engine, perft
 from outplay.errors import Unsolved
-from outplay.game import Position
+from outplay.game import Position, rules
 
 Backend = Literal["native", "python"]
 
@@ -37,7 +37,7 @@ def warnings_kept() -> Iterator[list[str]]:
         log.removeFilter(keep)
 
 
-class Engines:
+class BothBackends:
     """An engine on each back end."""
 
     def __init__(self, reference: Reference, backend: Backend) -> None:

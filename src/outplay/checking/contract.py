@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from outplay import notation, rules
+from outplay import notation
 from outplay.checking.lines import some
-from outplay.consistency import ADVICE, contents
 from outplay.errors import GameError, printable
-from outplay.game import Move, Position
+from outplay.game import Move, Position, rules
+from outplay.game.consistency import ADVICE, contents
 
 _CHILDREN = 12
 

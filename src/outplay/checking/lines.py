@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TypeAlias
 
-from outplay import rules
+from outplay import notation
 from outplay.errors import OutplayError
-from outplay.game import MAX_PLIES, Move, Position
+from outplay.game import Move, Position, rules
+from outplay.game.playouts import playout
 
 Line: TypeAlias = tuple[Move, ...]
 
@@ -32,23 +33,22 @@ def nearest_first(start: Position) -> Iterator[tuple[Position, Line]]:
                     yield waiting[-1]
 
 
-def playout(
-    start: Position, chance: random.Random, saving_zero: bool = False
+def random_game(
+    start: Position, rng: random.Random, saving_zero: bool = False
 ) -> Iterator[tuple[Position, Line]]:
     """The positions of a random game, up to its end or the longest line that a search follows.
 
     `saving_zero` plays move 0 only when it must, since code that takes 0 for "no move" fails there.
     """
-    position, line = start, tuple[Move, ...]()
-    while True:
-        yield position, line
+
+    def choices(position: Position) -> list[Move]:
         moves = rules.legal_moves(position)
-        if not moves or len(line) == MAX_PLIES:
-            return
-        if saving_zero:
-            moves = [move for move in moves if move != 0] or moves
-        move = chance.choice(moves)
-        position, line = rules.after(position, move), (*line, move)
+        return [move for move in moves if not (saving_zero and move == 0)] or moves
+
+    line: Line = ()
+    yield start, line
+    for ply in playout(start, rng, choices=choices):
+        yield ply.position, (line := (*line, ply.move))
 
 
 def some(moves: Sequence[Move], limit: int) -> list[Move]:
@@ -97,12 +97,8 @@ def _cuts(line: Line) -> Iterator[Line]:
 
 
 def _fault_after(start: Position, line: Line, probe: Probe) -> str | None:
-    position = start
     try:
-        for move in line:
-            if move not in rules.legal_moves(position):
-                return None
-            position = rules.after(position, move)
+        position = notation.replay(start, line)
     except OutplayError:
         return None
     return probe(position)

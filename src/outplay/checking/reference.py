@@ -1,8 +1,8 @@
 """A slow solver that uses the four methods and nothing else, to hold hooks and the engine to."""
 
-from outplay import rules
-from outplay.game import Position
+from outplay.game import Position, rules
 from outplay.hooks import SPAN
+from outplay.search.margins import margin_of
 
 
 class Reference:
@@ -52,8 +52,8 @@ class Reference:
 
 def margin_and_plies(score: int) -> tuple[int, int | None]:
     """A score's two parts. A draw has no distance."""
-    size = -(-abs(score) // SPAN)
-    return size if score > 0 else -size, size * SPAN - abs(score) if score else None
+    margin = margin_of(score)
+    return margin, abs(margin) * SPAN - abs(score) if score else None
 
 
 def in_words(score: int) -> str:

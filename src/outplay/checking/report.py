@@ -9,14 +9,16 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar
 
-from outplay import notation, rules
-from outplay.checking import backends, contract, speed_hooks, watchdog
-from outplay.checking.lines import Line, Probe, nearest_first, playout, shortest
+from outplay import notation
+from outplay.checking import backends, contract, speed_hooks
+from outplay.checking.lines import Line, Probe, nearest_first, random_game, shortest
 from outplay.errors import InvalidInput, OutplayError
-from outplay.game import MAX_PLIES, Position
+from outplay.game import MAX_PLIES, Position, rules, watchdog
 
 _Item = TypeVar("_Item")
 
+PATIENCE = 3.0
+"""For one call, in seconds of processor time, so that a busy machine raises no false alarm."""
 _NEAR_A_GAME = 10
 _SHORTENING_SECONDS = 3.0
 _FATAL = ("mutation", "rules", "endless")
@@ -75,13 +77,16 @@ def check(
     rules.check_position(start)
     examination = _Examination(start, random.Random(seed))
     try:
-        with watchdog.watching(start):
+        with watchdog.Watch(lambda _: PATIENCE, time.process_time):
             examination.near_the_start(games * _NEAR_A_GAME, seconds * 0.15)
             examination.random_games(games, seconds * 0.45)
             examination.endgames(seconds * 0.2)
         examination.engines(backend, seconds * 0.2)
-    except watchdog.Hung as hung:
-        examination.note("rules", str(hung), examination.line, False)
+    except watchdog.Overdue as hung:
+        late = f"{hung.place}: {hung.frames[0].name}() had not returned after {PATIENCE:g} seconds."
+        examination.note(
+            "rules", f"{late} Look for a loop that never ends.", examination.line, False
+        )
     except _Broken:
         pass
     return examination.report
@@ -105,11 +110,11 @@ def _within(seconds: float, items: Iterable[_Item]) -> Iterator[_Item]:
 
 
 class _Examination:
-    def __init__(self, start: Position, chance: random.Random) -> None:
-        self.start, self.chance, self.report = start, chance, Report()
+    def __init__(self, start: Position, rng: random.Random) -> None:
+        self.start, self.rng, self.report = start, rng, Report()
         self.line: Line = ()
         """The moves to the position in hand."""
-        self.values = speed_hooks.Values()
+        self.values = speed_hooks.ValueProbes()
         self.played: list[list[tuple[Position, Line]]] = []
         self.solvable: list[tuple[Position, Line]] = []
         self.seen: set[Position] = set()
@@ -137,7 +142,7 @@ class _Examination:
         for number in _within(seconds, range(games)):
             steps: list[tuple[Position, Line]] = []
             try:
-                for position, line in playout(self.start, self.chance, number % 4 == 1):
+                for position, line in random_game(self.start, self.rng, number % 4 == 1):
                     steps.append((position, line))
                     self.visit(position, line, self.probes)
             except OutplayError as error:
@@ -194,7 +199,7 @@ class _Examination:
         self.report.solved = len(reference.scores)
 
     def engines(self, backend: backends.Backend, seconds: float) -> None:
-        engines, report = backends.Engines(self.values.reference, backend), self.report
+        engines, report = backends.BothBackends(self.values.reference, backend), self.report
         with backends.warnings_kept() as warnings:
             try:
                 report.backend = engines.fastest.prepare(self.start)
@@ -203,8 +208,8 @@ class _Examination:
                     for position, line in _within(seconds / 2, self.solvable):
                         self.probe(position, line, {"solver": engines.solves})
                     if report.backend == "native":
-                        games = self.chance.choices(self.played, k=min(4 * report.games, 100))
-                        sample = map(self.chance.choice, games)
+                        games = self.rng.choices(self.played, k=min(4 * report.games, 100))
+                        sample = map(self.rng.choice, games)
                         for position, line in _within(seconds, sample):
                             self.probe(position, line, {"compiled": engines.agree})
                 for timed in dict.fromkeys((report.backend, "python")):
@@ -243,7 +248,7 @@ class _Examination:
             texts = notation.line_texts(self.start, line)
             if tuple(notation.read_moves(self.start, " ".join(texts))) == line:
                 return tuple(texts)
-        except (OutplayError, watchdog.Hung):
+        except (OutplayError, watchdog.Overdue):
             pass
         return tuple(repr(move).replace(" ", "") for move in line)
 

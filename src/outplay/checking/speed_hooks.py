@@ -5,11 +5,11 @@ import random
 from collections.abc import Callable
 from typing import Any
 
-from outplay import notation, rules
+from outplay import notation
 from outplay.checking.contract import is_number, shown
-from outplay.checking.lines import playout, some
+from outplay.checking.lines import random_game, some
 from outplay.checking.reference import Reference, in_words
-from outplay.game import Move, Position
+from outplay.game import Move, Position, rules
 
 
 def _asked(position: Position, name: str) -> Callable[..., Any] | None:
@@ -83,17 +83,17 @@ def plies_left(position: Position) -> str | None:
     """A count that falls with every move is sound. Where it does not, look for a longer game."""
     if not (hook := _asked(position, "plies_left")):
         return None
-    left, chance = operator.index(hook(position)), random.Random(0)
+    left, rng = operator.index(hook(position)), random.Random(0)
     for move in some(rules.legal_moves(position), 12):
         child = rules.after(position, move)
         if left <= (0 if rules.result_of(child) is not None else hook(child)):
             for _ in range(3):
-                if (plies := sum(1 for _ in playout(child, chance))) > left:
+                if (plies := sum(1 for _ in random_game(child, rng))) > left:
                     return f"plies_left is {left}, but the game can go on for {plies} more."
     return None
 
 
-class Values:
+class ValueProbes:
     """Probes of the hooks that speak of a position's value, wherever that can be worked out."""
 
     LIMIT = 1500

@@ -4,15 +4,17 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
-from outplay import coach, explain, notation, rules
+from outplay import coach, notation
 from outplay.cli import options
+from outplay.cli.options import option
 from outplay.cli.output import print_json, print_table, progress, work_of
-from outplay.engine import Engine
+from outplay.coach import explain
+from outplay.coach.values import signed
+from outplay.engine import Engine, policies_for
 from outplay.errors import InvalidInput, printable
-from outplay.game import Policy, Position
-from outplay.loading import find_maker
+from outplay.files.writing import write_text
+from outplay.game import Position, rules
+from outplay.match.players import load_policies, read_policies
 from outplay.results import Analysis
 from outplay.terminal.plain import board_text
 
@@ -20,29 +22,19 @@ _EXPLAIN_DEPTH = 4
 _TREE_DEPTH = 2
 _LINE_SHOWN = 8
 
-Depth = Annotated[
-    int | None,
-    typer.Option("--depth", metavar="N", help="Look exactly this many moves ahead."),
-]
+Depth = Annotated[int | None, option("--depth N", "Look exactly this many moves ahead.")]
 Perspective = Annotated[
-    str | None,
-    typer.Option("--perspective", metavar="SIDE", help="Give values for first or second."),
+    str | None, option("--perspective SIDE", "Give values for first or second.")
 ]
 Policies = Annotated[
     list[str] | None,
-    typer.Option(
-        "--policy",
-        metavar="FILE:NAME[=WEIGHT]",
-        help="Evaluate with this function, not the game's own. Repeat to add more.",
+    option(
+        "--policy FILE:NAME[=WEIGHT]",
+        "Evaluate with this function, not the game's own. Repeat to add more.",
     ),
 ]
-Explain = Annotated[
-    bool, typer.Option("--explain", help="Show each policy's share, and what pruning saved.")
-]
-Tree = Annotated[
-    Path | None,
-    typer.Option("--tree", metavar="FILE", help="Write the tree as Graphviz DOT; - is stdout."),
-]
+Explain = Annotated[bool, option("--explain", "Show each policy's share, and what pruning saved.")]
+Tree = Annotated[Path | None, option("--tree FILE", "Write the tree as Graphviz DOT; - is stdout.")]
 
 
 def command(
@@ -62,7 +54,7 @@ def command(
 ) -> None:
     """Show what each legal move is worth, best first. With no limit it takes a second."""
     start = options.position_of(game, position, moves)
-    engine = Engine(map(_policy, policy or ()), threads, memory)
+    engine = Engine(load_policies(read_policies(policy or ()), start), threads, memory)
     side = _side(start, perspective)
     if (explained or tree) and (seconds, nodes) != (None, None):
         raise InvalidInput("--explain and --tree search to a --depth, not for seconds or nodes.")
@@ -71,18 +63,13 @@ def command(
     if depth is None and (explained or tree):
         depth = _TREE_DEPTH if tree else _EXPLAIN_DEPTH
     if tree and depth is not None:
-        from outplay.tree import search_tree, to_dot
+        from outplay.coach.tree import search_tree, to_dot
 
         dot = to_dot(search_tree(engine, start, depth, side), notation.view_of(start).players[side])
         if str(tree) == "-":
             print(dot, end="")
             return
-        try:
-            tree.expanduser().write_text(dot, encoding="utf-8")
-        except OSError as error:
-            name = printable(str(tree), 200)
-            raise InvalidInput(f"Cannot write {name}: {error.strerror}.") from None
-
+        write_text(tree, dot)
     with progress("Analysing", detail=lambda: work_of(engine)):
         analysis = engine.analyse(
             start, perspective=side, depth=depth, seconds=seconds, nodes=nodes
@@ -96,21 +83,8 @@ def command(
         print_json(report)
     else:
         _print(start, report)
-        if explained and not explain.policies_of(engine, start):
+        if explained and not policies_for(engine, start):
             print("This game has no policy, so the horizon is worth 0. Add one with --policy.")
-
-
-def _policy(text: str) -> tuple[Policy, float]:
-    name, _, weight = text.partition("=")
-    try:
-        if ":" not in name:
-            raise ValueError
-        factor = float(weight or 1)
-    except ValueError:
-        raise InvalidInput(
-            f'"{printable(text)}" is not a policy. Write mine.py:centre or mine.py:centre=2.'
-        ) from None
-    return find_maker(name.strip()), factor
 
 
 def _side(position: Position, given: str | None) -> int:
@@ -157,7 +131,7 @@ def _print(position: Position, report: dict[str, Any]) -> None:
     ]
     table = [["move", f"for {side}", *policies, "line"]]
     for row in report["moves"]:
-        shares = [coach.signed(share["value"]) for share in row.get("shares", ())]
+        shares = [signed(share["value"]) for share in row.get("shares", ())]
         line = " ".join(row["line"][:_LINE_SHOWN]) + " ..." * (len(row["line"]) > _LINE_SHOWN)
         table.append([row["move"], row["words"], *(shares or [""] * len(policies)), line])
     print_table(

@@ -5,72 +5,69 @@ from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from outplay.arena import plot, referee, tournament
-from outplay.arena.entrants import read_budget
 from outplay.arena.ratings import Rating
 from outplay.arena.sequential import BOUND, RISK, SequentialTest
 from outplay.arena.standings import Standings, Tally
-from outplay.cli.options import Game, Json, Memory, Nodes, Out, Scheduler, Seconds, Workers
+from outplay.cli import options
+from outplay.cli.options import argument, option
 from outplay.cli.output import print_json, print_table, progress
 from outplay.errors import printable
+from outplay.match.players import read_limits
 
 _GAMES = 100
 _GAMES_OF_A_TEST = 20_000
 
 
 def command(
-    game: Game,
+    game: options.Game,
     players: Annotated[
         list[str],
-        typer.Argument(
-            metavar="PLAYER...",
-            help="easy, medium, hard, best, best@nodes=1000, bots.py:function, "
+        argument(
+            "PLAYER...",
+            "easy, medium, hard, best, best@nodes=1000, bots.py:function, "
             "policies:mine.py:first,second=2, gtp:COMMAND or gomocup:COMMAND. "
             "NAME= in front gives it a name.",
         ),
     ],
     games: Annotated[
         int | None,
-        typer.Option(
-            metavar="N",
-            help=f"Games between each two players: {_GAMES}, or with --sprt up to "
-            f"{_GAMES_OF_A_TEST:,}.",
+        option(
+            "--games N",
+            f"Games between each two players: {_GAMES}, or with --sprt up to {_GAMES_OF_A_TEST:,}.",
         ),
     ] = None,
-    nodes: Nodes = None,
-    seconds: Seconds = None,
+    nodes: options.Nodes = None,
+    seconds: options.Seconds = None,
     depth: Annotated[
-        int | None, typer.Option(metavar="N", help="Limit each search to this many moves ahead.")
+        int | None, option("--depth N", "Limit each search to this many moves ahead.")
     ] = None,
     sprt: Annotated[
         str | None,
-        typer.Option(
-            metavar="LOW,HIGH",
-            help="Stop once it is clear whether the first player gains LOW or HIGH Elo on the "
+        option(
+            "--sprt LOW,HIGH",
+            "Stop once it is clear whether the first player gains LOW or HIGH Elo on the "
             "second, as in 0,20.",
         ),
     ] = None,
     plies: Annotated[
-        int | None, typer.Option(metavar="N", help="Open each game with this many random moves.")
+        int | None, option("--plies N", "Open each game with this many random moves.")
     ] = None,
     openings: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Take the openings from here, one a line.")
+        Path | None, option("--openings FILE", "Take the openings from here, one a line.")
     ] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives other games.")] = 0,
+    seed: Annotated[int, option("--seed N", "Another seed gives other games.")] = 0,
     timeout: Annotated[
-        float, typer.Option(metavar="S", help="A player that hangs for this long forfeits.")
+        float, option("--timeout S", "A player that hangs for this long forfeits.")
     ] = 10,
-    memory: Memory = "64MiB",
-    workers: Workers = None,
-    scheduler: Scheduler = None,
-    out: Out = None,
+    memory: options.Memory = "64MiB",
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    out: options.Out = None,
     picture: Annotated[
-        Path | None,
-        typer.Option("--plot", metavar="FILE", help="Draw the result, as .png, .svg or .pdf."),
+        Path | None, option("--plot FILE", "Draw the result, as .png, .svg or .pdf.")
     ] = None,
-    as_json: Json = False,
+    as_json: options.Json = False,
 ) -> None:
     """Run a round robin and rate the players, in Elo above the last one named.
 
@@ -81,9 +78,17 @@ def command(
     rounds = tournament.rounds_for(usual if games is None else games)
     if picture:
         plot.check_plot(picture)
-    limits = read_budget(depth, seconds, nodes)
+    limits = read_limits(depth, seconds, nodes)
     event = tournament.plan(
-        game, players, limits, seed=seed, plies=plies, book=openings, memory=memory, timeout=timeout
+        game,
+        players,
+        limits,
+        seed=seed,
+        plies=plies,
+        book=openings,
+        memory=memory,
+        timeout=timeout,
+        out=out,
     )
     standings = Standings(event.names, test)
     played = tournament.play(event, rounds, workers=workers, scheduler=scheduler, out=out)
@@ -119,7 +124,7 @@ def _live(standings: Standings) -> str:
     return f"{printable(name, 20)} leads with {score:.0%}" if score > 0.5 else ""
 
 
-def _report_forfeit(game: referee.Game, said: set[tuple[str, str]]) -> None:
+def _report_forfeit(game: referee.PlayedGame, said: set[tuple[str, str]]) -> None:
     """Only the first of each kind: a broken player would fill the screen."""
     loser = game.players[game.winner == 0]
     if game.fault is not None and (loser, game.reason) not in said:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from outplay.checking import Problem, Report, check
-from outplay.cli.options import Game, Json
+from outplay.cli.options import Game, Json, option
 from outplay.cli.output import print_json, progress
 from outplay.loading import load
 
@@ -15,11 +15,11 @@ _SHOWN_MOVES = 120
 
 def command(
     game: Game,
-    games: Annotated[int, typer.Option(metavar="N", help="The most random games to play.")] = 200,
+    games: Annotated[int, option("--games N", "The most random games to play.")] = 200,
     seconds: Annotated[
-        float, typer.Option(metavar="S", help="About how long to look, compiling aside.")
+        float, option("--seconds S", "About how long to look, compiling aside.")
     ] = 8,
-    seed: Annotated[int, typer.Option(metavar="N", help="Play other random games.")] = 0,
+    seed: Annotated[int, option("--seed N", "Play other random games.")] = 0,
     as_json: Json = False,
 ) -> None:
     """Test a game's rules, notation, view and hooks, and tell how fast it runs.

@@ -1,41 +1,28 @@
 """`outplay engine --protocol gomocup|gtp`"""
 
-import sys
-from collections.abc import Iterator
 from typing import Annotated
 
-import typer
-
-from outplay.cli.options import Threads
+from outplay.cli.options import Threads, argument, option
 from outplay.errors import InvalidInput, printable
+from outplay.files.stdin import read_line
 from outplay.loading import GameSpec
 from outplay.match import new_match
-from outplay.protocols.brain import Brain
 from outplay.protocols.gomocup_engine import GomocupEngine
 from outplay.protocols.gomocup_manager import GomocupManager
 from outplay.protocols.gtp_engine import GtpEngine
+from outplay.protocols.player import ClockedPlayer
 from outplay.records.record import spec_of
 from outplay.records.squares import board_of
 
-_LONGEST_LINE = 10_000
-
 
 def command(
-    protocol: Annotated[str, typer.Option("--protocol", metavar="NAME", help="gomocup or gtp.")],
+    protocol: Annotated[str, option("--protocol NAME", "gomocup or gtp.")],
     game: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="GAME", help="reversi (GTP's default), gomoku or gomoku:exact=true."
-        ),
+        str | None, argument("GAME", "reversi (GTP's default), gomoku or gomoku:exact=true.")
     ] = None,
-    player: Annotated[
-        str, typer.Option("--player", metavar="LEVEL", help="easy, medium, hard or best.")
-    ] = "best",
+    player: Annotated[str, option("--player LEVEL", "easy, medium, hard or best.")] = "best",
     seconds: Annotated[
-        float | None,
-        typer.Option(
-            "--seconds", metavar="S", help="The most time for a move, whatever the clock."
-        ),
+        float | None, option("--seconds S", "The most time for a move, whatever the clock.")
     ] = None,
     threads: Threads = 1,
 ) -> None:
@@ -46,24 +33,15 @@ def command(
     protocol = protocol.strip().lower()
     if protocol not in ("gomocup", "gtp"):
         raise InvalidInput(f'Unknown protocol "{printable(protocol)}". Choose gomocup or gtp.')
-    brain = Brain(player, seconds, threads)
+    computer = ClockedPlayer(player, seconds, threads)
     match = new_match(GameSpec.parse(game or ("reversi" if protocol == "gtp" else "gomoku")))
     board = board_of(spec_of(match))
     engine: GtpEngine | GomocupEngine
     if protocol == "gomocup":
-        engine = GomocupEngine(brain, GomocupManager.check(board, match).exact)
+        engine = GomocupEngine(computer, GomocupManager.check(board, match).exact)
     elif board and board.columns == board.rows:
-        engine = GtpEngine(brain, board)
+        engine = GtpEngine(computer, board)
     else:
         raise InvalidInput("GTP carries reversi and gomoku, and no other game.")
-    for answer in engine.answers(_commands()):
+    for answer in engine.answers(iter(read_line, None)):
         print(answer, end="", flush=True)
-
-
-def _commands() -> Iterator[str]:
-    """The lines of stdin. An endless one is cut short."""
-    while line := sys.stdin.buffer.readline(_LONGEST_LINE):
-        tail = line
-        while tail and not tail.endswith(b"\n"):
-            tail = sys.stdin.buffer.readline(_LONGEST_LINE)
-        yield line.decode(errors="replace")

@@ -2,11 +2,10 @@
 
 from typing import Annotated
 
-import typer
-
 from outplay.cli import remote
-from outplay.cli.options import Json, Plain, Seconds, Seed
+from outplay.cli.options import Json, Plain, Seconds, Seed, argument, option
 from outplay.cli.output import print_json
+from outplay.loading import names_code
 from outplay.peer import opening, terms
 from outplay.peer.session import Session
 
@@ -14,13 +13,9 @@ from outplay.peer.session import Session
 def command(
     game: Annotated[
         str | None,
-        typer.Argument(
-            metavar="[GAME]",
-            help="tictactoe (the default), connect4:columns=9,rows=5, or my_game.py.",
-            show_default=False,
-        ),
+        argument("[GAME]", "tictactoe (the default), connect4:columns=9,rows=5, or my_game.py."),
     ] = None,
-    second: Annotated[bool, typer.Option("--second", help="Let your friend move first.")] = False,
+    second: Annotated[bool, option("--second", "Let your friend move first.")] = False,
     name: remote.Name = None,
     player: remote.Player = None,
     seconds: Seconds = None,
@@ -41,14 +36,8 @@ def command(
     Unless --direct or --relay is given, this contacts the public relays and the directory that
     iroh's makers run. They see addresses, and never the game.
     """
-    options = remote.options_of(
-        *(game, direct, relay, bind, resume, state, wait),
-        name=name,
-        player=player,
-        hints=hints,
-        seed=seed,
-        seconds=seconds,
-    )
+    seating = remote.seating_of(name=name, player=player, hints=hints, seed=seed, seconds=seconds)
+    options = remote.options_of(game, seating, direct, relay, bind, resume, state, wait)
 
     def welcome(session: Session) -> None:
         saved = session.saved
@@ -61,7 +50,7 @@ def command(
         else:
             line = f"To play {title} with you, your friend runs:"
         flags = " --resume" * bool(saved.friend)
-        if terms.is_own(saved.terms):
+        if names_code(saved.terms.game):
             flags += f" --game {saved.terms.game}"
         print(f"{line}\n\n    outplay join {code}{flags}\n", flush=True)
         if not saved.friend:

@@ -3,11 +3,10 @@
 import sys
 from typing import Annotated
 
-import typer
-
 from outplay.cli import remote
-from outplay.cli.options import Json, Plain, Seconds, Seed
+from outplay.cli.options import Json, Plain, Seconds, Seed, argument, option
 from outplay.errors import InvalidInput
+from outplay.files.stdin import read_line
 from outplay.peer import opening
 from outplay.peer.invitation import CutShort, Invitation, read_code
 
@@ -15,15 +14,10 @@ from outplay.peer.invitation import CutShort, Invitation, read_code
 def command(
     code: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[CODE]",
-            help="What `outplay host` printed. Left out, it is asked for.",
-            show_default=False,
-        ),
+        argument("[CODE]", "What `outplay host` printed. Left out, it is asked for."),
     ] = None,
     game: Annotated[
-        str | None,
-        typer.Option("--game", metavar="FILE", help="Your copy of a game that is not built in."),
+        str | None, option("--game FILE", "Your copy of a game that is not built in.")
     ] = None,
     name: remote.Name = None,
     player: remote.Player = None,
@@ -47,14 +41,8 @@ def command(
     words = list(code or ())
     if game is None and len(words) > 1 and words[-1].lower().endswith(".py"):
         game = words.pop()
-    options = remote.options_of(
-        *(game, direct, relay, bind, resume, state, wait),
-        name=name,
-        player=player,
-        hints=hints,
-        seed=seed,
-        seconds=seconds,
-    )
+    seating = remote.seating_of(name=name, player=player, hints=hints, seed=seed, seconds=seconds)
+    options = remote.options_of(game, seating, direct, relay, bind, resume, state, wait)
     invitation = read_code(" ".join(words)) if words else None if resume else _ask()
     if sys.stderr.isatty():
         print("Calling the host…", file=sys.stderr, flush=True)
@@ -67,7 +55,7 @@ def _ask() -> Invitation:
     if sys.stdin and sys.stdin.isatty():
         print("Paste the code, then press Enter:", file=sys.stderr, flush=True)
     text = ""
-    while (line := remote.read_line()) and (line.strip() or not text):
+    while (line := read_line()) is not None and (line.strip() or not text):
         text += line.strip()
         if text.lower().endswith("outplay join"):
             continue

@@ -4,15 +4,12 @@ import shlex
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from outplay.checking.template import write_game
+from outplay.cli.options import argument
 
 
 def command(
-    name: Annotated[
-        str, typer.Argument(metavar="NAME", help="The game's name, such as my_game, or a path.")
-    ],
+    name: Annotated[str, argument("NAME", "The game's name, such as my_game, or a path.")],
 ) -> None:
     """Write a small working game to NAME.py, as a start for your own."""
     path = write_game(Path(name))

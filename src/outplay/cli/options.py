@@ -1,7 +1,7 @@
 """The arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -9,47 +9,34 @@ from outplay.game import Position
 from outplay.loading import load
 from outplay.notation import from_text, replay
 
+
+def option(usage: str, text: str) -> Any:
+    """`usage` is as --help shows it: `--nodes N`."""
+    name, _, value = usage.partition(" ")
+    return typer.Option(name, metavar=value or None, help=text)
+
+
+def argument(usage: str, text: str) -> Any:
+    return typer.Argument(metavar=usage, help=text)
+
+
 Game = Annotated[
-    str,
-    typer.Argument(
-        metavar="GAME", help="A name such as connect4 or connect4:columns=9,rows=5, or my_game.py."
-    ),
+    str, argument("GAME", "A name such as connect4 or connect4:columns=9,rows=5, or my_game.py.")
 ]
-Moves = Annotated[
-    str, typer.Option("--moves", metavar="MOVES", help='Play these first: 4453 or "b2 a1".')
-]
-Start = Annotated[
-    str | None,
-    typer.Option("--position", metavar="TEXT", help="Start from this position, as one line."),
-]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
-Plain = Annotated[bool, typer.Option("--plain", help="Talk line by line, as through a pipe.")]
-Seconds = Annotated[
-    float | None, typer.Option("--seconds", metavar="S", help="Limit each search to this time.")
-]
-Nodes = Annotated[
-    int | None,
-    typer.Option("--nodes", metavar="N", help="Limit each search to this many positions."),
-]
-Seed = Annotated[
-    int | None, typer.Option("--seed", metavar="N", help="Make the computer's choices repeat.")
-]
-Threads = Annotated[int, typer.Option("--threads", metavar="N", help="Threads for each search.")]
-Memory = Annotated[
-    str, typer.Option("--memory", metavar="SIZE", help="The most memory for a search's tables.")
-]
-Scheduler = Annotated[
-    str | None,
-    typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
-]
+Moves = Annotated[str, option("--moves MOVES", 'Play these first: 4453 or "b2 a1".')]
+Start = Annotated[str | None, option("--position TEXT", "Start from this position, as one line.")]
+Json = Annotated[bool, option("--json", "Print JSON, one object a line.")]
+Plain = Annotated[bool, option("--plain", "Talk line by line, as through a pipe.")]
+Seconds = Annotated[float | None, option("--seconds S", "Limit each search to this time.")]
+Nodes = Annotated[int | None, option("--nodes N", "Limit each search to this many positions.")]
+Seed = Annotated[int | None, option("--seed N", "Make the computer's choices repeat.")]
+Threads = Annotated[int, option("--threads N", "Threads for each search.")]
+Memory = Annotated[str, option("--memory SIZE", "The most memory for a search's tables.")]
+Scheduler = Annotated[str | None, option("--scheduler ADDRESS", "Run on this Dask cluster.")]
 Workers = Annotated[
-    int | None,
-    typer.Option("--workers", metavar="N", help="Processes to use. The default is all cores."),
+    int | None, option("--workers N", "Processes to use. The default is all cores.")
 ]
-Out = Annotated[
-    Path | None,
-    typer.Option("--out", metavar="FILE", help="Add results to this file, and resume from it."),
-]
+Out = Annotated[Path | None, option("--out FILE", "Add results to this file, and resume from it.")]
 
 
 def position_of(game: str, position: str | None = None, moves: str = "") -> Position:

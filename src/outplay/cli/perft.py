@@ -3,18 +3,17 @@
 import time
 from typing import Annotated
 
-import typer
-
 from outplay.cli import options
+from outplay.cli.options import argument
 from outplay.cli.output import print_json, progress
 from outplay.engine import perft
-from outplay.limits import whole_number
+from outplay.engine.limits import whole_number
 from outplay.search.primitives import MAX_DEPTH
 
 
 def command(
     game: options.Game,
-    depth: Annotated[int, typer.Argument(metavar="DEPTH", help="The longest lines to count.")],
+    depth: Annotated[int, argument("DEPTH", "The longest lines to count.")],
     moves: options.Moves = "",
     position: options.Start = None,
     as_json: options.Json = False,

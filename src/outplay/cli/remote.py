@@ -2,74 +2,65 @@
 
 import logging
 import shlex
-import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
 from outplay import records
+from outplay.cli.options import option
 from outplay.cli.output import print_json
 from outplay.errors import InvalidInput, OutplayError
 from outplay.game import Move
-from outplay.loading import GameSpec
-from outplay.match import new_match
+from outplay.loading import GameSpec, names_code
+from outplay.match import Match
+from outplay.match.players import HUMAN
 from outplay.peer import scripted, terms
-from outplay.peer.invitation import MAX_TEXT, Address, Route, relay_url
+from outplay.peer.invitation import Address, Route, relay_url
 from outplay.peer.ledger import HOST
 from outplay.peer.messages import PeerError
 from outplay.peer.opening import Options
 from outplay.peer.saved import SIDES
 from outplay.peer.session import Session, Snapshot
-from outplay.players import HUMAN
-from outplay.terminal import State, sit_at
+from outplay.terminal import TableState, sit_at
 from outplay.terminal.table import Listener
 
-
-def _option(name: str, metavar: str | None, text: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=text, show_default=False)
-
-
 Player = Annotated[
-    str | None,
-    _option("--player", "SPEC", "Who plays here: human (the default), a level or an aim."),
+    str | None, option("--player SPEC", "Who plays here: human (the default), a level or an aim.")
 ]
-Name = Annotated[str | None, _option("--name", "NAME", "What your friend sees you as.")]
+Name = Annotated[str | None, option("--name NAME", "What your friend sees you as.")]
 Hints = Annotated[
-    bool, _option("--hints", None, "Agree to hints and the coach. They are on if both sides do.")
+    bool, option("--hints", "Agree to hints and the coach. They are on if both sides do.")
 ]
-Direct = Annotated[
-    bool, _option("--direct", None, "Use no relay and no directory: for a LAN or a VPN.")
-]
-Relay = Annotated[str | None, _option("--relay", "URL", "Use this iroh relay and no other.")]
+Direct = Annotated[bool, option("--direct", "Use no relay and no directory: for a LAN or a VPN.")]
+Relay = Annotated[str | None, option("--relay URL", "Use this iroh relay and no other.")]
 Bind = Annotated[
-    str | None,
-    _option("--bind", "ADDRESS", "Listen only on this IP address, UDP port, or IP:PORT."),
+    str | None, option("--bind ADDRESS", "Listen only on this IP address, UDP port, or IP:PORT.")
 ]
-Resume = Annotated[bool, _option("--resume", None, "Go on with the last game.")]
+Resume = Annotated[bool, option("--resume", "Go on with the last game.")]
 StateFile = Annotated[
-    Path | None, _option("--state", "FILE", "Keep the session in this file, for --resume.")
+    Path | None, option("--state FILE", "Keep the session in this file, for --resume.")
 ]
-Save = Annotated[Path | None, _option("--save", "FILE", "On leaving, write the game's record.")]
-Wait = Annotated[
-    float, typer.Option("--wait", metavar="S", help="Give up on a lost friend after this long.")
-]
+Save = Annotated[Path | None, option("--save FILE", "On leaving, write the game's record.")]
+Wait = Annotated[float, option("--wait S", "Give up on a lost friend after this long.")]
 
 _log = logging.getLogger("outplay")
-_QUESTIONS = {"takeback": "asks to take back a move", "rematch": "asks for a rematch"}
+
+
+def seating_of(**given: Any) -> dict[str, Any]:
+    """Those that were given, as the rest stay as they were on resuming."""
+    return {key: value for key, value in given.items() if value is not None and value is not False}
 
 
 def options_of(
     game: str | None,
+    seating: dict[str, Any],
     direct: bool,
     relay: str | None,
     bind: str | None,
     resume: bool,
     state: Path | None,
     wait: float,
-    **seating: Any,
 ) -> Options:
     if direct and relay is not None:
         raise InvalidInput("--direct uses no relay. Give --direct or --relay, not both.")
@@ -78,20 +69,8 @@ def options_of(
     route = (
         Route("direct") if direct else None if relay is None else Route("relay", relay_url(relay))
     )
-    given = {
-        key: value for key, value in seating.items() if value is not None and value is not False
-    }
     address = None if bind is None else Address.parse(bind)
-    return Options(game, given, route, address, resume, state, wait)
-
-
-def read_line() -> str:
-    """A line of input, unbuffered: the rest is another reader's, and no lock is held at exit."""
-    try:
-        with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as raw:
-            return raw.readline(MAX_TEXT).decode(errors="replace")
-    except (OSError, AttributeError):
-        return ""
+    return Options(game, seating, route, address, resume, state, wait)
 
 
 def play(
@@ -110,7 +89,7 @@ def play(
             if welcome:
                 welcome(session)
             if as_json:
-                for event in scripted.follow(session, read_line):
+                for event in scripted.follow(session):
                     print_json(event)
             elif _await_friend(session):
                 sit_at(RemoteTable(session), plain=plain)
@@ -118,7 +97,7 @@ def play(
     finally:
         if session and session.now.friend:
             _see_off(session, options, as_json, save)
-    if cut_off and not session.now.result:
+    if cut_off and not session.now.sheet.result:
         raise session.fault or PeerError(cut_off)
     if session.fault and not isinstance(session.fault, OutplayError):
         raise session.fault
@@ -144,24 +123,17 @@ def _see_off(session: Session, options: Options, as_json: bool, save: Path | Non
     if as_json:
         print_json(scripted.summary(now))
     words = ["outplay", "host" if saved.side == HOST else "join", "--resume"]
-    if terms.is_own(saved.terms) and options.game:
+    if names_code(saved.terms.game) and options.game:
         words += ["--game"] * (saved.side != HOST) + [options.game]
     command = shlex.join(words + (["--state", str(options.state)] if options.state else []))
-    if not now.result:
+    if not now.sheet.result:
         _log.info("The game is saved. Both of you can go on with it, here with: %s", command)
     elif not now.delivered:
         _log.warning("Your friend may not have the end of the game. To send it: %s", command)
     if save:
-        match = new_match(now.positions[0], auto=False, moves=now.history)
-        match.game = GameSpec(saved.terms.game, saved.terms.parameters)
-        if now.result and now.result.winner is not None and not match.result:
-            match.resign(1 - now.result.winner)
-        names = _by_seat(now, saved.seating.name or SIDES[saved.side].title(), now.friend_name)
+        match = Match(now.sheet, GameSpec(saved.terms.game, saved.terms.parameters))
+        names = now.by_seat(saved.seating.name or SIDES[saved.side].title(), now.friend_name)
         records.save(records.record_of(match, names), save)
-
-
-def _by_seat(now: Snapshot, mine: str, theirs: str) -> tuple[str, str]:
-    return (theirs, mine) if now.seat else (mine, theirs)
 
 
 class RemoteTable:
@@ -170,7 +142,7 @@ class RemoteTable:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._listener: Listener | None = None
-        self._shown: State | None = None
+        self._shown: TableState | None = None
 
     @property
     def engine_help(self) -> bool:
@@ -184,19 +156,14 @@ class RemoteTable:
         saved = self._session.saved
         human = saved.seating.player == HUMAN
         friend = now.friend_name + " (computer)" * bool(now.friend and now.friend.computer)
-        asked = now.request and not now.asking and (human or now.request == "rematch")
-        state = State(
-            now.positions,
-            now.history,
-            now.result,
+        names = now.by_seat("You" if human else f"Computer ({saved.seating.player})", friend)
+        state = TableState(
+            now.series,
             mine=(now.seat,) if human else (),
-            names=_by_seat(now, "You" if human else f"Computer ({saved.seating.player})", friend),
+            names=names,
             title=terms.title(saved.terms),
-            round=now.round,
-            score=now.points,
             status=now.ended or now.status,
-            question=f"{now.friend_name} {_QUESTIONS[now.request or '']}. Agree?" if asked else "",
-            asking=now.asking,
+            seat=now.seat,
             closed=now.ended is not None,
         )
         if self._listener and (message or state != self._shown):

@@ -4,23 +4,23 @@ import sys
 from dataclasses import asdict
 from typing import Annotated, Any
 
-import typer
-
 from outplay import coach, notation, records
-from outplay.cli.options import Json, Memory, Nodes, Seconds, Threads
+from outplay.cli.options import Json, Memory, Nodes, Seconds, Threads, argument, option
 from outplay.cli.output import print_json, print_table, progress
 from outplay.engine import Engine
 from outplay.match import Match
+from outplay.match.words import result_words
+
+_Offer = tuple[coach.MoveValue, ...]
 
 
 def command(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A saved game, or - for stdin.")],
+    file: Annotated[str, argument("FILE", "A saved game, or - for stdin.")],
     game: Annotated[
-        str | None,
-        typer.Option("--game", metavar="GAME", help="The game, if it is a file of your own."),
+        str | None, option("--game GAME", "The game, if it is a file of your own.")
     ] = None,
     number: Annotated[
-        int | None, typer.Option("--number", metavar="N", help="Which of the file's games, from 1.")
+        int | None, option("--number N", "Which of the file's games, from 1.")
     ] = None,
     seconds: Seconds = None,
     nodes: Nodes = None,
@@ -42,7 +42,7 @@ def command(
         review = coach.review(
             match.start, match.history, engine, seconds=seconds, nodes=nodes, progress=bar.update
         )
-        offer: tuple[coach.MoveValue, ...] = ()
+        offer: _Offer = ()
         if match.result is None:
             offer = coach.move_values(match.position, engine, seconds=seconds, nodes=nodes)
     sides = notation.view_of(match.start).players
@@ -59,9 +59,7 @@ def _value(value: coach.MoveValue) -> dict[str, Any]:
     return {**fields, "words": value.words}
 
 
-def _fields(
-    match: Match, names: list[str], review: coach.Review, offer: tuple[coach.MoveValue, ...]
-) -> dict[str, Any]:
+def _fields(match: Match, names: list[str], review: coach.Review, offer: _Offer) -> dict[str, Any]:
     return {
         "game": str(match.game),
         "players": names,
@@ -82,33 +80,19 @@ def _fields(
     }
 
 
-def _print(
-    match: Match, names: list[str], review: coach.Review, offer: tuple[coach.MoveValue, ...]
-) -> None:
+def _print(match: Match, names: list[str], review: coach.Review, offer: _Offer) -> None:
     print(f"{match.game}: {names[0]} against {names[1]}\n")
     if review.steps:
-        print_table(
-            (
-                (
-                    f"{step.number}.",
-                    names[step.player],
-                    step.played.text,
-                    step.played.words,
-                    "?" * bool(step.verdict),
-                )
-                for step in review.steps
-            ),
-            align=">",
+        rows = (
+            (f"{s.number}.", names[s.player], s.played.text, s.played.words, "?" * bool(s.verdict))
+            for s in review.steps
         )
+        print_table(rows, align=">")
         print()
         for step in review.mistakes:
             print(f"Move {step.number}, {names[step.player]}: {step.words}")
         print("" if review.mistakes else "No mistake was found.\n")
     if (result := match.result) is None:
         print(f"{names[match.turn or 0]} is to move. Best is {offer[0].text}: {offer[0].words}.")
-        return
-    end = "Draw" if result.winner is None else f"{names[result.winner]} wins"
-    if result.reason != "rules":
-        print(f"{end} ({result.reason}).")
     else:
-        print(f"{end} by {abs(result.margin)}." if abs(result.margin) > 1 else f"{end}.")
+        print(result_words(result, names))

@@ -5,25 +5,24 @@ from typing import Annotated
 
 import typer
 
+from outplay.cli.options import argument, option
 from outplay.web.addresses import Site
 from outplay.web.server import serve
 
 
 def command(
     games: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[GAME_FILE]...", help="Games of your own, to offer as well."),
+        list[str] | None, argument("[GAME_FILE]...", "Games of your own, to offer as well.")
     ] = None,
     host: Annotated[
-        str, typer.Option(help="The address to listen on. 0.0.0.0 lets other devices in.")
+        str, option("--host", "The address to listen on. 0.0.0.0 lets other devices in.")
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free port.")] = 8000,
     db: Annotated[
-        Path | None,
-        typer.Option(help="Where matches are kept. By default, in your data directory."),
+        Path | None, option("--db", "Where matches are kept. By default, in your data directory.")
     ] = None,
     url: Annotated[
-        str | None, typer.Option(help="The server's address behind a proxy or a port mapping.")
+        str | None, option("--url", "The server's address behind a proxy or a port mapping.")
     ] = None,
 ) -> None:
     """Play in a browser."""

@@ -7,21 +7,21 @@ from typing import Annotated, Any
 
 import typer
 
-from outplay import notation, rules
+from outplay import notation
 from outplay.cli import options
+from outplay.cli.options import option
 from outplay.cli.output import print_json, progress, work_of
-from outplay.coach import outcome_words
+from outplay.coach.values import outcome_words
 from outplay.engine import Engine
+from outplay.engine.limits import Limits
 from outplay.errors import InvalidInput, Unsolved, printable
-from outplay.game import Position
-from outplay.limits import Limits
+from outplay.game import Position, rules
 from outplay.loading import GameSpec
+from outplay.match.scoresheet import result_by_the_rules
+from outplay.match.words import result_words
 from outplay.results import Solution
 
-File = Annotated[
-    Path | None,
-    typer.Option("--file", metavar="FILE", help="Solve a position from each line; - is stdin."),
-]
+File = Annotated[Path | None, option("--file FILE", "Solve a position from each line; - is stdin.")]
 
 
 def command(
@@ -72,7 +72,7 @@ def command(
 
 def _solve_file(game: GameSpec, file: Path, as_json: bool, settings: dict[str, Any]) -> None:
     from outplay.arena.solving import solve_all
-    from outplay.problems import load_problems, read_problem
+    from outplay.records.problems import load_problems, read_problem
 
     with progress("Reading"):
         problems = load_problems(game.start(), file)
@@ -114,9 +114,8 @@ def _sentence(position: Position, solution: Solution | None) -> str:
         return "Not solved."
     names, mover = notation.view_of(position).players, rules.turn_of(position)
     if solution.move is None:
-        winner = printable(names[mover if solution.margin > 0 else 1 - mover])
-        by = f" by {abs(solution.margin)}" if abs(solution.margin) > 1 else ""
-        return "The game is over: " + (f"{winner} has won{by}." if solution.margin else "a draw.")
+        result = result_by_the_rules(-solution.margin if mover else solution.margin)
+        return f"The game is over. {result_words(result, [*map(printable, names)])}"
     words = outcome_words(solution.outcome, solution.margin, solution.plies)
     move = printable(notation.move_text(position, solution.move))
     return f"{printable(names[mover])}, to move, {words}. Best move: {move}"

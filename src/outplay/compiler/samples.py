@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from outplay import rules
 from outplay.errors import GameError
-from outplay.game import Move, Position
+from outplay.game import Move, Position, rules
+from outplay.game.playouts import playout
 
 _PLAYOUTS, _PLIES = 4, 50
 _MOST_CALLS = 400_000
@@ -45,18 +45,16 @@ class Samples:
             self.positions += [rules.after(parent, move) for move in moves]
 
     def _explore(self, start: Position) -> None:
-        chance = random.Random(0)
+        rng = random.Random(0)
         self.positions.append(start)
         with _count() as calls:
             for _ in range(_PLAYOUTS):
-                position = start
                 with suppress(GameError):
-                    for _ in range(_PLIES):
-                        if calls[0] > _MOST_CALLS or not (moves := rules.legal_moves(position)):
-                            break
-                        self.moves |= dict.fromkeys(moves)
-                        position = rules.after(position, chance.choice(moves))
-                        self.positions.append(position)
+                    for ply in playout(start, rng, _PLIES):
+                        self.moves |= dict.fromkeys(ply.choices)
+                        self.positions.append(ply.position)
+                        if calls[0] > _MOST_CALLS:
+                            return
 
 
 def _own_start(game: Any) -> Position | None:

@@ -8,13 +8,13 @@ and neither side is the other's referee.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from contextlib import suppress
+from typing import Any, NamedTuple
 
-from outplay import notation, rules
-from outplay.errors import IllegalMove, InvalidInput, printable
+from outplay.errors import GameOver, IllegalMove, InvalidInput, OutOfTurn
 from outplay.game import Position
-from outplay.match import Match, new_match
+from outplay.match.scoresheet import Scoresheet
+from outplay.match.series import Series
 from outplay.peer.messages import Action, Answer, Play, Refused, Rematch, Resign, Takeback
 
 HOST, GUEST = 0, 1
@@ -22,110 +22,45 @@ MAX_ACTIONS = 50_000
 """The most that one side may do in a session."""
 
 
-@dataclass(frozen=True)
-class Request:
-    """A take-back or a rematch that waits for consent."""
+_REASONS: dict[type, str] = {
+    GameOver: "game-over",
+    OutOfTurn: "out-of-turn",
+    IllegalMove: "illegal-move",
+}
 
-    side: int
-    action: Takeback | Rematch
+
+class Agreed(NamedTuple):
+    series: Series
+    asked: int = 0
+    """The number of the action that made the series' open request."""
 
 
-class Sitting:
-    """A run of games between the host and the guest."""
-
-    def __init__(self, start: Position, host_seat: int) -> None:
-        self.match: Match = new_match(start, auto=False)
-        self.round = 1
-        self.request: Request | None = None
-        self._host_seat = host_seat
-        self._earlier = (0.0, 0.0)
-
-    def seat(self, side: int) -> int:
-        return (self._host_seat + side + self.round - 1) % 2
-
-    def points(self, side: int) -> float:
-        """One for each game won and a half for each drawn, this one included."""
-        result = self.match.result
-        if result is None:
-            return self._earlier[side]
-        won = 0.5 if result.winner is None else result.winner == self.seat(side)
-        return self._earlier[side] + won
-
-    def apply(self, side: int, action: Action) -> None:
-        """Carry out an action, or raise `Refused` and change nothing."""
-        if action.round != self.round:
-            raise Refused("out-of-order", f"This is game {self.round}, not {action.round}.")
+def _applied(agreed: Agreed, seat: int, action: Action) -> Agreed:
+    """After an action of that seat, or `Refused`. What is checked here is only the wire's own."""
+    series, plies = agreed.series, len(agreed.series.sheet.history)
+    if action.round != series.round:
+        raise Refused("out-of-order", f"This is game {series.round}, not {action.round}.")
+    try:
         match action:
+            case Play(ply=ply) if ply <= plies:
+                raise Refused("repeated", f"Move {ply} has been played already.")
+            case Play(ply=ply) if ply > plies + 1 and not series.sheet.result:
+                raise Refused("out-of-order", f"Move {plies + 1} is next, not {ply}.")
             case Play():
-                self._play(side, action)
+                return Agreed(series.play(action.move, seat))
             case Resign():
-                self._require_game_on()
-                self.match.resign(self.seat(side))
-                self.request = None
-            case Takeback() | Rematch():
-                self._ask(side, action)
-            case Answer():
-                self._answer(side, action)
-
-    def _require_game_on(self) -> None:
-        if self.match.result:
-            raise Refused("game-over", "The game is over.")
-
-    def _play(self, side: int, action: Play) -> None:
-        due = len(self.match.history) + 1
-        if action.ply < due:
-            raise Refused("repeated", f"Move {action.ply} has been played already.")
-        self._require_game_on()
-        if action.ply > due:
-            raise Refused("out-of-order", f"Move {due} is next, not {action.ply}.")
-        if self.match.turn != self.seat(side):
-            raise Refused("out-of-turn", "It is the other player's turn.")
-        try:
-            move = notation.read_move(self.match.position, action.move)
-        except IllegalMove:
-            shown = printable(repr(action.move))
-            raise Refused("illegal-move", f"{shown} is not legal as move {due}.") from None
-        self.match.play(move, self.seat(side))
-        self.request = None
-
-    def _ask(self, side: int, action: Takeback | Rematch) -> None:
-        if self.request and self.request.side == side:
-            raise Refused("bad-request", "The last request still waits for an answer.")
-        if isinstance(action, Takeback):
-            self._check_takeback(side, action)
-        elif not self.match.result:
-            raise Refused("bad-request", "The game is still on. Finish it, or resign.")
-        elif self.request and isinstance(self.request.action, Rematch):
-            self._next_round()
-            return
-        if self.request:
-            raise Refused("bad-request", "Answer the other player's request first.")
-        self.request = Request(side, action)
-
-    def _check_takeback(self, side: int, action: Takeback) -> None:
-        match = self.match
-        if match.result and match.result.reason == "resignation":
-            raise Refused("game-over", "A resignation cannot be taken back.")
-        if action.ply != len(match.history):
-            raise Refused("out-of-order", f"Move {action.ply} is not the last one.")
-        if self.seat(side) not in map(rules.turn_of, match.positions[:-1]):
-            raise Refused("bad-request", "There is no move to take back.")
-
-    def _answer(self, side: int, action: Answer) -> None:
-        request = self.request
-        if request is None or request.side == side or request.action.number != action.to:
-            raise Refused("bad-request", "No request waits for an answer.")
-        self.request = None
-        if action.yes and isinstance(request.action, Takeback):
-            self.match.undo(self.seat(request.side))
-        elif action.yes:
-            self._next_round()
-
-    def _next_round(self) -> None:
-        self._earlier = (self.points(HOST), self.points(GUEST))
-        self.match = new_match(self.match.start, auto=False, engine=self.match.engine)
-        self.round += 1
-        self.request = None
+                return Agreed(series.resign([seat]))
+            case Takeback(ply=ply) if ply != plies:
+                raise Refused("out-of-order", f"Move {ply} is not the last one.")
+            case Takeback():
+                return Agreed(series.undo([seat]), action.number)
+            case Rematch():
+                return Agreed(series.rematch(seat), action.number)
+            case Answer() if action.to == agreed.asked and series.request_of(1 - seat):
+                return Agreed(series.answer(seat, action.yes))
+    except InvalidInput as error:
+        raise Refused(_REASONS.get(type(error), "bad-request"), str(error)) from None
+    raise Refused("bad-request", "No request waits for your answer.")
 
 
 class Ledger:
@@ -139,21 +74,32 @@ class Ledger:
         mine: Iterable[Action] = (),
         theirs: Iterable[Action] = (),
     ) -> None:
-        self._start, self._host_seat, self.side = start, host_seat, side
+        self._first = Agreed(Series(Scoresheet.of(start), consent=True))
+        self.side, self._first_seat = side, (host_seat + side) % 2
         self.mine, self.theirs = list(mine), list(theirs)
-        self.sitting = self._replay(self.mine, self.theirs)
+        self.agreed = self._replay(self.mine, self.theirs)
+
+    @property
+    def seat(self) -> int:
+        """This side's, in this round."""
+        return self._seat(self.agreed, self.side)
 
     def act(self, kind: type[Action], **fields: Any) -> Action:
         """Do something on this side. If it is not allowed, nothing changes."""
         if len(self.mine) >= MAX_ACTIONS:
             raise InvalidInput("This session is full. Host a new one.")
-        action = kind(len(self.mine) + 1, len(self.theirs), self.sitting.round, **fields)
+        action = kind(len(self.mine) + 1, len(self.theirs), self.agreed.series.round, **fields)
         try:
-            self.sitting.apply(self.side, action)
+            self.agreed = self._after(self.agreed, self.side, action)
         except Refused as refusal:
             raise InvalidInput(refusal.detail) from None
         self.mine.append(action)
         return action
+
+    def retract(self) -> None:
+        """Drop this side's last action, which the other has refused and so never saved."""
+        self.mine.pop()
+        self.agreed = self._replay(self.mine, self.theirs)
 
     def receive(self, action: Action, confirmed: int = 0) -> None:
         """Take the other side's action, or raise `Refused` and change nothing.
@@ -171,23 +117,27 @@ class Ledger:
         if not least <= action.seen <= len(self.mine):
             raise Refused("out-of-order", f'"seen" cannot be {action.seen} here.')
         if action.seen == len(self.mine):
-            self.sitting.apply(1 - self.side, action)
+            self.agreed = self._after(self.agreed, 1 - self.side, action)
         else:
             # It crossed some of ours, so it is judged by what its author could know.
-            self._replay(self.mine[: action.seen], self.theirs).apply(1 - self.side, action)
-            self.sitting = self._replay(self.mine, [*self.theirs, action])
+            self._after(self._replay(self.mine[: action.seen], self.theirs), 1 - self.side, action)
+            self.agreed = self._replay(self.mine, [*self.theirs, action])
         self.theirs.append(action)
 
-    def _replay(self, mine: list[Action], theirs: list[Action]) -> Sitting:
+    def _seat(self, agreed: Agreed, side: int) -> int:
+        return agreed.series.seated((0, 1))[self._first_seat ^ (side != self.side)]
+
+    def _after(self, agreed: Agreed, side: int, action: Action) -> Agreed:
+        return _applied(agreed, self._seat(agreed, side), action)
+
+    def _replay(self, mine: list[Action], theirs: list[Action]) -> Agreed:
         actions = [(self.side, action) for action in mine]
         actions += [(1 - self.side, action) for action in theirs]
-        sitting = Sitting(self._start, self._host_seat)
+        agreed = self._first
         for side, action in sorted(actions, key=lambda entry: _order(*entry)):
-            try:
-                sitting.apply(side, action)
-            except Refused:
-                continue
-        return sitting
+            with suppress(Refused):
+                agreed = self._after(agreed, side, action)
+        return agreed
 
 
 def _order(side: int, action: Action) -> tuple[int, bool, int]:

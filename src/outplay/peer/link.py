@@ -5,16 +5,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from outplay.peer import messages
-from outplay.peer.messages import (
-    MAX_LINE,
-    Ack,
-    Action,
-    Bye,
-    Message,
-    PeerError,
-    Refusal,
-    Refused,
-)
+from outplay.peer.messages import MAX_LINE, Ack, Action, Bye, Message, PeerError, Refusal, Refused
 from outplay.peer.session import Session, Snapshot
 from outplay.peer.transport import LinkLost, Stream
 
@@ -122,7 +113,12 @@ async def converse(link: Link, session: Session, sent: int, leaving: asyncio.Eve
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-    next(task for task in tasks if task in done).result()
+    try:
+        next(task for task in tasks if task in done).result()
+    except TurnedAway as error:
+        if str(error).endswith("(game-over)"):
+            session.turned_away()
+        raise
 
 
 def _report(link: Link, session: Session) -> None:

@@ -5,14 +5,15 @@ import dataclasses
 import logging
 import secrets
 from collections.abc import Coroutine, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from outplay.errors import InvalidInput, OutplayError
 from outplay.game import Position
-from outplay.loading import GameSpec
+from outplay.loading import GameSpec, names_code
+from outplay.match.players import HUMAN
 from outplay.peer import calls, link, terms, transport
 from outplay.peer.computer import Computer
 from outplay.peer.invitation import Address, Invitation, Route
@@ -22,7 +23,6 @@ from outplay.peer.network import Network, guest_sockets, host_sockets
 from outplay.peer.saved import SIDES, Saved, Seating, SessionFile
 from outplay.peer.session import Session
 from outplay.peer.transport import Endpoint
-from outplay.players import HUMAN
 
 WAIT_SECONDS = 600.0
 DELIVERY_SECONDS = 45.0
@@ -55,12 +55,12 @@ def host(options: Options, seat: int = 0) -> Iterator[Session]:
     transport.require()
     with ExitStack() as stack:
         if options.resume:
-            file = stack.enter_context(_held(SessionFile.existing(HOST, options.state)))
+            file = stack.enter_context(closing(SessionFile.existing(HOST, options.state)))
             saved, start = _reopen(file, HOST, options)
         else:
             seating = options.seat()
             agreed, start = terms.propose(options.game or "tictactoe", seat)
-            file = stack.enter_context(_held(SessionFile.new(HOST, options.state)))
+            file = stack.enter_context(closing(SessionFile.new(HOST, options.state)))
             route = options.route or Route("public")
             draft = Invitation(bytes(32), secrets.token_bytes(16), route, ())
             saved = Saved(HOST, secrets.token_bytes(32), draft, route, (), agreed, seating)
@@ -91,7 +91,7 @@ def join(invitation: Invitation | None, options: Options) -> Iterator[Session]:
         else:
             seating, key = options.seat(), secrets.token_bytes(32)
             route = options.route or invitation.route
-            file = stack.enter_context(_held(SessionFile.new(GUEST, options.state)))
+            file = stack.enter_context(closing(SessionFile.new(GUEST, options.state)))
             network = stack.enter_context(Network())
             endpoint = network.open(key, route, guest_sockets(invitation, route, options.bind))
             line, offer = call = network.call(calls.knock(endpoint, invitation))
@@ -122,7 +122,7 @@ def _rejoin(
         return invitation is None or invitation.key == saved.invitation.key
 
     found = SessionFile.existing(GUEST, options.state, is_ours if invitation else None)
-    saved, start = _reopen(stack.enter_context(_held(found)), GUEST, options)
+    saved, start = _reopen(stack.enter_context(closing(found)), GUEST, options)
     if not is_ours(saved):
         raise InvalidInput("The saved game is not the one that this code invites to.")
     if invitation:
@@ -139,7 +139,7 @@ def _reopen(file: SessionFile, side: int, options: Options) -> tuple[Saved, Posi
         raise InvalidInput(f"This is the {SIDES[saved.side]}'s game. Use `outplay {command}`.")
     saved.seating, saved.route = options.seat(saved.seating), options.route or saved.route
     game = options.game
-    if game is None and terms.is_own(saved.terms):
+    if game is None and names_code(saved.terms.game):
         way = terms.title(saved.terms) if side == HOST else f"--game {terms.title(saved.terms)}"
         raise InvalidInput(f"A saved game may not load code, so name its rules again: {way}")
     try:
@@ -160,14 +160,6 @@ def _invite(network: Network, endpoint: Endpoint, saved: Saved) -> Invitation:
     addresses = tuple(place for place in addresses if not place.ip.is_loopback) or addresses
     route = Route(route.mode, saved.route.relay or route.relay)
     return Invitation(endpoint.key, saved.invitation.secret, route, addresses)
-
-
-@contextmanager
-def _held(file: SessionFile) -> Iterator[SessionFile]:
-    try:
-        yield file
-    finally:
-        file.release()
 
 
 @contextmanager
@@ -195,7 +187,7 @@ def _running(
 def _see_delivered(session: Session, seconds: float) -> None:
     """Stay a moment, so that the friend has our last action and hears that we have theirs."""
     now = session.wait(lambda now: now.connected and now.delivered, FAREWELL_SECONDS)
-    if now.result and not now.delivered and not now.ended:
+    if now.sheet.result and not now.delivered and not now.ended:
         _log.info("Waiting up to %g s for the end of the game to reach your friend…", seconds)
         session.wait(lambda now: now.delivered, seconds)
 

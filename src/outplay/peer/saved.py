@@ -15,12 +15,14 @@ from typing import Any
 
 import platformdirs
 
+from outplay.engine.limits import check_seconds
 from outplay.errors import InvalidInput, printable
+from outplay.files.writing import write_whole
+from outplay.match.players import HUMAN, read_level
 from outplay.peer import messages
 from outplay.peer.invitation import MODES, Address, Invitation, Route, read_code, relay_url
 from outplay.peer.ledger import GUEST, HOST
 from outplay.peer.messages import Action, PeerError, Person, Terms
-from outplay.players import HUMAN, read_player
 
 FORMAT = "outplay-peer"
 VERSION = 1
@@ -39,9 +41,8 @@ class Seating:
     seconds: float | None = None
 
     def checked(self) -> "Seating":
-        if self.seconds is not None and not 0 < self.seconds < float("inf"):
-            raise InvalidInput(f"seconds must be more than 0, not {self.seconds!r}.")
-        name, player = messages.clean_name(self.name), str(read_player(self.player))
+        check_seconds(self.seconds)
+        name, player = messages.clean_name(self.name), str(read_level(self.player))
         return dataclasses.replace(self, name=name, player=player)
 
     @property
@@ -166,7 +167,7 @@ class SessionFile:
     def new(side: int, path: Path | None) -> "SessionFile":
         file = SessionFile(path or default_folder() / f"{SIDES[side]}-{secrets.token_hex(6)}.json")
         if file.path.exists():
-            file.release()
+            file.close()
             raise InvalidInput(f"{file._shown} exists. Add --resume, or name another file.")
         return file
 
@@ -194,21 +195,15 @@ class SessionFile:
 
     def write(self, saved: Saved) -> None:
         """On the disk when this returns. A failure or a kill leaves the old content whole."""
-        draft = self.path.with_name(f"{self.path.name}.draft")
         try:
-            draft.unlink(missing_ok=True)
-            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-                file.write(to_text(saved).encode())
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(self.path)
+            write_whole(self.path, to_text(saved).encode(), mode=0o600)
         except OSError as error:
             raise PeerError(f"Cannot save the game in {self._shown}: {error.strerror}.") from None
 
     def discard(self) -> None:
         self.path.unlink(missing_ok=True)
 
-    def release(self) -> None:
+    def close(self) -> None:
         self._lock.release()
 
 

@@ -1,24 +1,27 @@
 """One game for a program to follow: events out as JSON objects, and words in, one a line."""
 
 import queue
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
-from outplay import notation, rules
+from outplay import notation
 from outplay.errors import InvalidInput, OutplayError
+from outplay.files.stdin import read_line_later
+from outplay.game import rules
+from outplay.match.players import HUMAN
+from outplay.match.scoresheet import moves_in_common
+from outplay.match.words import request_words
 from outplay.peer import terms
 from outplay.peer.session import Session, Snapshot
-from outplay.players import HUMAN
 
 Event = dict[str, Any]
 
 
-def follow(session: Session, read_line: Callable[[], str]) -> Iterator[Event]:
+def follow(session: Session) -> Iterator[Event]:
     """What happens until the game is over or the session ends.
 
     A human's seat takes a line whenever it has to move or answer, and only then, so a script can
-    be written ahead. `read_line` gives "" at the end of the input.
+    be written ahead.
     """
     inbox: queue.SimpleQueue[tuple[Snapshot, str] | str] = queue.SimpleQueue()
 
@@ -42,13 +45,13 @@ def follow(session: Session, read_line: Callable[[], str]) -> Iterator[Event]:
                     shown = now
                 if message:
                     yield {"event": "notice", "text": message}
-                if now.ended or now.result:
+                if now.ended or now.sheet.result:
                     return
             if not (human and shown and inbox.empty() and _needs_a_word(shown)):
                 continue
             if line is None:
                 if not reading:
-                    threading.Thread(target=lambda: inbox.put(read_line()), daemon=True).start()
+                    read_line_later(lambda typed: inbox.put("" if typed is None else typed + "\n"))
                 reading = True
                 continue
             if not line:
@@ -66,7 +69,7 @@ def follow(session: Session, read_line: Callable[[], str]) -> Iterator[Event]:
 
 
 def _needs_a_word(now: Snapshot) -> bool:
-    return not now.asking and (now.my_turn or now.request is not None)
+    return not now.asking and (now.my_turn or now.asked is not None)
 
 
 def _obey(session: Session, line: str) -> None:
@@ -89,32 +92,30 @@ def _changes(session: Session, before: Snapshot | None, now: Snapshot) -> Iterat
             "game": terms.title(session.saved.terms),
             "seat": now.seat,
             "friend": now.friend.name,
-            "history": notation.line_texts(now.positions[0], now.history),
+            "history": notation.line_texts(now.sheet.positions[0], now.sheet.history),
         }
     if now.connected != (before is not None and before.connected) and not now.ended:
         yield {"event": "connected" if now.connected else "disconnected"}
-    if before is None:
-        kept = len(now.history)
-    else:
-        pairs = zip(before.history, now.history, strict=False)
-        differing = (ply for ply, (old, new) in enumerate(pairs) if old != new)
-        kept = next(differing, min(len(before.history), len(now.history)))
-        if kept < len(before.history):
-            yield {"event": "undone", "ply": kept}
-    for ply in range(kept, len(now.history)):
-        text = notation.move_text(now.positions[ply], now.history[ply])
-        seat = rules.turn_of(now.positions[ply])
+    sheet, old = now.sheet, (before or now).sheet
+    kept = moves_in_common(old.history, sheet.history)
+    if kept < len(old.history):
+        yield {"event": "undone", "ply": kept}
+    for ply in range(kept, len(now.sheet.history)):
+        text = notation.move_text(now.sheet.positions[ply], now.sheet.history[ply])
+        seat = rules.turn_of(now.sheet.positions[ply])
         yield {"event": "move", "ply": ply + 1, "seat": seat, "move": text}
-    if now.request and not now.asking and not (before and before.request and not before.asking):
-        yield {"event": "request", "for": now.request}
+    if (asked := now.asked) and not (before and before.asked):
+        kind = "takeback" if asked.kind == "undo" else asked.kind
+        text = request_words(asked, now.by_seat("", now.friend_name))
+        yield {"event": "request", "for": kind, "text": text}
 
 
 def summary(now: Snapshot) -> Event:
     """The last line. `result` is the first player's margin, or None if the game is still on."""
     return {
         "event": "end",
-        "moves": notation.line_texts(now.positions[0], now.history),
-        "result": now.result and now.result.margin,
-        "reason": now.result and now.result.reason,
+        "moves": notation.line_texts(now.sheet.positions[0], now.sheet.history),
+        "result": now.sheet.result and now.sheet.result.margin,
+        "reason": now.sheet.result and now.sheet.result.reason,
         "delivered": now.delivered,
     }

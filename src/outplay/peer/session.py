@@ -8,14 +8,15 @@ import dataclasses
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
-from outplay import notation, rules
-from outplay.errors import GameOver, InvalidInput, OutOfTurn
-from outplay.game import Move, Position
-from outplay.match import Result
+from outplay import notation
+from outplay.errors import OutOfTurn
+from outplay.game import Move, Position, rules
+from outplay.match.scoresheet import Scoresheet
+from outplay.match.series import Request, Series
+from outplay.match.words import refusal_words
 from outplay.peer import messages
-from outplay.peer.fingerprint import plain_move
 from outplay.peer.ledger import Ledger
 from outplay.peer.messages import (
     Action,
@@ -35,23 +36,15 @@ from outplay.peer.saved import SIDES, Saved, SessionFile
 class Snapshot:
     """A session at one moment."""
 
-    positions: tuple[Position, ...]
-    history: tuple[Move, ...]
-    result: Result | None
-    round: int
+    series: Series
     seat: int
     """This side's, in this round."""
-    points: tuple[float, float]
-    """By seat."""
     friend: Person | None
     """None until the two have sat down together."""
     friend_name: str
     """The name that the friend gave, or else Host or Guest."""
     hints: bool
     """Both sides agree to the engine's help."""
-    request: Literal["takeback", "rematch"] | None
-    asking: bool
-    """The request is this side's."""
     delivered: bool
     """The friend has saved all that this side did."""
     connected: bool = False
@@ -60,8 +53,24 @@ class Snapshot:
     """Why nothing more can happen, once that is so."""
 
     @property
+    def sheet(self) -> Scoresheet:
+        return self.series.sheet
+
+    @property
     def my_turn(self) -> bool:
-        return not self.result and rules.turn_of(self.positions[-1]) == self.seat
+        return self.sheet.turn == self.seat
+
+    @property
+    def asking(self) -> Request | None:
+        return self.series.request_of(self.seat)
+
+    @property
+    def asked(self) -> Request | None:
+        """The friend's request, if one waits for this side."""
+        return self.series.request_of(1 - self.seat)
+
+    def by_seat(self, mine: str, theirs: str) -> tuple[str, str]:
+        return (theirs, mine) if self.seat else (mine, theirs)
 
 
 Watcher = Callable[[Snapshot, str], None]
@@ -98,22 +107,20 @@ class Session:
         """Make this side's move. With `at`, it is dropped if the board has changed since then."""
         with self._lock:
             now = self.now
-            if at and (at.round, at.history, at.result) != (now.round, now.history, now.result):
+            if at and (at.series.round, at.sheet) != (now.series.round, now.sheet):
                 return
-            if now.result:
-                raise GameOver("The game is over, so no move can be played.")
-            if not now.my_turn:
+            if now.sheet.mover() != now.seat:
                 raise OutOfTurn("It is your friend's turn.")
-            legal = plain_move(notation.read_move(now.positions[-1], move))
-            self._act(Play, ply=len(now.history) + 1, move=legal)
+            legal = rules.plain_move(notation.read_move(now.sheet.position, move))
+            self._act(Play, ply=len(now.sheet.history) + 1, move=legal)
 
     def resign(self) -> None:
         self._act(Resign)
 
     def take_back(self) -> None:
-        """Ask to go back to before this side's last move."""
+        """Ask to take back this side's last move, or its resignation."""
         with self._lock:
-            self._act(Takeback, ply=len(self.now.history))
+            self._act(Takeback, ply=len(self.now.sheet.history))
 
     def rematch(self) -> None:
         """Ask for another game with the seats swapped, or agree to one."""
@@ -121,10 +128,7 @@ class Session:
 
     def answer(self, yes: bool) -> None:
         with self._lock:
-            request = self._ledger.sitting.request
-            if request is None or self.now.asking:
-                raise InvalidInput("No request waits for an answer.")
-            self._act(Answer, to=request.action.number, yes=yes)
+            self._act(Answer, to=self._ledger.agreed.asked, yes=yes)
 
     def _act(self, kind: type[Action], **fields: Any) -> None:
         with self._lock:
@@ -163,14 +167,26 @@ class Session:
         """Take the friend's action, or raise `Refused` and change nothing."""
         with self._lock:
             self._require_open()
-            asked = self.now.asking
+            old = self.now
             self._ledger.receive(action, self.saved.confirmed)
             self.saved.confirmed = action.seen
-            words = ""
-            if asked and not self._snapshot().asking and not isinstance(action, Resign | Takeback):
-                agreed = action.yes if isinstance(action, Answer) else isinstance(action, Rematch)
-                words = f"{self.now.friend_name} {'agreed' if agreed else 'declined'}."
-            self._commit(words)
+            news, new = "", self._snapshot()
+            if old.asking and not new.asking:
+                # A move that crossed the request passes it over just as a later one does.
+                if new.series.declined or isinstance(action, Play):
+                    news = refusal_words(old.asking, old.by_seat("", old.friend_name))
+                elif isinstance(action, Answer) or new.series.round > old.series.round:
+                    news = f"{old.friend_name} agreed."
+            self._commit(news)
+
+    def turned_away(self) -> None:
+        """The first release refuses to take back a resignation, and would at every resuming."""
+        with self._lock:
+            now = self.now
+            unconfirmed = self._ledger.mine[self.saved.confirmed :]
+            if now.sheet.forfeit and unconfirmed and isinstance(unconfirmed[-1], Takeback):
+                self._ledger.retract()
+                self._commit()
 
     def confirm(self, seen: int) -> None:
         with self._lock:
@@ -219,21 +235,12 @@ class Session:
         self._lock.notify_all()
 
     def _snapshot(self) -> Snapshot:
-        saved, sitting = self.saved, self._ledger.sitting
-        seat, request = sitting.seat(saved.side), sitting.request
-        points = sitting.points(saved.side), sitting.points(1 - saved.side)
-        takeback = request is not None and isinstance(request.action, Takeback)
+        saved = self.saved
         return Snapshot(
-            sitting.match.positions,
-            sitting.match.history,
-            sitting.match.result,
-            sitting.round,
-            seat,
-            (points[seat], points[1 - seat]),
+            self._ledger.agreed.series,
+            self._ledger.seat,
             saved.friend,
             (saved.friend and saved.friend.name) or SIDES[1 - saved.side].title(),
             hints=saved.seating.hints and saved.friend is not None and saved.friend.hints,
-            request="takeback" if takeback else "rematch" if request else None,
-            asking=request is not None and request.side == saved.side,
             delivered=saved.confirmed == len(self._ledger.mine),
         )

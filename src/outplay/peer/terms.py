@@ -5,9 +5,8 @@ import re
 from outplay import loading
 from outplay.errors import InvalidInput, OutplayError, UnknownGame, printable
 from outplay.game import Position
-from outplay.games import BUILT_IN
-from outplay.loading import GameSpec
-from outplay.peer.fingerprint import fingerprint
+from outplay.game.fingerprint import fingerprint
+from outplay.loading import GameSpec, names_code
 from outplay.peer.messages import Offer, Person, Refused, Terms, decode, encode
 
 
@@ -29,13 +28,7 @@ def propose(game: str, host_seat: int) -> tuple[Terms, Position]:
 
 def _public_name(name: str) -> str:
     """The friend is told a file's name, and not the folder that it is in."""
-    joined = re.sub("[-_ ]", "", name.lower())
-    return joined if joined in BUILT_IN else re.split(r"[/\\]", name)[-1]
-
-
-def is_own(terms: Terms) -> bool:
-    """Whether the game is a file or a module, which only the local user may name."""
-    return ":" in terms.game or terms.game.lower().endswith(".py")
+    return loading.built_in_name(name) or re.split(r"[/\\]", name)[-1]
 
 
 def title(terms: Terms) -> str:
@@ -64,8 +57,10 @@ def meet(terms: Terms, game: str | None) -> Position:
         start = loading.start_of(maker, terms.game, terms.parameters)
     except OutplayError as error:
         raise Refused("other-rules", f"Cannot set up {title(terms)}: {error}") from None
-    if fingerprint(own.name if own else "", maker, start) != terms.rules:
-        cure = "the same file" if is_own(terms) else "the same release of it"
+    # The first release pinned nothing, which shows where a file uses a built-in game's hooks.
+    name = own.name if own else ""
+    if terms.rules not in (fingerprint(name, maker, start, pinned=pin) for pin in (True, False)):
+        cure = "the same file" if names_code(terms.game) else "the same release of it"
         raise Refused(
             "other-rules", f"The two copies of {title(terms)} differ. Both sides need {cure}."
         )
@@ -73,7 +68,7 @@ def meet(terms: Terms, game: str | None) -> Position:
 
 
 def _registered(terms: Terms) -> loading.Maker:
-    if not is_own(terms):
+    if not names_code(terms.game):
         try:
             return loading.registered_maker(terms.game)
         except UnknownGame:

@@ -32,28 +32,21 @@ class LinkLost(Exception):
     """The connection is gone, or was never made. Another may work."""
 
 
-def _iroh() -> Any:
+def require() -> Any:
+    """iroh, or else an error that says what to install."""
     try:
+        import filelock  # noqa: F401
         import iroh
     except (ImportError, OSError):
         raise PeerError(MISSING) from None
     return iroh
 
 
-def require() -> None:
-    """Say what to install, if anything is missing."""
-    _iroh()
-    try:
-        import filelock  # noqa: F401
-    except ImportError:
-        raise PeerError(MISSING) from None
-
-
 @contextmanager
 def _may_drop() -> Iterator[None]:
     try:
         yield
-    except _iroh().IrohError:
+    except require().IrohError:
         raise LinkLost from None
 
 
@@ -100,7 +93,7 @@ class Endpoint:
     @staticmethod
     async def open(key: bytes, route: Route, sockets: Sequence[Address] = ()) -> "Endpoint":
         """Bind these sockets, at most one of each IP version. For the other, iroh picks."""
-        iroh = _iroh()
+        iroh = require()
         builder = iroh.EndpointBuilder()
         if route.mode == "public":
             builder.apply_n0()
@@ -130,7 +123,7 @@ class Endpoint:
         return Route(self._route.mode, known.relay_url() or ""), tuple(addresses[:MAX_ADDRESSES])
 
     async def dial(self, invitation: Invitation) -> Stream:
-        iroh = _iroh()
+        iroh = require()
         try:
             host = iroh.EndpointId.from_bytes(invitation.key)
         except iroh.IrohError:
@@ -157,7 +150,7 @@ class Endpoint:
 
 
 def _relay_mode(route: Route) -> Any:
-    iroh = _iroh()
+    iroh = require()
     if route.mode == "direct":
         return iroh.RelayMode.disabled()
     try:

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from importlib.metadata import version
 
-from outplay import rules
 from outplay.errors import InvalidInput, OutplayError, printable
+from outplay.game import rules
 from outplay.protocols import vertices
-from outplay.protocols.brain import Brain, share_of
 from outplay.protocols.gomocup_manager import UNLIMITED
+from outplay.protocols.player import ClockedPlayer, share_of
 from outplay.records import squares
 from outplay.records.record import registered_start
-from outplay.records.squares import Board, Square
+from outplay.records.squares import Geometry, Square
 
 _OWN, _OPPONENTS = 1, 2
 
@@ -25,9 +25,9 @@ class GomocupEngine:
     after them.
     """
 
-    def __init__(self, brain: Brain, exact: bool = False) -> None:
-        self._brain = brain
-        self._board: Board | None = None
+    def __init__(self, computer: ClockedPlayer, exact: bool = False) -> None:
+        self._computer = computer
+        self._board: Geometry | None = None
         self._stones: dict[Square, int] = {}
         self._info = {"rule": int(exact)}
         self._since = 0.0
@@ -61,7 +61,7 @@ class GomocupEngine:
             if answer:
                 yield answer + "\n"
 
-    def _started(self) -> Board:
+    def _started(self) -> Geometry:
         if self._board is None:
             raise InvalidInput("There is no board yet. Send START first.")
         return self._board
@@ -69,9 +69,9 @@ class GomocupEngine:
     def _start(self, size: str) -> str:
         if not re.fullmatch(r"\s*[0-9]{1,4}\s*,\s*[0-9]{1,4}", size):
             raise InvalidInput("Give the board's size, as in START 20 or RECTSTART 20,15.")
-        board = Board("gomoku", *vertices.read_point(size))
+        board = Geometry("gomoku", *vertices.read_point(size))
         exact = self._info["rule"] == 1 and board.columns == board.rows
-        self._brain.prepare(registered_start(replace(board, exact=exact).spec))
+        self._computer.prepare(registered_start(replace(board, exact=exact).spec))
         # A limit may come before the first START, and is then kept.
         if self._board:
             self._restart()
@@ -88,7 +88,7 @@ class GomocupEngine:
         """The manager reads no reply to INFO, so a limit that we cannot keep is reported later."""
         found = re.fullmatch(r"(\w+)\s+(-?[0-9]{1,20})", text.lower())
         if found and found[1] == "max_memory":
-            self._brain.limit_memory(max(0, int(found[2])))
+            self._computer.limit_memory(max(0, int(found[2])))
         elif found and found[1] in ("rule", "timeout_turn", "timeout_match", "time_left"):
             self._info[found[1]] = int(found[2])
 
@@ -136,7 +136,7 @@ class GomocupEngine:
         if rules.result_of(position) is not None:
             raise InvalidInput("The game is over.")
         allowed = self._allowance(board.columns * board.rows - len(stones))
-        square = squares.squares_of(position)[self._brain.move(position, allowed, self._since)]
+        square = squares.squares_of(position)[self._computer.move(position, allowed, self._since)]
         assert square
         self._stones = {**stones, square: _OWN}
         if (left := self._time_left()) is not None:

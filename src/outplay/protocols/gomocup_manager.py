@@ -7,7 +7,7 @@ from outplay.match import Match
 from outplay.protocols import vertices
 from outplay.protocols.process import Process
 from outplay.records import squares
-from outplay.records.squares import Board, Square
+from outplay.records.squares import Geometry, Square
 
 UNLIMITED = 2_147_483_647
 """The `time_left` of a match with no limit."""
@@ -23,18 +23,18 @@ class GomocupManager:
     def __init__(self, process: Process, seconds: float) -> None:
         self._process = process
         self._seconds = seconds
-        self._board: Board | None = None
+        self._board: Geometry | None = None
         self._told: dict[Square, int] = {}
         """The stones that the brain knows of: 1 for its own, 2 for the opponent's."""
 
     @staticmethod
-    def check(board: Board | None, match: Match) -> Board:
+    def check(board: Geometry | None, match: Match) -> Geometry:
         """The match's board, if the protocol can carry its game."""
         if board is None or board.game != "gomoku":
             raise InvalidInput("A gomocup: engine plays gomoku, and no other game.")
         return board
 
-    def prepare(self, board: Board, match: Match) -> bool:
+    def prepare(self, board: Geometry, match: Match) -> bool:
         """Make the brain ready for the match's position. False if it must be run anew for that."""
         if self._board is None:
             size = f"{board.columns},{board.rows}"
@@ -55,7 +55,7 @@ class GomocupManager:
         )
         return True
 
-    def move(self, board: Board, match: Match) -> tuple[Square | None, str]:
+    def move(self, board: Geometry, match: Match) -> tuple[Square | None, str]:
         """The brain's move, and how it wrote it."""
         stones = _stones(match)
         self._send(f"INFO time_left {UNLIMITED}")

@@ -9,7 +9,7 @@ from outplay.protocols import vertices
 from outplay.protocols.process import Process
 from outplay.records import squares
 from outplay.records.record import registered_start
-from outplay.records.squares import Board, Square
+from outplay.records.squares import Geometry, Square
 
 _COLOURS = ("black", "white")
 
@@ -22,11 +22,11 @@ class GtpController:
     def __init__(self, process: Process, seconds: float) -> None:
         self._process = process
         self._seconds = seconds
-        self._board: Board | None = None
+        self._board: Geometry | None = None
         self._told: list[tuple[int, Square | None]] = []
 
     @staticmethod
-    def check(board: Board | None, match: Match) -> Board:
+    def check(board: Geometry | None, match: Match) -> Geometry:
         """The match's board, if the protocol can carry its game."""
         if board is None or not board.columns == board.rows <= vertices.MAX_GTP_SIZE:
             raise InvalidInput(
@@ -39,7 +39,7 @@ class GtpController:
             raise InvalidInput("GTP cannot set up a position. Give the moves that lead to it.")
         return board
 
-    def prepare(self, board: Board, match: Match) -> bool:
+    def prepare(self, board: Geometry, match: Match) -> bool:
         """Make the engine ready for the match's position. False if it must be run anew for that."""
         played = list(squares.placed(match))
         if self._board != board or self._told != played[: len(self._told)]:
@@ -51,7 +51,7 @@ class GtpController:
             self._told.append((player, square))
         return True
 
-    def move(self, board: Board, match: Match) -> tuple[Square | None, str]:
+    def move(self, board: Geometry, match: Match) -> tuple[Square | None, str]:
         """The engine's move, and how it wrote it."""
         assert match.turn is not None
         answer = self._ask(f"genmove {_COLOURS[match.turn]}")
@@ -61,7 +61,7 @@ class GtpController:
         self._told.append((match.turn, square))
         return square, answer
 
-    def _begin(self, board: Board) -> None:
+    def _begin(self, board: Geometry) -> None:
         if self._board is None:
             self._process.name = printable(self._ask("name")) or self._process.name
         if self._board != board:

@@ -9,11 +9,11 @@ from importlib.metadata import version
 from outplay.errors import IllegalMove, InvalidInput, OutplayError
 from outplay.match import new_match
 from outplay.protocols import vertices
-from outplay.protocols.brain import Brain, share_of
+from outplay.protocols.player import ClockedPlayer, share_of
 from outplay.records import othello, squares
-from outplay.records.squares import Board
+from outplay.records.squares import Geometry
 
-_GAMES = {"othello": othello.BOARD, "reversi": othello.BOARD, "gomoku": Board("gomoku", 15, 15)}
+_GAMES = {"othello": othello.BOARD, "reversi": othello.BOARD, "gomoku": Geometry("gomoku", 15, 15)}
 _COLOURS = {"b": 0, "black": 0, "w": 1, "white": 1}
 
 
@@ -47,8 +47,8 @@ class _Clock:
 class GtpEngine:
     """Answers a controller's commands."""
 
-    def __init__(self, brain: Brain, board: Board) -> None:
-        self._brain = brain
+    def __init__(self, computer: ClockedPlayer, board: Geometry) -> None:
+        self._computer = computer
         self._time: _Clock | None = None
         self._begin(board)
         self._commands: dict[str, tuple[int, Callable[..., str | None]]] = {
@@ -95,7 +95,7 @@ class GtpEngine:
             raise InvalidInput("syntax error")
         return command(*words[1 : count + 1])
 
-    def _begin(self, board: Board) -> None:
+    def _begin(self, board: Geometry) -> None:
         self._match = new_match(board.spec)
         self._board = board
         self._undo_to: list[int] = []
@@ -106,7 +106,7 @@ class GtpEngine:
 
     def _clear_board(self) -> None:
         self._begin(self._board)
-        self._brain.prepare(self._match.position)
+        self._computer.prepare(self._match.position)
 
     def _set_game(self, name: str) -> None:
         if name.lower() not in _GAMES:
@@ -122,7 +122,7 @@ class GtpEngine:
             self._begin(replace(self._board, columns=size, rows=size))
         except InvalidInput:
             raise InvalidInput("unacceptable size") from None
-        self._brain.prepare(self._match.position)
+        self._computer.prepare(self._match.position)
 
     def _komi(self, text: str) -> None:
         """The protocol requires it, and neither game has one."""
@@ -157,7 +157,7 @@ class GtpEngine:
             raise InvalidInput(f"it is {squares.COLOURS[1 - player].lower()}'s turn")
         empty = self._board.columns * self._board.rows - len(squares.stones_of(match.position))
         clock = self._clocks.get(player)
-        move = self._brain.move(match.position, clock.allowance(empty) if clock else None, began)
+        move = self._computer.move(match.position, clock.allowance(empty) if clock else None, began)
         return vertices.vertex(self._board, squares.squares_of(match.position)[move])
 
     def _undo(self) -> None:

@@ -14,7 +14,8 @@ from outplay.errors import IllegalMove, InvalidInput, printable
 from outplay.game import Move, Position
 from outplay.loading import GameSpec
 from outplay.match import Match, new_match
-from outplay.players import Player
+from outplay.match.players import Player, read_player
+from outplay.match.players import is_outside as is_outside
 from outplay.protocols.gomocup_manager import GomocupManager
 from outplay.protocols.gtp_controller import GtpController
 from outplay.protocols.process import EngineFault, Process
@@ -25,12 +26,6 @@ _PROTOCOLS: dict[str, type[GtpController | GomocupManager]] = {
     "gtp": GtpController,
     "gomocup": GomocupManager,
 }
-
-
-def is_outside(player: object) -> bool:
-    """Whether a player is given as `gtp:COMMAND` or `gomocup:COMMAND`."""
-    protocol, colon, _ = player.partition(":") if isinstance(player, str) else ("", "", "")
-    return bool(colon) and protocol.strip().lower() in _PROTOCOLS
 
 
 class OutsideEngine:
@@ -44,14 +39,14 @@ class OutsideEngine:
     def __init__(self, spec: str, seconds: float = 1.0, patience: float | None = None) -> None:
         if not is_outside(spec):
             raise InvalidInput(f'"{printable(spec)}" is neither gtp:COMMAND nor gomocup:COMMAND.')
-        self._seconds = seconds
+        self._spec, self._seconds = spec, seconds
         self._patience = 3 * seconds + 10 if patience is None else patience
         if not (0 < seconds < math.inf and self._patience > 0):
             raise InvalidInput("An outside engine's seconds and patience must be more than 0.")
         protocol, _, command = spec.partition(":")
         self._protocol = _PROTOCOLS[protocol.strip().lower()]
         self._command = _words(command)
-        self._game: tuple[Match, squares.Board] | None = None
+        self._game: tuple[Match, squares.Geometry] | None = None
         self._running: tuple[Process, GtpController | GomocupManager] | None = None
         self._lock = threading.Lock()
 
@@ -83,13 +78,17 @@ class OutsideEngine:
         self._game = None
         self._end(self._protocol.FAREWELL)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy runs a program of its own, once it is told to `follow` a match."""
+        return type(self), (self._spec, self._seconds, self._patience)
+
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _ask(self, match: Match, board: squares.Board) -> Move:
+    def _ask(self, match: Match, board: squares.Geometry) -> Move:
         assert self._running
         process, speaker = self._run() if self._running[0].ended else self._running
         process.allow(self._patience)
@@ -143,6 +142,14 @@ def _words(command: str) -> list[str]:
     return [program, *words[1:]]
 
 
+def opened(player: Player, seconds: float | None, engines: ExitStack) -> Player:
+    """An outside engine, which the stack will close, if the text names one; else the player."""
+    if not isinstance(player, str) or (named := read_player(player)).kind != "outside":
+        return player
+    seconds = named.limits.get("seconds", seconds or 1.0)
+    return engines.enter_context(OutsideEngine(named.spec, seconds))
+
+
 @contextmanager
 def open_match(
     game: str | Path | GameSpec | Position,
@@ -154,12 +161,7 @@ def open_match(
 ) -> Iterator[Match]:
     """`new_match` whose players may be outside engines, which are closed on leaving the `with`."""
     with ExitStack() as engines:
-        seats = [
-            engines.enter_context(OutsideEngine(str(player), options.get("seconds") or 1.0))
-            if is_outside(player)
-            else player
-            for player in players
-        ]
+        seats = [opened(player, options.get("seconds"), engines) for player in players]
         match = new_match(game, seats, seed, auto=False, **options)
         for seat in seats:
             if isinstance(seat, OutsideEngine):

@@ -3,13 +3,13 @@
 import re
 
 from outplay.errors import InvalidInput, printable
-from outplay.records.squares import Board, Square
+from outplay.records.squares import Geometry, Square
 
 _GO = "ABCDEFGHJKLMNOPQRSTUVWXYZ"
 MAX_GTP_SIZE = len(_GO)
 
 
-def vertex(board: Board, square: Square | None) -> str:
+def vertex(board: Geometry, square: Square | None) -> str:
     """A move in GTP. Othello counts rows from the top. Gomoku, like Go, counts up and skips I."""
     if square is None:
         return "pass"
@@ -17,7 +17,7 @@ def vertex(board: Board, square: Square | None) -> str:
     return f"{_GO[square[0]]}{row}"
 
 
-def read_vertex(board: Board, text: str) -> Square | None:
+def read_vertex(board: Geometry, text: str) -> Square | None:
     found = re.fullmatch(f"([{_GO}])([0-9]{{1,2}})", text.upper())
     if found:
         row = int(found[2])

@@ -7,8 +7,8 @@ from typing import Any
 from outplay.errors import InvalidInput, printable
 from outplay.game import MAX_MARGIN, Move
 from outplay.loading import GameSpec
-from outplay.match import MAX_GAME, Result
-from outplay.players import HUMAN, read_player
+from outplay.match.players import HUMAN, read_level
+from outplay.match.scoresheet import MAX_GAME, Result
 from outplay.records.reading import pick, plain_name
 from outplay.records.record import Record
 
@@ -52,7 +52,7 @@ def read(text: str, number: int | None) -> Record:
         )
     game = GameSpec.parse(_field(fields, "game", str, "a game's name")[:1000])
     settings = _field(fields, "parameters", dict, "an object", {})
-    first, second = (str(read_player(seat)) for seat in _pair(fields, "players", HUMAN))
+    first, second = (str(read_level(seat)) for seat in _pair(fields, "players", HUMAN))
     black, white = map(plain_name, _pair(fields, "names", ""))
     return Record(
         GameSpec(

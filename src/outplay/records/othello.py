@@ -2,15 +2,15 @@
 
 import re
 
-from outplay import rules
 from outplay.errors import IllegalMove, InvalidInput, printable
+from outplay.game import rules
 from outplay.match import new_match
 from outplay.records import squares
 from outplay.records.reading import lines_of, pick
 from outplay.records.record import Record, record_of, resume
-from outplay.records.squares import Board, Square
+from outplay.records.squares import Geometry, Square
 
-BOARD = Board("reversi", 8, 8)
+BOARD = Geometry("reversi", 8, 8)
 
 POSITION = re.compile(r"([-.xo*bw]{64})\s*([xo*bw])\s*(?:;.*)?", re.IGNORECASE)
 _PLAYERS = {"x": 0, "*": 0, "b": 0, "o": 1, "w": 1}

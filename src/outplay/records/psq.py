@@ -15,7 +15,7 @@ from outplay.errors import IllegalMove, InvalidInput, printable
 from outplay.records import squares
 from outplay.records.reading import pick, plain_name
 from outplay.records.record import Record, record_of, resume
-from outplay.records.squares import Board, Square
+from outplay.records.squares import Geometry, Square
 
 _HEADER = re.compile(
     r"piskvorky\s+(\d{1,3})\s*x\s*(\d{1,3})(?:\s*,\s*\d+\s*:\s*\d+\s*,\s*(\d+))?", re.I | re.ASCII
@@ -60,7 +60,7 @@ def read(text: str, number: int | None) -> Record:
     names, league = _ending(lines[len(moves) :], len(moves) + 1)
     if league in ("renju", "caro"):
         raise InvalidInput(f"This is a game of {league.title()}, whose rules outplay lacks.")
-    board = Board("gomoku", int(header[1]), int(header[2]), exact=league == "standard")
+    board = Geometry("gomoku", int(header[1]), int(header[2]), exact=league == "standard")
     return record_of(squares.replayed(board, moves), names[::-1] if header[3] == "1" else names)
 
 

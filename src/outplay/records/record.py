@@ -9,11 +9,12 @@ from typing import Any
 from outplay import loading, notation
 from outplay.engine import Engine
 from outplay.errors import InvalidInput, UnknownGame, printable
-from outplay.game import Move, Position
+from outplay.game import Move, Position, rules
 from outplay.games import BUILT_IN
-from outplay.loading import GameSpec
-from outplay.match import Match, Result, new_match
-from outplay.players import HUMAN, Player
+from outplay.loading import GameSpec, names_code
+from outplay.match import Match, Result
+from outplay.match.players import HUMAN, Player, read_level
+from outplay.match.scoresheet import Forfeit, Scoresheet
 
 BY_THE_RULES = ("rules", "repetition", "length")
 """The reasons for an end that the moves themselves show."""
@@ -41,7 +42,7 @@ def record_of(match: Match, names: Sequence[str] | None = None) -> Record:
     game = spec_of(match)
     first, second = (seat if isinstance(seat, str) else HUMAN for seat in match.players)
     steps: Iterable[tuple[Any, Move]] = zip(match.positions, match.history, strict=False)
-    shown = names or [_name_of(seat) for seat in match.players]
+    shown = names or [str(getattr(seat, "name", "")) for seat in match.players]
     return Record(
         game,
         tuple(_written(*step) for step in steps),
@@ -52,10 +53,6 @@ def record_of(match: Match, names: Sequence[str] | None = None) -> Record:
         match.seconds,
         match.result,
     )
-
-
-def _name_of(seat: Player) -> str:
-    return "" if isinstance(seat, str) else str(getattr(seat, "name", ""))
 
 
 # A game that is saved after each move would otherwise draw all of its positions each time.
@@ -74,12 +71,13 @@ def spec_of(match: Match) -> GameSpec:
         if name in BUILT_IN and type(loading.load(name)) is game:
             return GameSpec(name)
         return GameSpec(f"{game.__module__}:{game.__name__}")
-    joined = "".join(filter(str.isalnum, match.game.name.lower()))
-    return GameSpec(joined, match.game.parameters) if joined in BUILT_IN else match.game
+    return GameSpec(
+        loading.built_in_name(match.game.name) or match.game.name, match.game.parameters
+    )
 
 
 def _starts_as_usual(match: Match, game: GameSpec) -> bool:
-    if not _is_code(game):
+    if not names_code(game.name):
         return match.start == registered_start(game)
     try:
         # Asking the spec would run the user's file again, and it may have been edited since.
@@ -88,18 +86,14 @@ def _starts_as_usual(match: Match, game: GameSpec) -> bool:
         return False
 
 
-def _is_code(game: GameSpec) -> bool:
-    return ":" in game.name or game.name.lower().endswith(".py")
-
-
 def registered_start(game: GameSpec) -> Position:
     """The start of a game that a record names. It never opens a file or imports a module."""
-    if _is_code(game):
+    if names_code(game.name):
         raise UnknownGame(
             f'This is a record of "{printable(game.name, 200)}", and a record may not load code. '
             "Name the game yourself as well as the record."
         )
-    return loading.start_of(loading.registered_maker(game.name), game.name, game.parameters)
+    return game.start()
 
 
 def resume(
@@ -115,24 +109,19 @@ def resume(
     A record can name only a registered game. For any other, the caller names it in `game`.
     """
     spec, start = _game_for(record, game)
-    match = new_match(
-        start,
-        players or record.players,
-        record.seed,
-        auto=False,
-        moves=record.moves,
-        start=record.start,
-        seconds=record.seconds,
-        engine=engine,
-    )
-    match.game = spec
+    rules.check_position(start)
+    first = start if record.start is None else notation.from_text(start, record.start)
+    sheet = Scoresheet.of(first, record.moves, forfeit_of(record))
+    seats = players or [str(read_level(player)) for player in record.players]
+    return Match(sheet, spec, seats, record.seed, record.seconds, engine, auto=auto)
+
+
+def forfeit_of(record: Record) -> Forfeit | None:
+    """An end that the moves themselves do not show."""
     end = record.result
-    if end and end.reason not in BY_THE_RULES and end.winner is not None and not match.result:
-        match.forfeit(1 - end.winner, end.reason)
-    match.auto = auto
-    while auto and match.computer_to_move:
-        match.step()
-    return match
+    if end is None or end.winner is None or end.reason in BY_THE_RULES:
+        return None
+    return 1 - end.winner, end.reason
 
 
 def _game_for(
@@ -144,7 +133,7 @@ def _game_for(
         game = GameSpec.parse(str(game))
     if not isinstance(game, GameSpec):
         return None, game
-    if not (_is_code(game) or _is_code(record.game)) and (
+    if not (names_code(game.name) or names_code(record.game.name)) and (
         loading.registered_maker(game.name) is not loading.registered_maker(record.game.name)
     ):
         raise InvalidInput(f"This is a record of {record.game.name}, not of {game.name}.")
@@ -156,7 +145,7 @@ def _settings_for(game: GameSpec, record: Record) -> dict[str, object]:
     """The record's parameters. A user's own code is given numbers from a record, but no text."""
     settings = dict(record.game.parameters)
     for key, value in settings.items():
-        if isinstance(value, str) and _is_code(game) and key not in game.parameters:
+        if isinstance(value, str) and names_code(game.name) and key not in game.parameters:
             raise InvalidInput(
                 f"The record sets {printable(key)} to a text. If you trust it, "
                 f"give it yourself: {game.name}:{printable(key)}={printable(value)}"

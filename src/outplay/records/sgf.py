@@ -9,14 +9,13 @@ from typing import TypeAlias
 
 from sgfmill import sgf_grammar
 
-from outplay import rules
 from outplay.errors import IllegalMove, InvalidInput, printable
-from outplay.game import Position
+from outplay.game import Position, rules
 from outplay.match import Result
 from outplay.records import othello, squares
 from outplay.records.reading import pick, plain_name
 from outplay.records.record import BY_THE_RULES, Record, record_of, registered_start, resume
-from outplay.records.squares import Board, Square
+from outplay.records.squares import Geometry, Square
 
 Node: TypeAlias = dict[str, list[bytes]]
 
@@ -59,7 +58,7 @@ def _point(square: Square) -> bytes:
     return (ascii_letters[square[0]] + ascii_letters[square[1]]).encode()
 
 
-def _result_text(result: Result, board: Board) -> str:
+def _result_text(result: Result, board: Geometry) -> str:
     if result.winner is None:
         return "0"
     if result.reason in BY_THE_RULES:
@@ -99,7 +98,7 @@ def _text(nodes: list[Node], key: str) -> str:
     return str(sgf_grammar.simpletext_value(raw[:1000]).decode(errors="replace").strip())
 
 
-def _board(root: Node, rule: str) -> Board:
+def _board(root: Node, rule: str) -> Geometry:
     game = _text([root], "GM") or "1"
     if game not in ("2", "4"):
         raise InvalidInput(
@@ -120,7 +119,7 @@ def _board(root: Node, rule: str) -> Board:
         raise InvalidInput(
             f"The game is played by RU[{printable(rule)}], rules that outplay lacks."
         )
-    return Board("gomoku", columns, rows, bool(re.search(r"standard|exact|^1$", rule, re.I)))
+    return Geometry("gomoku", columns, rows, bool(re.search(r"standard|exact|^1$", rule, re.I)))
 
 
 def _square(written: str) -> Square | None:
@@ -131,7 +130,7 @@ def _square(written: str) -> Square | None:
     return othello.square_named(plain) if re.fullmatch("[a-h][1-8]", plain) else None
 
 
-def _moves(nodes: list[Node], board: Board) -> Iterator[tuple[Square | None, str, int | None]]:
+def _moves(nodes: list[Node], board: Geometry) -> Iterator[tuple[Square | None, str, int | None]]:
     played = (
         (key, raw) for node in nodes for key in node if key in ("B", "W") for raw in node[key]
     )
@@ -144,12 +143,12 @@ def _moves(nodes: list[Node], board: Board) -> Iterator[tuple[Square | None, str
         yield square, f"{key}[{written}]", "BW".index(key)
 
 
-def _on(board: Board, written: str) -> Square | None:
+def _on(board: Geometry, written: str) -> Square | None:
     # Gomoku's players count rows from the bottom and Othello's from the top, so h8 is not safe.
     return _square(written) if board.game == "reversi" or written.isalpha() else None
 
 
-def _start(nodes: list[Node], board: Board, first_mover: int | None) -> Position | None:
+def _start(nodes: list[Node], board: Geometry, first_mover: int | None) -> Position | None:
     if not any(key in node for node in nodes for key in (*_SETUP, "PL")):
         return None
     stones = squares.stones_of(registered_start(board.spec))
@@ -164,7 +163,7 @@ def _start(nodes: list[Node], board: Board, first_mover: int | None) -> Position
     return squares.with_stones(board, stones, len(stones) % 2 if turn is None else turn)
 
 
-def _points(written: str, board: Board) -> list[Square]:
+def _points(written: str, board: Geometry) -> list[Square]:
     """A point, or the rectangle between two: `aa:cc`."""
     corners = [_on(board, part.strip()) for part in written.split(":", 1)]
     first, last = corners[0], corners[-1]

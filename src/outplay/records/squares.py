@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeAlias
 
-from outplay import notation, rules
+from outplay import notation
 from outplay.errors import GameOver, IllegalMove, InvalidInput, printable
-from outplay.game import Move, Position
+from outplay.game import Move, Position, rules
 from outplay.loading import GameSpec, parameters_of, registered_maker
-from outplay.match import Match, new_match
+from outplay.match import Match
 from outplay.records.record import registered_start
 
 Square: TypeAlias = tuple[int, int]
@@ -23,7 +23,7 @@ REVERSI = GameSpec("reversi")
 
 
 @dataclass(frozen=True)
-class Board:
+class Geometry:
     """What the formats and protocols need to know of a game's parameters."""
 
     game: str
@@ -44,17 +44,17 @@ class Board:
         return GameSpec("gomoku", {k: v for k, v in settings.items() if v != usual[k]})
 
 
-def board_of(game: GameSpec) -> Board | None:
+def board_of(game: GameSpec) -> Geometry | None:
     """The board of a game of Reversi or of five in a row; None for any other game."""
     if game.name not in ("reversi", "gomoku", "mnk"):
         return None
     settings = {**parameters_of(registered_maker(game.name)), **game.parameters}
     columns, rows = (1 + max(axis) for axis in zip(*_names(registered_start(game)), strict=True))
     if game.name == "reversi":
-        return Board("reversi", 8, 8) if (columns, rows) == (8, 8) else None
+        return Geometry("reversi", 8, 8) if (columns, rows) == (8, 8) else None
     if settings.get("k", 5) != 5:
         return None
-    return Board("gomoku", columns, rows, bool(settings.get("exact")))
+    return Geometry("gomoku", columns, rows, bool(settings.get("exact")))
 
 
 def _names(position: Position) -> Mapping[Square, str]:
@@ -124,7 +124,7 @@ def place(match: Match, square: Square | None, written: str, player: int | None 
     match.play(move_at(match.position, square, written))
 
 
-def with_stones(board: Board, stones: Mapping[Square, int], turn: int) -> Position:
+def with_stones(board: Geometry, stones: Mapping[Square, int], turn: int) -> Position:
     """The position with these stones and this player to move."""
     start = registered_start(board.spec)
     names = _names(start)
@@ -141,11 +141,12 @@ def with_stones(board: Board, stones: Mapping[Square, int], turn: int) -> Positi
 
 
 def replayed(
-    board: Board, moves: list[tuple[Square | None, str, int | None]], start: Position | None = None
+    board: Geometry,
+    moves: list[tuple[Square | None, str, int | None]],
+    start: Position | None = None,
 ) -> Match:
     """The match of a file's moves: for each a square, its text and, if stated, its player."""
-    match = new_match(registered_start(board.spec), start=start)
-    match.game = board.spec
+    match = Match(registered_start(board.spec) if start is None else start, board.spec, auto=True)
     for number, move in enumerate(moves, 1):
         try:
             place(match, *move)

@@ -47,7 +47,7 @@ class Witnesses:
         self._counters, self._read = counters, read
         self._waiting: list[int] = []
         self._listed = 0
-        self.chance = random.Random(0)
+        self.rng = random.Random(0)
 
     def reset(self) -> None:
         self._counters[WITNESSED] = self._listed = 0
@@ -60,7 +60,7 @@ class Witnesses:
         del waiting[:-WITNESSES]
         self._listed = count
         while waiting:
-            number = waiting.pop(self.chance.randrange(len(waiting)))
+            number = waiting.pop(self.rng.randrange(len(waiting)))
             kept = self._read(number % WITNESSES)
             if self._counters[WITNESSED] - number < WITNESSES:  # Else it has been written over.
                 yield kept

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, NoReturn, TypeAlias
 
-from outplay import rules
 from outplay.compiler.primitives import (
     Between,
     Packed,
@@ -15,9 +14,9 @@ from outplay.compiler.primitives import (
     pack_move,
     unpack_move,
 )
-from outplay.consistency import ADVICE
 from outplay.errors import GameError
-from outplay.game import MAX_MARGIN, Policy, Position
+from outplay.game import MAX_MARGIN, Policy, Position, rules
+from outplay.game.consistency import ADVICE
 from outplay.hooks import SPAN, win_in
 
 SCALE = 10_000
@@ -37,7 +36,7 @@ Questions: TypeAlias = Mapping[str, Callable[..., Any]]
 
 
 @dataclass(frozen=True)
-class Game:
+class GameFunctions:
     """Functions of a position. A hook that the game lacks is None."""
 
     largest_margin: int
@@ -58,7 +57,7 @@ class Game:
     plies_left: Callable[[Any], int] | None
 
 
-def game_of(questions: Questions, largest_margin: int) -> Game:
+def game_of(questions: Questions, largest_margin: int) -> GameFunctions:
     """The kernels' view of some questions. No result may be larger than `largest_margin`."""
     wins_now, own_bounds = questions.get("wins_now"), questions.get("bounds")
     lowest, highest = -largest_margin * SPAN + 1, largest_margin * SPAN - 1
@@ -76,7 +75,7 @@ def game_of(questions: Questions, largest_margin: int) -> Game:
     given: dict[str, Any] = {**dict.fromkeys((*HOOKS, "evaluate")), **questions, "bounds": bounds}
     if largest_margin > 1:
         given["candidates"] = None  # With margins, a move that loses at once may lose by the least.
-    return Game(largest_margin, **given)
+    return GameFunctions(largest_margin, **given)
 
 
 def questions_of(start: Position) -> Questions:

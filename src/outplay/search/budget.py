@@ -6,14 +6,13 @@ from collections.abc import Callable, MutableSequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
-from outplay import watchdog
-from outplay.game import Move, Position
+from outplay.game import Move, Position, watchdog
 from outplay.search.primitives import DEADLINE, NODE_LIMIT, NODES, PAUSE, Halt, Overtaken
 
 NEVER = 2**62
 
 
-class Worker(Protocol):
+class SearchThread(Protocol):
     """One thread's kernel with its memory, interpreted or native."""
 
     @property
@@ -58,7 +57,7 @@ class Meter:
     nodes: int = 0
     depth: int = 0
     simulations: int = 0
-    running: Worker | None = None
+    running: SearchThread | None = None
     can_halt: bool = False
     """Whether there is an answer even if what is now running is broken off."""
     broken_off: str | None = None
@@ -102,7 +101,7 @@ class Budget:
 
     def run(
         self,
-        worker: Worker,
+        worker: SearchThread,
         position: Any,
         *arguments: int,
         free: bool = False,

@@ -7,14 +7,13 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from outplay import rules, watchdog
 from outplay.compiler.compilation import Code
 from outplay.compiler.errors import REPORT, Disagreement, Outgrown, Place
 from outplay.compiler.primitives import Work
 from outplay.compiler.runtime.build import Root
 from outplay.compiler.runtime.calling import Faulted
 from outplay.errors import printable
-from outplay.game import Policy, Position
+from outplay.game import Policy, Position, rules, watchdog
 
 _TRIED, _TRIAL_SECONDS = 24, 0.2
 _LISTERS = ("moves", "candidates", "promising")
@@ -31,7 +30,7 @@ class Comparison:
     def __init__(self, code: Code, policies: Sequence[Policy], on_trial: bool = False) -> None:
         self._code, self._policies, self._on_trial = code, policies, on_trial
         self._context, self._work = code.context(), Work(code.storage)
-        self._chance = random.Random(0)
+        self._rng = random.Random(0)
         roots = code.build.roots.items()
         self._questions = {name for name, root in roots if isinstance(root, Root)}
         if on_trial and code.base:
@@ -68,11 +67,11 @@ class Comparison:
             names += ["bounds", "candidates", "promising"]
         for name in filter(self._questions.__contains__, names):
             ask(name)
-        move = self._chance.choice(moves)
+        move = self._rng.choice(moves)
         if "priority" in self._questions:
             ask("priority", move)
         if "evaluate" in self._questions:
-            ask("evaluate", self._chance.randrange(2))
+            ask("evaluate", self._rng.randrange(2))
         return ask("play", move)  # type: ignore[no-any-return]
 
     def _ask(self, name: str, position: Position, packed: bytes, word: Any) -> Any:

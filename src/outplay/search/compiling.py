@@ -2,37 +2,40 @@
 
 import logging
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from outplay.compiler.compilation import Code, Compilation, Request
 from outplay.compiler.errors import Outgrown, Place, Unsupported
 from outplay.compiler.primitives import Array
 from outplay.compiler.runtime.build import Root
 from outplay.game import MAX_MARGIN, Position
-from outplay.rules import is_users_file
+from outplay.game.rules import is_users_file
 from outplay.search import bindings, comparison
-from outplay.search.kernels import Keys, Order
+from outplay.search.kernels import KernelSpec, KeyShape
 from outplay.search.native import NativeKernel
 from outplay.search.primitives import COMMON
-from outplay.search.table import Layout
+from outplay.search.table import TableLayout
 
 _log = logging.getLogger("outplay")
 
-_MOST_GAMES, _MOST_KERNELS = 32, 32
+_Kept = TypeVar("_Kept")
+_MOST_KEPT = 32
+"""Of games, and of each game's kernels."""
 
 
 @dataclass
 class _Slot:
-    order: Order
+    spec: KernelSpec
     """Kept, so that the ids of its policies are not used again."""
     compilation: Compilation = field(default_factory=Compilation)
     request: Request | None = None
     kernel: NativeKernel | None = None
 
 
-class _Game:
+class _CompiledGame:
     def __init__(self, position: Position) -> None:
         self.game: Any = type(position)
         self.request = Request(
@@ -44,32 +47,30 @@ class _Game:
         )
         self.compilation = Compilation()
         self.rules: Code | None = None
-        self.keys = Keys(0, None, 0)
+        self.keys = KeyShape(0, None, 0)
         self.slots: dict[Any, _Slot] = {}
         self.said: set[str] = set()
 
-    def slot_key(self, order: Order, room: int) -> tuple[Any, ...]:
+    def slot_key(self, spec: KernelSpec, room: int) -> tuple[Any, ...]:
         # A policy need not be hashable.
-        layout = order.kernel.layout(self.keys, room)
-        return layout, order.kernel, order.threads, tuple(map(id, order.policies))
+        layout = spec.kernel.layout(self.keys, room)
+        return layout, spec.kernel, spec.threads, tuple(map(id, spec.policies))
 
-    def ready(self, order: Order, position: Position, room: int) -> NativeKernel | None:
-        slot = self.slots.get(self.slot_key(order, room))
+    def ready(self, spec: KernelSpec, position: Position, room: int) -> NativeKernel | None:
+        slot = self.slots.get(self.slot_key(spec, room))
         kernel = slot.kernel if slot else None
         usable = kernel and kernel.misfit is None and kernel.code.is_current()
         return kernel if kernel and usable and kernel.pack(position) is not None else None
 
-    def kernel(self, order: Order, position: Position, room: int) -> NativeKernel:
+    def kernel(self, spec: KernelSpec, position: Position, room: int) -> NativeKernel:
         rules = self._rules_for(position)
-        key = self.slot_key(order, room)
-        slot = self.slots[key] = self.slots.pop(key) if key in self.slots else _Slot(order)
-        if len(self.slots) > _MOST_KERNELS:
-            del self.slots[next(iter(self.slots))]
+        key = self.slot_key(spec, room)
+        slot = _recent(self.slots, key, lambda: _Slot(spec))
         if slot.request is None or slot.request.base is not rules:
-            slot.request = self._request(order, rules, key[0])
+            slot.request = self._request(spec, rules, key[0])
         code = slot.compilation.code_for(slot.request, position)
         if slot.kernel is None or slot.kernel.code is not code:
-            slot.kernel = NativeKernel(order, code, key[0], self.keys.largest_margin)
+            slot.kernel = NativeKernel(spec, code, key[0], self.keys.largest_margin)
             code.library  # noqa: B018  Linking is part of compiling, not of the first search.
         return slot.kernel
 
@@ -89,19 +90,19 @@ class _Game:
             self.rules, self.keys = rules, _keys_of(rules)
         return rules
 
-    def _request(self, order: Order, rules: Code, layout: Layout) -> Request:
-        kernel, own = order.kernel, {}
+    def _request(self, spec: KernelSpec, rules: Code, layout: TableLayout) -> Request:
+        kernel, own = spec.kernel, {}
         storage = {**COMMON, **kernel.storage(layout)}
         if kernel.evaluates:
-            own["evaluate"] = bindings.evaluation_of(order.policies)
-            storage["weights"] = Array(len(order.policies), "float")
+            own["evaluate"] = bindings.evaluation_of(spec.policies)
+            storage["weights"] = Array(len(spec.policies), "float")
         game = bindings.game_of({**rules.functions, **own}, self.keys.largest_margin)
-        own["entry"] = kernel.build(game, layout.table(order.threads), order.threads)
+        own["entry"] = kernel.build(game, layout.table(spec.threads), spec.threads)
         announce = partial(
             _log.info, "Compiling the %s for %s…", kernel.purpose, self.game.__name__
         )
-        trial = partial(comparison.trial, order.policies)
-        return Request(own, storage, trial, announce, threads=order.threads, base=rules)
+        trial = partial(comparison.trial, spec.policies)
+        return Request(own, storage, trial, announce, threads=spec.threads, base=rules)
 
     def explain(self, error: Unsupported) -> None:
         place: Place | str | None = error.place
@@ -116,39 +117,43 @@ class _Game:
             _log.warning("%s", message)
 
 
-def _keys_of(rules: Code) -> Keys:
+def _recent(kept: dict[Any, _Kept], key: Any, make: Callable[[], _Kept]) -> _Kept:
+    """The entry, made if need be. The one that was used longest ago makes room."""
+    entry = kept[key] = kept.pop(key) if key in kept else make()
+    if len(kept) > _MOST_KEPT:
+        del kept[next(iter(kept))]
+    return entry
+
+
+def _keys_of(rules: Code) -> KeyShape:
     build = rules.build
     result, key = build.roots["result"], build.roots.get("key")
     assert isinstance(result, Root)
     low, high = result.range or (0, 0)
     margin = min(MAX_MARGIN, max(1, -low, high))
-    return Keys(build.position_size // 8, key.range if isinstance(key, Root) else None, margin)
+    return KeyShape(build.position_size // 8, key.range if isinstance(key, Root) else None, margin)
 
 
-_games: dict[type, _Game] = {}
+_games: dict[type, _CompiledGame] = {}
 _lock = threading.RLock()
 
 
-def ready_kernel(order: Order, position: Position, room: int) -> NativeKernel | None:
+def ready_kernel(spec: KernelSpec, position: Position, room: int) -> NativeKernel | None:
     """The compiled kernel, if it is at hand. This never waits, even while another is compiled."""
-    game = _games.get(order.game)
-    return game.ready(order, position, room) if game else None
+    game = _games.get(spec.game)
+    return game.ready(spec, position, room) if game else None
 
 
-def native_kernel(order: Order, position: Position, room: int) -> NativeKernel | None:
+def native_kernel(spec: KernelSpec, position: Position, room: int) -> NativeKernel | None:
     """The compiled kernel, fit for this position, for a table of that many bytes, and for Python's
     constants as they now are. None if Python must run it."""
-    if kernel := ready_kernel(order, position, room):
+    if kernel := ready_kernel(spec, position, room):
         return kernel
     with _lock:
-        game = _games[order.game] = (
-            _games.pop(order.game) if order.game in _games else _Game(position)
-        )
-        if len(_games) > _MOST_GAMES:
-            del _games[next(iter(_games))]
+        game = _recent(_games, spec.game, lambda: _CompiledGame(position))
         while True:
             try:
-                return game.kernel(order, position, room)
+                return game.kernel(spec, position, room)
             except Outgrown:
                 continue
             except Unsupported as error:

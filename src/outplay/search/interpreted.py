@@ -3,16 +3,15 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from outplay import consistency
 from outplay.compiler.primitives import Work
-from outplay.game import Move, Position
+from outplay.game import Move, Position, consistency
 from outplay.search.audit import Allowance, Witnesses
 from outplay.search.bindings import evaluation_of, game_of, questions_of
-from outplay.search.budget import Clock, Worker
-from outplay.search.kernels import Backend, Order
+from outplay.search.budget import Clock, SearchThread
+from outplay.search.kernels import Backend, KernelSpec
 from outplay.search.margins import largest_margin
 from outplay.search.primitives import COMMON, TABLE_SIZE
-from outplay.search.table import Layout, python_table
+from outplay.search.table import TableLayout, python_table
 
 _FIRST_AUDIT = 0.001
 
@@ -20,26 +19,26 @@ _FIRST_AUDIT = 0.001
 class PythonKernel:
     backend: Backend = "python"
 
-    def __init__(self, order: Order, position: Position) -> None:
+    def __init__(self, spec: KernelSpec, position: Position) -> None:
         consistency.check_game(position)
-        self.order = order
+        self.spec = spec
         self.largest_margin = largest_margin(position)
-        questions = {**questions_of(position), "evaluate": evaluation_of(order.policies)}
-        self.entry = order.kernel.build(
+        questions = {**questions_of(position), "evaluate": evaluation_of(spec.policies)}
+        self.entry = spec.kernel.build(
             game_of(questions, self.largest_margin), python_table(), False
         )
-        self.entry_size = order.kernel.python_entry(position)
+        self.entry_size = spec.kernel.python_entry(position)
         self.allowance = Allowance(_FIRST_AUDIT)
 
     def size_for(self, nodes: int, room: int) -> int:
         return room
 
-    def rig(self, threads: int, size: int) -> "PythonRig":
-        return PythonRig(self, size)
+    def workspace(self, threads: int, size: int) -> "PythonWorkspace":
+        return PythonWorkspace(self, size)
 
 
-class PythonRig:
-    """The rig of an interpreted kernel, which is its own only worker."""
+class PythonWorkspace:
+    """The workspace of an interpreted kernel, which is its own only worker."""
 
     def __init__(self, kernel: PythonKernel, size: int) -> None:
         self._kernel = kernel
@@ -48,13 +47,13 @@ class PythonRig:
         self.clear()
 
     def clear(self) -> None:
-        work = self._work = Work({**COMMON, **self._kernel.order.kernel.storage(Layout())})
+        work = self._work = Work({**COMMON, **self._kernel.spec.kernel.storage(TableLayout())})
         self.counters = work.counters
         self.counters[TABLE_SIZE] = max(2, self.size // self._kernel.entry_size)
         self._witnesses = Witnesses(work.counters, work.witnesses.__getitem__)
 
     @property
-    def workers(self) -> Sequence[Worker]:
+    def workers(self) -> Sequence[SearchThread]:
         return [self]
 
     def begin(self, clock: Clock, weights: tuple[float, ...]) -> None:
@@ -69,7 +68,7 @@ class PythonRig:
         self._kernel.allowance.spend(searched, left, iter(self._witnesses), self._examine)
 
     def _examine(self, position: Position) -> None:
-        consistency.try_position(position, self._witnesses.chance)
+        consistency.try_position(position, self._witnesses.rng)
 
     def array(self, name: str) -> Any:
         return getattr(self._work, name)

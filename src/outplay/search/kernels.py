@@ -4,17 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol, TypeAlias
 
-from outplay import rules
 from outplay.compiler.primitives import Storage
-from outplay.game import Policy, Position
-from outplay.search.bindings import Game
-from outplay.search.budget import Clock, Worker
-from outplay.search.table import Layout, Table
+from outplay.game import Policy, Position, rules
+from outplay.search.bindings import GameFunctions
+from outplay.search.budget import Clock, SearchThread
+from outplay.search.table import Table, TableLayout
 
 Backend: TypeAlias = Literal["native", "python"]
 
 
-class Keys(NamedTuple):
+class KeyShape(NamedTuple):
     """What is known of a compiled game, from which a kernel lays out its table."""
 
     position_words: int
@@ -30,13 +29,13 @@ def _python_entry(position: Position) -> int:
 @dataclass(frozen=True, eq=False)
 class Kernel:
     purpose: str
-    build: Callable[[Game, Table, bool], Callable[..., int]]
+    build: Callable[[GameFunctions, Table, bool], Callable[..., int]]
     """The entry, for a game and a table, and for several threads or one."""
-    storage: Callable[[Layout], Storage]
+    storage: Callable[[TableLayout], Storage]
     """Its arrays, beside those that every kernel has. Among those is `table`, of any size."""
-    layout: Callable[[Keys, int], Layout] = lambda keys, room: Layout()
+    layout: Callable[[KeyShape, int], TableLayout] = lambda keys, room: TableLayout()
     """How its table is laid out natively, within so many bytes."""
-    size: Callable[[Layout, int, int], int] = Layout.size_for
+    size: Callable[[TableLayout, int, int], int] = TableLayout.size_for
     """The bytes of a native table for about so many nodes, within so many bytes."""
     python_entry: Callable[[Position], int] = _python_entry
     """About the bytes of one entry of its table in Python."""
@@ -47,7 +46,7 @@ class Kernel:
     """Whether several threads can share its work."""
 
 
-class Order(NamedTuple):
+class KernelSpec(NamedTuple):
     """Everything that a kernel is built from."""
 
     kernel: Kernel
@@ -56,14 +55,14 @@ class Order(NamedTuple):
     threads: bool
 
 
-class Rig(Protocol):
+class Workspace(Protocol):
     """A kernel's table, and a worker for each thread that shares it."""
 
     @property
     def size(self) -> int: ...
 
     @property
-    def workers(self) -> Sequence[Worker]: ...
+    def workers(self) -> Sequence[SearchThread]: ...
 
     def begin(self, clock: Clock, weights: tuple[float, ...]) -> None:
         """Get ready for a search."""
@@ -78,7 +77,7 @@ class Rig(Protocol):
         """Forget all that searches have learned."""
 
 
-class Built(Protocol):
+class BuiltKernel(Protocol):
     """A kernel for one game, ready to run."""
 
     @property
@@ -87,4 +86,4 @@ class Built(Protocol):
     def size_for(self, nodes: int, room: int) -> int:
         """The bytes of a table for about that many nodes, within the room."""
 
-    def rig(self, threads: int, size: int) -> Rig: ...
+    def workspace(self, threads: int, size: int) -> Workspace: ...

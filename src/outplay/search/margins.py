@@ -4,9 +4,8 @@ import ast
 from collections.abc import Callable
 from typing import Any
 
-from outplay import rules
 from outplay.compiler.source.definitions import definition_of
-from outplay.game import MAX_MARGIN, Position
+from outplay.game import MAX_MARGIN, Position, rules
 from outplay.hooks import SPAN
 from outplay.search.bindings import MAX_SUM
 

@@ -13,9 +13,9 @@ from outplay.game import Move, Position
 from outplay.search.audit import Allowance, Witnesses
 from outplay.search.budget import NEVER, Clock
 from outplay.search.comparison import Comparison
-from outplay.search.kernels import Backend, Order
+from outplay.search.kernels import Backend, KernelSpec
 from outplay.search.primitives import NODE_LIMIT, NODES, PAUSE, TABLE_SIZE, Halt
-from outplay.search.table import Layout
+from outplay.search.table import TableLayout
 
 _FIRST_TABLE = 2**20
 _FIRST_AUDIT = 0.05
@@ -24,14 +24,12 @@ _FIRST_AUDIT = 0.05
 class NativeKernel:
     backend: Backend = "native"
 
-    def __init__(self, order: Order, code: Code, layout: Layout, largest_margin: int) -> None:
+    def __init__(
+        self, spec: KernelSpec, code: Code, layout: TableLayout, largest_margin: int
+    ) -> None:
         assert code.base
-        self.order, self.code, self.layout, self.largest_margin = (
-            order,
-            code,
-            layout,
-            largest_margin,
-        )
+        self.spec, self.code, self.layout = spec, code, layout
+        self.largest_margin = largest_margin
         longest = code.base.build.trial_seconds + code.build.trial_seconds
         self.allowance = Allowance(_FIRST_AUDIT, longest)
         self.misfit: Position | None = None
@@ -45,16 +43,16 @@ class NativeKernel:
         return data
 
     def size_for(self, nodes: int, room: int) -> int:
-        return self.order.kernel.size(self.layout, nodes, room)
+        return self.spec.kernel.size(self.layout, nodes, room)
 
-    def rig(self, threads: int, size: int) -> "NativeRig":
-        return NativeRig(self, threads if self.order.threads else 1, size)
+    def workspace(self, threads: int, size: int) -> "NativeWorkspace":
+        return NativeWorkspace(self, threads if self.spec.threads else 1, size)
 
 
-class Store:
+class TableMemory:
     """A table's memory. A compact table starts small enough for the cache, and grows."""
 
-    def __init__(self, layout: Layout, size: int, grows: bool) -> None:
+    def __init__(self, layout: TableLayout, size: int, grows: bool) -> None:
         self.memory, self._size, self._layout = Memory(size, huge=True), size, layout
         first = max(_FIRST_TABLE, layout.smallest) if grows and layout.key_bits else size
         self._first = self._used = min(size, first)
@@ -81,17 +79,17 @@ class Store:
         self.memory.zero(0, self._used)
 
 
-class NativeRig:
+class NativeWorkspace:
     def __init__(self, kernel: NativeKernel, threads: int, size: int) -> None:
         self.size, self._kernel = size, kernel
-        self._table = Store(kernel.layout, size, grows=threads == 1)
+        self._table = TableMemory(kernel.layout, size, grows=threads == 1)
         self._shared = {
             name: Memory(8 * array.length)
             for name, array in kernel.code.storage.items()
             if array.shared and array.length
         }
-        self.workers: Sequence[NativeWorker] = [
-            NativeWorker(kernel, self._table, self._shared) for _ in range(threads)
+        self.workers: Sequence[NativeThread] = [
+            NativeThread(kernel, self._table, self._shared) for _ in range(threads)
         ]
         first = self.workers[0]
         self._witnesses = Witnesses(
@@ -125,10 +123,10 @@ class NativeRig:
 
     @cached_property
     def _comparison(self) -> Comparison:
-        return Comparison(self._kernel.code, self._kernel.order.policies)
+        return Comparison(self._kernel.code, self._kernel.spec.policies)
 
     def clear(self) -> None:
-        learned = self._kernel.order.kernel.learned
+        learned = self._kernel.spec.kernel.learned
         for name in learned:
             if name == "table":
                 self._table.clear()
@@ -137,8 +135,8 @@ class NativeRig:
                 worker.context.zero(name)
 
 
-class NativeWorker:
-    def __init__(self, kernel: NativeKernel, table: Store, shared: dict[str, Memory]) -> None:
+class NativeThread:
+    def __init__(self, kernel: NativeKernel, table: TableMemory, shared: dict[str, Memory]) -> None:
         self._kernel, self._table, self.context = kernel, table, kernel.code.context()
         self.largest_margin = kernel.largest_margin
         for name, memory in {"table": table.memory, **shared}.items():

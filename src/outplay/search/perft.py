@@ -5,14 +5,14 @@ from typing import Any
 
 from outplay.compiler.primitives import Packed, Work, kernel
 from outplay.game import Position
-from outplay.search.bindings import Game
-from outplay.search.budget import Budget, Worker
+from outplay.search.bindings import GameFunctions
+from outplay.search.budget import Budget, SearchThread
 from outplay.search.kernels import Kernel
 from outplay.search.primitives import STACK, Halt, TooLong, count_node, too_many_moves
 from outplay.search.table import Table
 
 
-def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
+def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int]:
     """The kernel: `(work, position, depth >= 1) -> count`. A finished game is not extended."""
 
     @kernel
@@ -42,7 +42,7 @@ def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
 KERNEL = Kernel("move count", build, lambda layout: {}, size=lambda layout, nodes, room: 8)
 
 
-def count_lines(position: Position, depth: int, worker: Worker, budget: Budget) -> int:
+def count_lines(position: Position, depth: int, worker: SearchThread, budget: Budget) -> int:
     try:
         return budget.run(worker, worker.admit(position), depth)
     except TooLong:

@@ -4,7 +4,7 @@ from typing import Any
 
 from outplay.compiler.primitives import Array, Storage, Work, kernel, now, publish, rarely
 from outplay.errors import GameError
-from outplay.rules import MAX_MOVES
+from outplay.game.rules import MAX_MOVES
 
 MAX_DEPTH = 120
 """The deepest depth-limited search."""

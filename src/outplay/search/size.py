@@ -7,9 +7,9 @@ import time
 from functools import lru_cache
 from typing import Any
 
-from outplay import rules
 from outplay.compiler.runtime import cache
-from outplay.game import MAX_PLIES, Position
+from outplay.game import MAX_PLIES, Position, rules
+from outplay.game.playouts import playout
 
 _PLAYOUTS = 3
 _SMALL_GAME = 3_000_000
@@ -44,16 +44,12 @@ def _starts_small(game: Any) -> bool:
 
 def is_tree_within(position: Position, depth: int | None, leaves: int) -> bool:
     """Knuth's estimate: the product of the numbers of moves along a random line."""
-    chance, total = random.Random(0), 0
+    rng, total = random.Random(0), 0
     for _ in range(_PLAYOUTS):
-        walker, product = position, 1
-        for _ in range(depth or MAX_PLIES):
-            moves = rules.legal_moves(walker)
-            if not moves:
-                break
-            product *= len(moves)
+        product = 1
+        for ply in playout(position, rng, depth or MAX_PLIES):
+            product *= len(ply.choices)
             if total + product > leaves * _PLAYOUTS:
                 return False
-            walker = rules.after(walker, chance.choice(moves))
         total += product
     return True

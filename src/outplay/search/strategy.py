@@ -7,16 +7,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from outplay import rules
-from outplay.game import Move, Position
+from outplay.game import Move, Position, rules
 from outplay.results import Row, Solution, outcome_of
 from outplay.search import alphabeta, mcts, solver
 from outplay.search.alphabeta import Deepening
-from outplay.search.budget import Budget, Worker
+from outplay.search.budget import Budget, SearchThread
 from outplay.search.kernels import Kernel
 from outplay.search.margins import proven_value
 from outplay.search.primitives import Halt, TooLong
-from outplay.search.solver import Memory, Proof
+from outplay.search.solver import GraphCache, Proof
 
 # A search with a quarter less time is a fraction of a ply shallower. That buys perfect play from
 # the moment the end is in reach, with no guess at when that will be.
@@ -31,10 +30,10 @@ class Question:
     seed: int | None
 
 
-Workers: TypeAlias = Mapping[Kernel, Worker]
+Threads: TypeAlias = Mapping[Kernel, SearchThread]
 
 
-def best_move(question: Question, workers: Workers, memory: Memory, budget: Budget) -> Row:
+def best_move(question: Question, workers: Threads, memory: GraphCache, budget: Budget) -> Row:
     """The best move's row, for the mover."""
     position, moves = question.position, rules.legal_moves(question.position)
     if question.seed is not None:
@@ -82,7 +81,7 @@ def _exact_row(move: Move, rest: tuple[Move, ...], margin: int, plies: int | Non
     return Row(move, (move, *rest), value, True, outcome_of(margin), margin, plies)
 
 
-def analyse(question: Question, workers: Workers, memory: Memory, budget: Budget) -> list[Row]:
+def analyse(question: Question, workers: Threads, memory: GraphCache, budget: Budget) -> list[Row]:
     """A row for every move, for the mover, best first."""
     position, moves = question.position, rules.legal_moves(question.position)
     rows = (
@@ -104,7 +103,7 @@ def analyse(question: Question, workers: Workers, memory: Memory, budget: Budget
 
 
 def _solve_each(
-    position: Position, moves: list[Move], workers: Workers, memory: Memory, budget: Budget
+    position: Position, moves: list[Move], workers: Threads, memory: GraphCache, budget: Budget
 ) -> dict[Move, Row]:
     """Exact rows for as many moves as the budget allows. The easy ones do not wait for the hard."""
     mover, rows, proofs = rules.turn_of(position), {}, {}

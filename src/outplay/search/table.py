@@ -34,7 +34,7 @@ class Table:
     write: Callable[[Work, Any, int], None]
 
 
-class Layout(NamedTuple):
+class TableLayout(NamedTuple):
     """A native table: compact if it has `key_bits`, wide if only `key_words`, else plain words."""
 
     key_words: int = 0

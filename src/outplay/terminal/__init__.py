@@ -3,9 +3,9 @@
 import os
 import sys
 
-from outplay.terminal.table import State, Table
+from outplay.terminal.table import Table, TableState
 
-__all__ = ["State", "Table", "sit_at"]
+__all__ = ["Table", "TableState", "sit_at"]
 
 
 def has_screen() -> bool:

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from outplay import coach
 from outplay.engine import Engine
 from outplay.errors import InvalidInput
-from outplay.match import new_match
+from outplay.match import Match
 from outplay.terminal.local import LocalTable
-from outplay.terminal.table import State, Table
+from outplay.terminal.table import Table, TableState
 
 
 class Adviser:
@@ -20,40 +20,34 @@ class Adviser:
         local = table.match if isinstance(table, LocalTable) else None
         self._seed, self._seconds = (local.seed, local.seconds) if local else (None, None)
 
-    def require_help(self, state: State) -> None:
-        if not (self._table.engine_help or state.result):
+    def require_help(self, state: TableState) -> None:
+        if not (self._table.engine_help or state.sheet.result):
             raise InvalidInput("Hints and the coach are off in this game.")
 
-    def hint(self, state: State, stop: threading.Event | None = None) -> coach.Hint:
+    def hint(self, state: TableState, stop: threading.Event | None = None) -> coach.Hint:
         self.require_help(state)
-        if state.result:
+        if state.sheet.result:
             raise InvalidInput("The game is over, so there is no move to hint at.")
-        copy = new_match(
-            state.positions[0],
-            seed=self._seed,
-            moves=state.history,
-            seconds=self._seconds,
-            engine=self._engine,
-        )
+        copy = Match(state.sheet, seed=self._seed, seconds=self._seconds, engine=self._engine)
         return coach.hint(copy, stop=stop)
 
     def values(
-        self, state: State, stop: threading.Event | None = None, share: float = 1
+        self, state: TableState, stop: threading.Event | None = None, share: float = 1
     ) -> tuple[coach.MoveValue, ...]:
         """`share` is the part of a computer's thinking time to spend."""
         self.require_help(state)
         seconds = share * (self._seconds or 1)
-        return coach.move_values(state.position, self._engine, seconds=seconds, stop=stop)
+        return coach.move_values(state.sheet.position, self._engine, seconds=seconds, stop=stop)
 
     def review(
         self,
-        state: State,
+        state: TableState,
         stop: threading.Event | None = None,
         progress: Callable[[int, int], None] | None = None,
     ) -> coach.Review:
         self.require_help(state)
         seconds = (self._seconds or 1) / 4
-        start, moves = state.positions[0], state.history
+        start, moves = state.sheet.positions[0], state.sheet.history
         return coach.review(
             start, moves, self._engine, seconds=seconds, stop=stop, progress=progress
         )

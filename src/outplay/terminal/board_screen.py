@@ -17,17 +17,18 @@ from textual.widgets import Button, Footer, OptionList, Static
 from outplay.coach import Hint, MoveValue
 from outplay.errors import OutplayError, printable
 from outplay.game import Move
+from outplay.match.players import HUMAN
 from outplay.terminal import palette, panel
 from outplay.terminal.advice import Adviser
+from outplay.terminal.background import BackgroundTask
 from outplay.terminal.dialogs import Ask, Confirm
-from outplay.terminal.errands import Errand
 from outplay.terminal.layout import neighbour
 from outplay.terminal.local import LocalTable
 from outplay.terminal.painting import Marks
 from outplay.terminal.picking import Picker
 from outplay.terminal.plain import move_words
 from outplay.terminal.review_screen import ReviewScreen
-from outplay.terminal.table import State, Table
+from outplay.terminal.table import Table, TableState
 from outplay.terminal.widgets import Board, Moves
 
 _PACE = {0: 0.6, 1: 0.2}
@@ -38,7 +39,7 @@ _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 class Told(Message):
     """News from the table."""
 
-    def __init__(self, state: State, message: str) -> None:
+    def __init__(self, state: TableState, message: str) -> None:
         super().__init__()
         self.state, self.message = state, message
 
@@ -61,7 +62,7 @@ class BoardScreen(Screen[None]):
         Binding("n,N", "answer(False)", show=False),
     ]
 
-    state: State
+    state: TableState
     picker: Picker
 
     def __init__(self, table: Table) -> None:
@@ -69,7 +70,10 @@ class BoardScreen(Screen[None]):
         self.table = table
         self._local = table if isinstance(table, LocalTable) else None
         self._adviser = Adviser(table)
-        self._hinting, self._coaching = Errand(self, self.note), Errand(self, self.note)
+        self._hinting, self._coaching = (
+            BackgroundTask(self, self.note),
+            BackgroundTask(self, self.note),
+        )
         self.coach_on = False
         self.values: tuple[MoveValue, ...] = ()
         self._hint: Move | None = None
@@ -100,10 +104,10 @@ class BoardScreen(Screen[None]):
         for button in self.query(Button):
             button.can_focus = False
         if self._local:
-            self._local.pace = _PACE.get(self._local.match.players.count("human"), 0)
+            self._local.pace = _PACE.get(self._local.match.players.count(HUMAN), 0)
         self.table.open(self._listen)
 
-    def _listen(self, state: State, message: str) -> None:
+    def _listen(self, state: TableState, message: str) -> None:
         self.post_message(Told(state, message))
 
     def on_unmount(self) -> None:
@@ -125,18 +129,22 @@ class BoardScreen(Screen[None]):
         self.refresh_bindings()
         self._draw()
 
-    def _begin_turn(self, old: State | None) -> None:
+    def _begin_turn(self, old: TableState | None) -> None:
         state = self.state
-        self.picker = Picker(state.position, active=state.my_turn)
+        self.picker = Picker(state.sheet.position, active=state.my_turn)
         self._hint, self.values, self._typed, self._note = None, (), "", ""
-        plies = len(state.history)
+        plies = len(state.sheet.history)
         grown = (
-            old and old.round == state.round and state.history[: len(old.history)] == old.history
+            old
+            and old.series.round == state.series.round
+            and state.sheet.history[: len(old.sheet.history)] == old.sheet.history
         )
         kept = len(self._moves) if grown else 0
         self._moves[kept:] = [move_words(state, ply) for ply in range(kept, plies)]
         self._last = (
-            panel.cells_of(state.positions[-2], state.history[-1]) if plies else frozenset()
+            panel.cells_of(state.sheet.positions[-2], state.sheet.history[-1])
+            if plies
+            else frozenset()
         )
         if self._cursor is not None and self._cursor >= len(self.picker.view.cells):
             self._cursor = None
@@ -160,7 +168,9 @@ class BoardScreen(Screen[None]):
     def _draw(self) -> None:
         state, picker = self.state, self.picker
         self._draw_board()
-        title = printable(state.title) + (f" · game {state.round}" if state.round > 1 else "")
+        title = printable(state.title) + (
+            f" · game {state.series.round}" if state.series.round > 1 else ""
+        )
         self.query_one("#title", Static).update(Text(title))
         seats = panel.seats_text(state, picker.view, not self.app.no_color)
         self.query_one("#seats", Static).update(seats)
@@ -172,7 +182,7 @@ class BoardScreen(Screen[None]):
                 (self._typed and f"> {self._typed}", "bold"),
                 (self._typed and "enter plays, esc clears", palette.MUTED),
                 (state.question, f"bold {palette.GOLD}"),
-                ("Waiting for an answer…" * state.asking, ""),
+                (state.asking and f"{state.asking} Waiting for an answer…", ""),
                 (self._note, ""),
                 (state.status, palette.MUTED),
             )
@@ -312,14 +322,14 @@ class BoardScreen(Screen[None]):
         if not self.ready:
             return False
         state, helped = self.state, self.table.engine_help
-        live = not (state.result or state.closed)
+        live = not (state.sheet.result or state.closed)
         return {
             "hint": live and helped and bool(state.mine),
             "coach": live and helped,
             "undo": not state.closed and bool(state.mine or self._local),
             "resign": live and bool(state.mine),
-            "rematch": bool(state.result) and not state.closed,
-            "review": bool(state.result),
+            "rematch": bool(state.sheet.result) and not state.closed,
+            "review": bool(state.sheet.result),
             "pause": live and bool(self._local) and not state.mine,
             "step": live and bool(self._local) and not state.mine,
             "save": bool(self._local),
@@ -358,7 +368,7 @@ class BoardScreen(Screen[None]):
                     return
 
         self._coaching.cancel()
-        watching = not (state.mine or state.result)
+        watching = not (state.mine or state.sheet.result)
         if self.coach_on and self.table.engine_help and (state.my_turn or watching):
             self._coaching.start(job)
 
@@ -408,12 +418,12 @@ class BoardScreen(Screen[None]):
             if yes:
                 self.app.call_later(self.app.run_action, "menu")
 
-        if self.state.history and self.state.mine and not self.state.result:
+        if self.state.sheet.history and self.state.mine and not self.state.sheet.result:
             self.app.push_screen(Confirm("Leave this game unfinished?"), decided)
         else:
             decided(True)
 
 
-def _moment(state: State) -> tuple[object, ...]:
+def _moment(state: TableState) -> tuple[object, ...]:
     """A change in any of these begins a new turn; a change of status alone does not."""
-    return state.round, state.history, state.result, state.my_turn
+    return state.series.round, state.sheet.history, state.sheet.result, state.my_turn

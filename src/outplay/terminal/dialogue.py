@@ -9,16 +9,18 @@ from pathlib import Path
 
 from outplay import notation
 from outplay.errors import IllegalMove, InvalidInput, OutplayError, printable
+from outplay.files.stdin import MAX_LINE, read_line_later
+from outplay.match.scoresheet import moves_in_common
+from outplay.match.words import result_words
 from outplay.terminal.advice import Adviser
-from outplay.terminal.lines import MAX_LINE, LineReader
 from outplay.terminal.local import LocalTable
-from outplay.terminal.plain import board_text, move_words, points, result_words, sides_of
-from outplay.terminal.table import State, Table
+from outplay.terminal.plain import board_text, move_words, sides_of
+from outplay.terminal.table import Table, TableState
 
 _HELP = {
     "hint": "suggest a move",
     "coach": "switch on or off the value of every move",
-    "undo": "take back your last move",
+    "undo": "take back your last move, or your resignation",
     "moves": "list the legal moves",
     "board": "show the board again",
     "resign": "give up the game",
@@ -44,14 +46,13 @@ class _Dialogue:
         self._local = table if isinstance(table, LocalTable) else None
         self._adviser = Adviser(table)
         self._typed = sys.stdin is not None and sys.stdin.isatty()
-        self._events: queue.SimpleQueue[tuple[State, str] | str | None] = queue.SimpleQueue()
-        self._reader = LineReader(self._events.put)
+        self._events: queue.SimpleQueue[tuple[TableState, str] | str | None] = queue.SimpleQueue()
         self._lines: deque[str | None] = deque()
-        self._state: State | None = None
-        self._prompting = self._coaching = self._leaving = False
+        self._state: TableState | None = None
+        self._reading = self._prompting = self._coaching = self._leaving = False
 
     @property
-    def state(self) -> State:
+    def state(self) -> TableState:
         assert self._state
         return self._state
 
@@ -69,12 +70,12 @@ class _Dialogue:
             self._end_prompt()
 
     def _is_done(self) -> bool:
-        watched_out = self._local and not self.state.mine and self.state.result
+        watched_out = self._local and not self.state.mine and self.state.sheet.result
         return bool(self._leaving or self.state.closed or watched_out)
 
     def _advance(self) -> None:
         state = self.state
-        due = not state.asking and bool(state.my_turn or state.question or state.result)
+        due = not state.asking and bool(state.my_turn or state.question or state.sheet.result)
         # A script is written ahead, so it waits its turn. A person need not wait for a friend.
         if not (due or (self._typed and not self._local)):
             self._hear()
@@ -83,13 +84,14 @@ class _Dialogue:
             print(self._prompt(), end="", flush=True)
             self._prompting = True
         if not self._lines:
-            self._reader.ask()
+            if not self._reading:
+                read_line_later(self._events.put)
+            self._reading = True
             self._hear()
             return
-        line = self._lines.popleft()
-        self._reader.taken()
+        line, self._reading = self._lines.popleft(), False
         if line is None:
-            if not (self._typed or state.result):
+            if not (self._typed or state.sheet.result):
                 raise InvalidInput("The input ended before the game did.")
             self._leaving = True
             return
@@ -106,9 +108,9 @@ class _Dialogue:
     def _prompt(self) -> str:
         if self.state.question:
             return "yes or no: "
-        if self.state.turn is None:
+        if self.state.sheet.turn is None:
             return "rematch, review, undo or quit: "
-        return f"{sides_of(self.state)[self.state.turn]} to move: "
+        return f"{sides_of(self.state)[self.state.sheet.turn]} to move: "
 
     def _end_prompt(self) -> None:
         if self._prompting:
@@ -126,49 +128,53 @@ class _Dialogue:
         else:
             self._lines.append(event)
 
-    def _show(self, state: State, message: str) -> None:
+    def _show(self, state: TableState, message: str) -> None:
         old, self._state = self._state, state
         sides = sides_of(state)
         if message:
             self._say(printable(message, 500))
-        if old is None or old.round != state.round:
+        if old is None or old.series.round != state.series.round:
             self._introduce(first=old is None)
-        elif old.history != state.history:
-            pairs = enumerate(zip(old.history, state.history, strict=False))
-            shorter = min(len(old.history), len(state.history))
-            kept = next((ply for ply, (was, now) in pairs if was != now), shorter)
-            if undone := [move_words(old, ply)[1] for ply in range(kept, len(old.history))]:
+        elif old.sheet.history != state.sheet.history:
+            kept = moves_in_common(old.sheet.history, state.sheet.history)
+            if undone := [move_words(old, ply)[1] for ply in range(kept, len(old.sheet.history))]:
                 self._say(f"Taken back: {' '.join(undone)}.")
-            for ply in range(kept, len(state.history)):
+            for ply in range(kept, len(state.sheet.history)):
                 mover, text = move_words(state, ply)
                 self._say(f"{sides[mover]} plays {text}.")
-        elif old.result and not state.result:
-            resigned = old.result.reason == "resignation"
+        elif old.sheet.result and not state.sheet.result:
+            resigned = old.sheet.result.reason == "resignation"
             self._say(f"Taken back: the {'resignation' if resigned else 'forfeit'}.")
-        changed = old is None or (old.round, old.history) != (state.round, state.history)
+        changed = old is None or (old.series.round, old.sheet.history) != (
+            state.series.round,
+            state.sheet.history,
+        )
         # A computer's reply follows at once, and one board then shows both moves.
-        if changed and (state.my_turn or state.result or not (self._local and state.mine)):
+        if changed and (state.my_turn or state.sheet.result or not (self._local and state.mine)):
             self._board()
             if self._coaching and state.my_turn:
                 self._values()
-        if state.result and (changed or (old and old.result != state.result)):
-            self._say(result_words(state.result, sides))
-            if state.round > 1:
-                pair = zip(state.names, state.score, strict=True)
-                self._say("Score: " + ", ".join(f"{printable(n)} {points(s)}" for n, s in pair))
+        if state.sheet.result and (changed or (old and old.sheet.result != state.sheet.result)):
+            self._say(result_words(state.sheet.result, sides))
+            if state.series.round > 1:
+                pair = zip(state.names, state.series.points, strict=True)
+                self._say("Score: " + ", ".join(f"{printable(n)} {s:g}" for n, s in pair))
         if state.status and not self._local and state.status != (old and old.status):
             self._say(printable(state.status, 500))
-        if state.question and state.question != (old and old.question):
-            self._say(printable(state.question, 200))
-        if old and (old.question, old.result) != (state.question, state.result):
+        request = state.question or state.asking
+        if request and state.series.request != (old and old.series.request):
+            self._say(printable(request, 200))
+        if old and (old.question, old.sheet.result) != (state.question, state.sheet.result):
             self._end_prompt()
 
     def _introduce(self, first: bool) -> None:
         state = self.state
         seats = zip(sides_of(state), state.names, strict=True)
-        title = printable(state.title) + (f", game {state.round}" if state.round > 1 else "")
+        title = printable(state.title) + (
+            f", game {state.series.round}" if state.series.round > 1 else ""
+        )
         self._say(f"{title}. " + ", ".join(f"{side}: {printable(name)}" for side, name in seats))
-        texts = list(notation.move_texts(state.position).values())
+        texts = list(notation.move_texts(state.sheet.position).values())
         if first and state.mine and texts:
             words = "hint, undo" if self._table.engine_help else "undo, resign"
             example = printable(texts[len(texts) // 2])
@@ -182,7 +188,7 @@ class _Dialogue:
         commands = self._commands(argument.strip())
         state = self.state
         try:
-            move = notation.read_move(state.position, line)
+            move = notation.read_move(state.sheet.position, line)
         except IllegalMove:
             if name in commands and (name == "save" or not argument):
                 return commands[name]()
@@ -190,12 +196,12 @@ class _Dialogue:
                 raise InvalidInput(
                     f'"{printable(line)}" is not a move. Did you mean {nearest[0]}?'
                 ) from None
-            if state.my_turn or state.result:
+            if state.my_turn or state.sheet.result:
                 raise
         else:
-            if state.my_turn or state.result:
+            if state.my_turn or state.sheet.result:
                 return self._table.play(move)
-        raise InvalidInput(f"It is {printable(state.names[state.turn or 0])}'s turn.")
+        raise InvalidInput(f"It is {printable(state.names[state.sheet.turn or 0])}'s turn.")
 
     def _commands(self, argument: str) -> dict[str, Callable[[], None]]:
         table = self._table
@@ -216,10 +222,14 @@ class _Dialogue:
         }
 
     def _board(self) -> None:
-        self._say(f"\n{board_text(notation.view_of(self.state.position))}\n")
+        self._say(f"\n{board_text(notation.view_of(self.state.sheet.position))}\n")
 
     def _moves(self) -> None:
-        texts = () if self.state.result else notation.move_texts(self.state.position).values()
+        texts = (
+            ()
+            if self.state.sheet.result
+            else notation.move_texts(self.state.sheet.position).values()
+        )
         self._say("Legal moves: " + (" ".join(map(printable, texts)) or "none"))
 
     def _hint(self) -> None:

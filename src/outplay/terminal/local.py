@@ -1,33 +1,26 @@
-"""A table on this machine: one `Match` after another, with computers thinking on a thread."""
+"""A table on this machine: a series, with computers thinking on a thread."""
 
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from outplay.errors import InvalidInput, OutplayError, printable
+from outplay.errors import InvalidInput, OutOfTurn, OutplayError, printable
 from outplay.game import Move
-from outplay.match import Match, new_match
-from outplay.players import HUMAN, Player
-from outplay.terminal.table import Listener, State
+from outplay.match import Match, decide, sheet_of
+from outplay.match.players import HUMAN, Player
+from outplay.match.series import Series
+from outplay.terminal.table import Listener, TableState
 
 
 class LocalTable:
-    """A `Table` that can also be paused, stepped and saved.
-
-    A rematch swaps the seats and begins with the `opening` again; `welcome` is told of it first.
-    """
+    """A `Table` that can also be paused, stepped and saved. `names` replace the usual ones."""
 
     engine_help = True
 
     def __init__(
-        self,
-        match: Match,
-        *,
-        opening: Sequence[Move] = (),
-        welcome: Callable[[Match], None] = lambda match: None,
+        self, match: Match, *, opening: Sequence[Move] = (), names: Sequence[str] = ("", "")
     ) -> None:
-        self.match = match
         self.finished: list[Match] = []
         """The games before this one."""
         self.pace = 0.0
@@ -35,11 +28,11 @@ class LocalTable:
         self.paused = False
         self.fault: Exception | None = None
         """What a game or a player raised, which closed the table."""
-        self._opening, self._welcome = tuple(opening), welcome
-        self._points = (0.0, 0.0)
-        self._names = _names(match.players)
-        self._steps = 0
-        self._cautioned: Match | None = None
+        self._first, self._series = match, Series(sheet_of(match), tuple(opening))
+        self._names = [
+            name or usual for name, usual in zip(names, _names(match.players), strict=True)
+        ]
+        self._steps = self._cautioned_round = 0
         self._autosave: Path | None = None
         self._file: Path | None = None
         self._closed = False
@@ -47,6 +40,14 @@ class LocalTable:
         self._changed = threading.Condition()
         self._stale = threading.Event()
         self._thinker = threading.Thread(target=self._think, daemon=True)
+
+    @property
+    def match(self) -> Match:
+        """A copy of the game as it stands."""
+        first, series = self._first, self._series
+        seed = None if first.seed is None else first.seed + series.round - 1
+        players = series.seated(first.players)
+        return Match(series.sheet, first.game, players, seed, first.seconds, first.engine)
 
     def open(self, listener: Listener) -> None:
         with self._changed:
@@ -56,44 +57,29 @@ class LocalTable:
 
     def play(self, move: Move) -> None:
         with self._changed:
-            self.match.play(move)
-            self._tell()
+            seat = self._series.sheet.mover()
+            if seat not in self._humans():
+                raise OutOfTurn("It is the computer's turn.")
+            self._tell(self._series.play(move, seat))
 
     def undo(self) -> None:
         with self._changed:
-            self.match.undo()
-            self.paused = HUMAN not in self.match.players
-            self._tell()
+            series = self._series.undo(self._humans() or (0, 1))
+            self.paused = not self._humans()
+            self._tell(series)
 
     def resign(self) -> None:
         with self._changed:
-            mine, turn = self._state().mine, self.match.turn
-            if not mine:
+            if not self._humans():
                 raise InvalidInput("Two computers are playing, so there is no seat to give up.")
-            self.match.resign(turn if turn is not None and turn in mine else mine[0])
-            self._tell()
+            self._tell(self._series.resign(self._humans()))
 
     def rematch(self) -> None:
         with self._changed:
-            last = self.match
-            if not last.result:
-                raise InvalidInput("The game is still on. Finish it or resign first.")
-            match = new_match(
-                last.start,
-                last.players[::-1],
-                None if last.seed is None else last.seed + 1,
-                auto=False,
-                moves=self._opening,
-                seconds=last.seconds,
-                engine=last.engine,
-            )
-            match.game = last.game
-            self._welcome(match)
-            self._points, self._names = self._score()[::-1], self._names[::-1]
-            self.finished.append(last)
-            self.match = match
+            series = self._series.rematch()
+            self.finished.append(self.match)
             self._file = self._autosave and _unused(self._autosave)
-            self._tell()
+            self._tell(series)
 
     def answer(self, yes: bool) -> None:
         raise InvalidInput("Nobody has asked a question.")
@@ -102,7 +88,7 @@ class LocalTable:
         """Hold the computers, or let them go on."""
         with self._changed:
             self.paused, self._steps = paused, 0
-            self._tell()
+            self._tell(self._series)
 
     def step(self) -> None:
         """Pause after one more move."""
@@ -113,7 +99,8 @@ class LocalTable:
 
     def free_file(self) -> Path:
         """Where this game was last saved, or else a name that no file has."""
-        name = Path(self.match.game.name.partition(":")[0]).stem if self.match.game else "game"
+        game = self._first.game
+        name = Path(game.name.partition(":")[0]).stem if game else "game"
         return self._file or _unused(Path(f"{name}.json"))
 
     def save(self, path: Path, *, replace: bool = False, keep_saving: bool = False) -> None:
@@ -139,27 +126,23 @@ class LocalTable:
             # A search stops at once. A compile or a player function cannot, and is left behind.
             self._thinker.join(0.5)
 
-    def _score(self) -> tuple[float, float]:
-        result = self.match.result
-        if result is None:
-            return self._points
-        first = 0.5 if result.winner is None else 1 - result.winner
-        return self._points[0] + first, self._points[1] + 1 - first
+    def _humans(self) -> tuple[int, ...]:
+        players = self._series.seated(self._first.players)
+        return tuple(seat for seat in (0, 1) if players[seat] == HUMAN)
 
-    def _state(self) -> State:
-        return State.of(
-            self.match,
-            mine=tuple(seat for seat in (0, 1) if self.match.players[seat] == HUMAN),
-            names=self._names,
-            title=str(self.match.game or type(self.match.start).__name__),
-            round=len(self.finished) + 1,
-            score=self._score(),
+    def _state(self) -> TableState:
+        return TableState(
+            self._series,
+            mine=self._humans(),
+            names=self._series.seated(self._names),
+            title=str(self._first.game or type(self._first.start).__name__),
             status=str(self.fault or ""),
             closed=self.fault is not None,
         )
 
-    def _tell(self, message: str = "") -> None:
-        """After each change: drop the thinking that it has made stale, save, and show it."""
+    def _tell(self, series: Series, message: str = "") -> None:
+        """Take a change: drop the thinking that it has made stale, save, and show it."""
+        self._series = series
         self._stale.set()
         self._changed.notify()
         if self._autosave and self._file:
@@ -170,51 +153,55 @@ class LocalTable:
         self._listener(self._state(), message)
 
     def _wanted(self) -> bool:
-        return self._closed or (
-            self.match.computer_to_move and (not self.paused or self._steps > 0)
-        )
+        due = self._series.sheet.turn not in (None, *self._humans())
+        return self._closed or (due and (not self.paused or self._steps > 0))
 
     def _think(self) -> None:
         while not self.fault:
-            with self._changed:
-                self._changed.wait_for(self._wanted)
-                if self._closed:
-                    return
-                match, stale = self.match, threading.Event()
-                self._stale, due = stale, time.monotonic() + (0 if self.paused else self.pace)
+            stale = threading.Event()
             try:
-                move = match.think(stop=stale)
+                with self._changed:
+                    self._changed.wait_for(self._wanted)
+                    if self._closed:
+                        return
+                    self._stale, due = stale, time.monotonic() + (0 if self.paused else self.pace)
+                    match, seat = self.match, self._series.sheet.mover()
+                    show_to_engines(match)
+                move, proven = decide(match, match.players[seat], stale)
                 stale.wait(due - time.monotonic())
                 with self._changed:
                     if not stale.is_set():
-                        caveat = self._caveat()
-                        match.play(move, match.turn)
-                        self._steps = 0 if match.result else max(0, self._steps - 1)
-                        self._tell(caveat)
+                        series = self._series.play(move, seat)
+                        self._steps = 0 if series.sheet.result else max(0, self._steps - 1)
+                        self._tell(series, "" if proven else self._caveat(match.players[seat]))
             except Exception as error:
                 with self._changed:
                     if not stale.is_set():
                         self._fail(error)
 
-    def _caveat(self) -> str:
-        """Said once in a game, when a computer that has just thought could not prove its aim."""
-        match = self.match
-        player = match.players[match.turn or 0]
+    def _caveat(self, player: Player) -> str:
+        """Said once in a game, when a computer could not prove its aim."""
         aims = isinstance(player, str) and player.startswith("aim:")
-        if not aims or match.engine.statistics.exact or self._cautioned is match:
+        if not aims or self._cautioned_round == self._series.round:
             return ""
-        self._cautioned = match
+        self._cautioned_round = self._series.round
         return f"{player} goes by an estimate until it can solve the game."
 
     def _fail(self, error: Exception) -> None:
-        """An outside engine's fault has a `reason`, and forfeits. Any other ends the sitting."""
-        reason, turn = getattr(error, "reason", None), self.match.turn
+        """An outside engine's fault has a `reason`, and forfeits. Any other ends the series."""
+        reason, turn = getattr(error, "reason", None), self._series.sheet.turn
         if isinstance(error, OutplayError) and reason and turn is not None:
-            self.match.forfeit(turn, reason)
-            self._tell(str(error))
+            self._tell(self._series.forfeit(turn, reason), str(error))
         else:
             self.fault = error
             self._listener(self._state(), "")
+
+
+def show_to_engines(match: Match) -> None:
+    """An outside engine needs the match, and refuses one that its protocol cannot carry."""
+    for player in match.players:
+        if follow := getattr(player, "follow", None):
+            follow(match)
 
 
 def _names(players: Sequence[Player]) -> tuple[str, str]:

@@ -1,6 +1,7 @@
 """The screen on which a game, its options and its players are chosen."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import PureWindowsPath
 from typing import ClassVar
 
@@ -17,7 +18,7 @@ from outplay.errors import InvalidInput, OutplayError, printable
 from outplay.game import Position
 from outplay.loading import GameSpec
 from outplay.match import Match, new_match
-from outplay.players import HUMAN, SPECS
+from outplay.match.players import HUMAN, SPECS
 from outplay.terminal.dialogs import Ask
 from outplay.terminal.local import LocalTable
 from outplay.terminal.widgets import Board
@@ -26,12 +27,11 @@ from outplay.view import View
 _ODDS = "aim by odds"
 
 
+@dataclass
 class Chosen(Message):
     """A game is ready to be played."""
 
-    def __init__(self, table: LocalTable) -> None:
-        super().__init__()
-        self.table = table
+    table: LocalTable
 
 
 class _Games(OptionList):

@@ -8,10 +8,11 @@ from outplay import notation
 from outplay.coach import MoveValue
 from outplay.errors import printable
 from outplay.game import Move, Position
+from outplay.match.words import result_words
 from outplay.terminal import palette
 from outplay.terminal.painting import symbol_of
-from outplay.terminal.plain import points, result_words, sides_of
-from outplay.terminal.table import State
+from outplay.terminal.plain import sides_of
+from outplay.terminal.table import TableState
 from outplay.view import View
 
 WIDTH = 26
@@ -22,38 +23,38 @@ def cells_of(position: Position, move: Move) -> frozenset[int]:
     return frozenset((notation.view_of(position).paths or {}).get(move, ()))
 
 
-def seats_text(state: State, view: View, colour: bool) -> Text:
+def seats_text(state: TableState, view: View, colour: bool) -> Text:
     """Each seat's piece, side, player and score. The one to move is marked."""
     colours = palette.PALETTES.get(view.theme, palette.PALETTES["paper"])
-    scored = state.round > 1 or state.result is not None
+    scored = state.series.round > 1 or state.sheet.result is not None
     lines = []
     for seat, side in enumerate(sides_of(state)):
         piece = next((c.piece for c in view.cells if c.piece and c.piece.player == seat), None)
         symbol = symbol_of(piece, colour) if piece else "●○"[seat and not colour]
-        line = Text("▸" if state.turn == seat else " ", palette.ACCENT)
+        line = Text("▸" if state.sheet.turn == seat else " ", palette.ACCENT)
         line.append(
             f" {side if len(side) == 1 else symbol} ",
             f"bold {colours.players[seat]} on {colours.board}",
         )
-        weight = "bold" if state.turn == seat else "not bold"
+        weight = "bold" if state.sheet.turn == seat else "not bold"
         line.append(" " + printable(state.names[seat], 40), f"{weight} {palette.TEXT}")
-        score = f" {points(state.score[seat])}" if scored else ""
+        score = f" {state.series.points[seat]:g}" if scored else ""
         line.truncate(WIDTH - len(score), overflow="ellipsis", pad=True)
         lines.append(line.append(score, f"bold {palette.TEXT}"))
     return Text("\n").join(lines)
 
 
-def headline(state: State, paused: bool) -> Text:
+def headline(state: TableState, paused: bool) -> Text:
     """Whose move it is, or how the game ended."""
     sides = sides_of(state)
-    if state.result:
-        winner, alone = state.result.winner, len(state.mine) == 1
-        words = result_words(state.result, sides)
+    if state.sheet.result:
+        winner, alone = state.sheet.result.winner, len(state.mine) == 1
+        words = result_words(state.sheet.result, sides)
         if winner is None or not alone:
             return Text(words, f"bold {palette.GOLD}")
         won = winner in state.mine
         return Text(words + " Well played!" * won, f"bold {palette.GOOD if won else palette.BAD}")
-    side = sides[state.turn or 0]
+    side = sides[state.sheet.turn or 0]
     if state.closed:
         return Text("The game has stopped.", "bold")
     if state.my_turn:

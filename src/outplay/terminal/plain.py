@@ -1,13 +1,11 @@
 """A view and a game's state as plain text."""
 
-from outplay import notation, rules
+from outplay import notation
 from outplay.errors import printable
-from outplay.match import Result
+from outplay.game import rules
 from outplay.terminal.layout import Scale, lay_out, links
-from outplay.terminal.table import State
+from outplay.terminal.table import TableState
 from outplay.view import Cell, View
-
-_DRAWS = {"repetition": "Draw by repetition.", "length": "Draw: the game has gone on too long."}
 
 
 def caption_of(view: View) -> str:
@@ -52,29 +50,15 @@ def _legend(view: View) -> str:
     )
 
 
-def sides_of(state: State) -> tuple[str, str]:
+def sides_of(state: TableState) -> tuple[str, str]:
     """The game's names for the two seats, such as X and O."""
-    first, second = notation.view_of(state.position).players
+    first, second = notation.view_of(state.sheet.position).players
     return printable(first, 20), printable(second, 20)
 
 
-def result_words(result: Result, sides: tuple[str, str]) -> str:
-    """`X wins.`, `Black wins by 8.`, `O resigns. X wins.` or `Draw.`"""
-    if result.winner is None:
-        return _DRAWS.get(result.reason, "Draw.")
-    winner, loser = sides[result.winner], sides[1 - result.winner]
-    if result.reason == "rules":
-        return f"{winner} wins" + (f" by {abs(result.margin)}." if abs(result.margin) > 1 else ".")
-    how = "resigns" if result.reason == "resignation" else f"forfeits ({printable(result.reason)})"
-    return f"{loser} {how}. {winner} wins."
-
-
-def points(score: float) -> str:
-    """A running score, in which a draw is half a point."""
-    return f"{score:g}"
-
-
-def move_words(state: State, ply: int) -> tuple[int, str]:
+def move_words(state: TableState, ply: int) -> tuple[int, str]:
     """Who made one of the game's moves, and its notation."""
-    position = state.positions[ply]
-    return rules.turn_of(position), printable(notation.move_text(position, state.history[ply]))
+    position = state.sheet.positions[ply]
+    return rules.turn_of(position), printable(
+        notation.move_text(position, state.sheet.history[ply])
+    )

@@ -15,11 +15,11 @@ from outplay.coach import Review, Step
 from outplay.errors import printable
 from outplay.terminal import palette, panel
 from outplay.terminal.advice import Adviser
-from outplay.terminal.errands import Errand
+from outplay.terminal.background import BackgroundTask
 from outplay.terminal.painting import Marks
 from outplay.terminal.plain import move_words, sides_of
-from outplay.terminal.table import State
-from outplay.terminal.widgets import Board, Graph, Moves
+from outplay.terminal.table import TableState
+from outplay.terminal.widgets import Board, Moves, ValueGraph
 
 
 class ReviewScreen(Screen[None]):
@@ -34,13 +34,13 @@ class ReviewScreen(Screen[None]):
         Binding("q,Q", "app.quit", "quit"),
     ]
 
-    def __init__(self, state: State, adviser: Adviser) -> None:
+    def __init__(self, state: TableState, adviser: Adviser) -> None:
         super().__init__()
         self._state, self._adviser = state, adviser
-        self._errand = Errand(self, self._say)
-        self._moves = [move_words(state, ply) for ply in range(len(state.history))]
+        self._reviewing = BackgroundTask(self, self._say)
+        self._moves = [move_words(state, ply) for ply in range(len(state.sheet.history))]
         self.review: Review | None = None
-        self.number = len(state.history)
+        self.number = len(state.sheet.history)
         """How many of the game's moves are on the board."""
 
     def compose(self) -> ComposeResult:
@@ -49,7 +49,7 @@ class ReviewScreen(Screen[None]):
             with Vertical(id="panel"):
                 first = sides_of(self._state)[0]
                 yield Static(Text(f"Review · light is {first}"), id="title")
-                yield Graph()
+                yield ValueGraph()
                 yield Static(id="verdict")
                 yield Moves()
         yield Footer(compact=True)
@@ -57,18 +57,18 @@ class ReviewScreen(Screen[None]):
     def on_mount(self) -> None:
         def job(stop: threading.Event) -> None:
             def progress(done: int, total: int) -> None:
-                self._errand.report(stop, self._say, f"Reviewing… {done} of {total}")
+                self._reviewing.report(stop, self._say, f"Reviewing… {done} of {total}")
 
-            self._errand.report(
+            self._reviewing.report(
                 stop, self._arrive, self._adviser.review(self._state, stop, progress)
             )
 
         self._say("Reviewing…")
         self._draw()
-        self._errand.start(job)
+        self._reviewing.start(job)
 
     def on_unmount(self) -> None:
-        self._errand.close()
+        self._reviewing.close()
 
     def _say(self, text: str | Text) -> None:
         self.query_one("#verdict", Static).update(Text.assemble(text))
@@ -89,17 +89,17 @@ class ReviewScreen(Screen[None]):
         state, number, marks = self._state, self.number, Marks()
         step = self.review.steps[number - 1] if self.review and number else None
         if number:
-            before = state.positions[number - 1]
-            played = panel.cells_of(before, state.history[number - 1])
+            before = state.sheet.positions[number - 1]
+            played = panel.cells_of(before, state.sheet.history[number - 1])
             marks = Marks(last=played)
             if step and step.better:
                 better = panel.cells_of(before, step.better.move)
                 values = dict.fromkeys(better, step.better) if len(better) == 1 else {}
                 marks = Marks(wrong=played, hint=better, values=values)
-        self.query_one(Board).show(notation.view_of(state.positions[number]), marks)
+        self.query_one(Board).show(notation.view_of(state.sheet.positions[number]), marks)
         self.query_one(Moves).show(self._moves, number)
         if self.review:
-            self.query_one(Graph).show(self.review, number)
+            self.query_one(ValueGraph).show(self.review, number)
             self._say(self._words(step, len(self.review.mistakes)))
 
     def _words(self, step: Step | None, mistakes: int) -> Text:

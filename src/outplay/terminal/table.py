@@ -2,61 +2,59 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Protocol
 
-from outplay import rules
-from outplay.game import Move, Position
-from outplay.match import Match, Result
+from outplay.game import Move
+from outplay.match.scoresheet import Scoresheet
+from outplay.match.series import Series
+from outplay.match.words import request_words
 
 
 @dataclass(frozen=True)
-class State:
+class TableState:
     """All that is shown at one moment. Pairs are by seat."""
 
-    positions: tuple[Position, ...]
-    history: tuple[Move, ...]
-    result: Result | None
+    series: Series
     mine: tuple[int, ...]
     """The seats that are played from this keyboard."""
     names: tuple[str, str]
     title: str = ""
-    round: int = 1
-    """Which game of the sitting this is. A rematch adds one."""
-    score: tuple[float, float] = (0, 0)
-    """Points so far, this game's included once it is over."""
     status: str = ""
     """A lasting remark, such as "Reconnecting…"."""
-    question: str = ""
-    """Waits for `Table.answer`, such as "Ann asks to take back a move. Agree?"."""
-    asking: bool = False
-    """A request from this keyboard waits for the other side's answer."""
+    seat: int | None = None
+    """This keyboard's, if it is one of two parties. A computer may play it."""
     closed: bool = False
     """Nothing more can happen here, and `status` says why."""
 
-    @staticmethod
-    def of(match: Match, **fields: Any) -> "State":
-        """The match as it stands. `fields` are the rest, from `mine` on."""
-        return State(match.positions, match.history, match.result, **fields)
+    @property
+    def sheet(self) -> Scoresheet:
+        return self.series.sheet
 
     @property
-    def position(self) -> Position:
-        return self.positions[-1]
+    def asking(self) -> str:
+        """This keyboard's open request, in words."""
+        request = self.series.request_of(self.seat)
+        return request_words(request, self.names, self.seat) if request else ""
 
     @property
-    def turn(self) -> int | None:
-        return None if self.result else rules.turn_of(self.position)
+    def question(self) -> str:
+        """The other party's, which waits for `Table.answer`. A computer answers about an undo."""
+        request = self.series.request
+        if request is None or self.asking or (request.kind == "undo" and not self.mine):
+            return ""
+        return f"{request_words(request, self.names)} Agree?"
 
     @property
     def my_turn(self) -> bool:
-        return not self.closed and self.turn in self.mine
+        return not self.closed and self.sheet.turn in self.mine
 
 
-Listener = Callable[[State, str], None]
+Listener = Callable[[TableState, str], None]
 """Takes the new state, and a passing message such as "Ann declined." or else ""."""
 
 
 class Table(Protocol):
-    """A sitting of one or more games. No method may block for long, except `close`.
+    """A series of one or more games. No method may block for long, except `close`.
 
     A request that cannot be met raises an `OutplayError`, which is shown, and play goes on.
     """
@@ -84,4 +82,4 @@ class Table(Protocol):
         """Answer the state's `question`."""
 
     def close(self) -> None:
-        """Leave. Called once, however the sitting ends."""
+        """Leave. Called once, however the series ends."""

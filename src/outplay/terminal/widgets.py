@@ -1,6 +1,7 @@
 """The board, the list of moves and the value graph."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from rich.segment import Segment
 from rich.text import Text
@@ -25,20 +26,18 @@ class Board(ScrollView, can_focus=False):
     ALLOW_SELECT = False
     DEFAULT_CSS = "Board { width: 1fr; height: 1fr; overflow: auto auto; scrollbar-size: 1 1; }"
 
+    @dataclass
     class Pressed(Message):
-        def __init__(self, cell: int) -> None:
-            super().__init__()
-            self.cell = cell
+        cell: int
 
+    @dataclass
     class Dragged(Message):
-        def __init__(self, origin: int, cell: int) -> None:
-            super().__init__()
-            self.origin, self.cell = origin, cell
+        origin: int
+        cell: int
 
+    @dataclass
     class Hovered(Message):
-        def __init__(self, cell: int | None) -> None:
-            super().__init__()
-            self.cell = cell
+        cell: int | None
 
     def __init__(self) -> None:
         super().__init__()
@@ -124,10 +123,9 @@ class Moves(Widget):
 
     DEFAULT_CSS = "Moves { height: 1fr; }"
 
+    @dataclass
     class Chosen(Message):
-        def __init__(self, number: int) -> None:
-            super().__init__()
-            self.number = number
+        number: int
 
     def __init__(self) -> None:
         super().__init__()
@@ -167,10 +165,10 @@ class Moves(Widget):
             self.post_message(self.Chosen(move[0]))
 
 
-class Graph(Widget):
+class ValueGraph(Widget):
     """The value through a game: light rises for the first player, dark falls for the second."""
 
-    DEFAULT_CSS = "Graph { height: 7; }"
+    DEFAULT_CSS = "ValueGraph { height: 7; }"
 
     def __init__(self) -> None:
         super().__init__()

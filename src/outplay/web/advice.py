@@ -8,19 +8,19 @@ from typing import Any, TypeVar
 from outplay.coach import Hint
 from outplay.web import jobs
 from outplay.web.catalogue import Setup
-from outplay.web.limits import Limits, Refused
-from outplay.web.pool import Pool, Progress
+from outplay.web.limits import HttpError, LoadLimits
+from outplay.web.queue import JobQueue, Progress
 
 _Answer = TypeVar("_Answer")
 _AT_ONCE = 4
 """Searches for advice that one match may have in the queue."""
 
 
-class Engines:
+class SharedEngines:
     """The workers that all matches share."""
 
-    def __init__(self, pool: Pool, limits: Limits) -> None:
-        self.pool = pool
+    def __init__(self, queue: JobQueue, limits: LoadLimits) -> None:
+        self.queue = queue
         self.limits = limits
         self.reviews = asyncio.Semaphore(max(1, limits.workers - 1))
         """A review is long, so reviews never take all the workers."""
@@ -36,7 +36,7 @@ class Engines:
         progress: Progress | None = None,
     ) -> _Answer:
         seconds = jobs.REVIEW_SECONDS if job is jobs.review else 2 * setup.seconds
-        return await self.pool.run(
+        return await self.queue.run(
             job,
             setup,
             *arguments,
@@ -49,7 +49,7 @@ class Engines:
 class Advice:
     """For one state of a board. When the board changes, this is closed and a new one made."""
 
-    def __init__(self, engines: Engines, setup: Setup) -> None:
+    def __init__(self, engines: SharedEngines, setup: Setup) -> None:
         self.progress = 0.0
         self.reviewed: jobs.Reviewed | None = None
         self._engines = engines
@@ -81,8 +81,8 @@ class Advice:
     async def _ask(self, key: object, work: Callable[[], Any], seconds: float | None = None) -> Any:
         if key not in self._tasks:
             queued = sum(not task.done() for task in self._tasks.values())
-            if queued >= _AT_ONCE or self._engines.pool.waiting >= self._engines.limits.waiting:
-                raise Refused(503, "The engine has too much to do. Try again in a moment.")
+            if queued >= _AT_ONCE or self._engines.queue.waiting >= self._engines.limits.waiting:
+                raise HttpError(503, "The engine has too much to do. Try again in a moment.")
             self._tasks[key] = asyncio.create_task(work())
             self._tasks[key].add_done_callback(lambda task: task.cancelled() or task.exception())
         task = self._tasks[key]
@@ -90,7 +90,7 @@ class Advice:
         if not task.done():
             return None
         if task.cancelled():
-            raise Refused(409, "The board has changed since you asked.")
+            raise HttpError(409, "The board has changed since you asked.")
         if task.exception():
             self._tasks.pop(key, None)
         return task.result()

@@ -17,10 +17,10 @@ from outplay import records
 from outplay.errors import InvalidInput, printable, suggestion
 from outplay.web import schemas
 from outplay.web.addresses import Site
-from outplay.web.limits import Refused
+from outplay.web.limits import HttpError
 from outplay.web.lobby import Lobby
 from outplay.web.room import Room
-from outplay.web.store import Offer, Role
+from outplay.web.store import Role
 
 HEARTBEAT = 20
 """The state is sent again after this many quiet seconds, so a page can tell a dead connection."""
@@ -52,7 +52,7 @@ def _link(site: Site, request: Request, id: str) -> str:
 def _seated(lobby: Lobby, id: str, token: Token) -> tuple[Room, Role]:
     room = lobby.room(id)
     if token is None:
-        raise Refused(401, "This takes a seat's token, as Authorization: Bearer TOKEN.")
+        raise HttpError(401, "This takes a seat's token, as Authorization: Bearer TOKEN.")
     return room, room.role_of(token.credentials)
 
 
@@ -78,9 +78,9 @@ def seating_routes(lobby: Lobby, site: Site) -> APIRouter:
     async def invite(id: str, token: Token, request: Request) -> schemas.Invite:
         """The link that seats a guest, and its QR code as SVG."""
         room, _ = _seated(lobby, id, token)
-        if room.sitting.invite is None:
-            raise Refused(409, "This match has no free seat.")
-        url = f"{_link(site, request, id)}#invite={room.sitting.invite}"
+        if room.stored.invite is None:
+            raise HttpError(409, "This match has no free seat.")
+        url = f"{_link(site, request, id)}#invite={room.stored.invite}"
         code = segno.make_qr(url).svg_inline(omitsize=True, light="#fff")
         return schemas.Invite(url, code, local=site.shared_url(request.headers["host"]) is None)
 
@@ -108,16 +108,16 @@ def playing_routes(lobby: Lobby) -> APIRouter:
 
     @action("undo")
     async def undo(id: str, token: Token, wish: schemas.Action) -> Response:
-        """Take back your last move. If there is a guest, this makes an offer."""
+        """Take back your last move, or your resignation. With a guest, this makes an offer."""
         room, role = _seated(lobby, id, token)
-        room.propose(Offer("undo", role), wish.revision)
+        room.propose("undo", role, wish.revision)
         return _state(room)
 
     @action("rematch")
     async def rematch(id: str, token: Token, wish: schemas.Action) -> Response:
         """Play again with the seats swapped. If there is a guest, this makes an offer."""
         room, role = _seated(lobby, id, token)
-        room.propose(Offer("rematch", role), wish.revision)
+        room.propose("rematch", role, wish.revision)
         return _state(room)
 
     @action("answer")
@@ -174,8 +174,8 @@ def watching_routes(lobby: Lobby, site: Site) -> APIRouter:
     async def review(id: str) -> schemas.Review:
         """The coach's review of a finished game. It answers within a second, ready or not."""
         room = lobby.room(id)
-        if room.match.result is None:
-            raise Refused(409, "A review must wait until the game is over.")
+        if room.series.sheet.result is None:
+            raise HttpError(409, "A review must wait until the game is over.")
         advice = room.advice
         found = await advice.review(patience=0.5)
         if found is None:
@@ -198,10 +198,10 @@ def watching_routes(lobby: Lobby, site: Site) -> APIRouter:
         if name not in records.FORMATS:
             offer = suggestion(name, records.FORMATS)
             raise InvalidInput(f'Unknown format "{printable(name)}". {offer}')
-        names = [seat.name for seat in room.sitting.seats]
+        names = [seat.name for seat in room.stored.seats]
         text = records.to_text(records.record_of(room.match, names), name)
         stem = re.sub(r"[^a-z0-9]+", "-", room.state.title.lower()).strip("-")
-        file = f"{stem}-{id}-{room.sitting.round}{records.FORMATS[name].extension}"
+        file = f"{stem}-{id}-{room.stored.round}{records.FORMATS[name].extension}"
         headers = {"content-disposition": f'attachment; filename="{file}"'}
         return Response(text, media_type="application/octet-stream", headers=headers)
 
@@ -211,8 +211,8 @@ def watching_routes(lobby: Lobby, site: Site) -> APIRouter:
         try:
             room, limits = lobby.room(id), lobby.limits
             if len(room.watchers) >= limits.watchers or lobby.sockets >= limits.sockets:
-                raise Refused(503, "Too many are watching. Try again later.")
-        except Refused as refusal:
+                raise HttpError(503, "Too many are watching. Try again later.")
+        except HttpError as refusal:
             reason = str(refusal).encode()[:120].decode(errors="ignore")
             return await socket.close(4000 + refusal.status, reason)
         changed = asyncio.Event()

@@ -4,11 +4,12 @@ import inspect
 import random
 from collections.abc import Sequence
 
-from outplay import notation, rules, svg
+from outplay import notation
 from outplay.errors import GameError
-from outplay.game import Move, Position
-from outplay.view import Piece
-from outplay.web.catalogue import Catalogue, plain
+from outplay.game import Move, Position, rules
+from outplay.game.playouts import playout
+from outplay.view import Piece, svg
+from outplay.web.catalogue import Catalogue
 from outplay.web.jobs import Step, Value
 from outplay.web.schemas import Board, Game, LegalMove, Played
 
@@ -32,12 +33,9 @@ def game_of(catalogue: Catalogue, name: str) -> Game:
 
 def _under_way(position: Position, plies: int) -> Position:
     """A few moves in, as empty boards look much alike."""
-    chance = random.Random(3)
-    for _ in range(min(plies, 24)):
-        child = rules.after(position, chance.choice(rules.legal_moves(position)))
-        if rules.result_of(child) is not None:
-            break
-        position = child
+    for ply in playout(position, random.Random(3), min(plies, 24)):
+        if rules.result_of(ply.position) is None:
+            position = ply.position
     return position
 
 
@@ -92,6 +90,8 @@ def board_of(
         ghost=pieces[rules.turn_of(position)] if paths else None,
     )
     texts = {} if over else notation.move_texts(position)
-    moves = tuple(LegalMove(plain(move), text, paths[move]) for move, text in texts.items())
+    moves = tuple(
+        LegalMove(rules.plain_move(move), text, paths[move]) for move, text in texts.items()
+    )
     caption = view.caption if view.cells else ""
     return Board(ply, notation.position_text(position), drawn, caption, moves, values)

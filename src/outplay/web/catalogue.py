@@ -2,19 +2,20 @@
 
 import inspect
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from outplay import consistency, loading
+from outplay import loading, notation
 from outplay.engine import Engine
 from outplay.errors import InvalidInput, UnknownGame, printable, suggestion
-from outplay.game import Move, Position
+from outplay.game import Move, Position, consistency
 from outplay.loading import GameSpec, Maker
-from outplay.match import Match, new_match
-from outplay.players import HUMAN
+from outplay.match import Match
+from outplay.match.players import HUMAN
+from outplay.match.scoresheet import Forfeit, Scoresheet
 from outplay.web.limits import MAX_PARAMETER
 
 Parameter: TypeAlias = bool | int | tuple[int, ...]
@@ -29,13 +30,7 @@ class Setup:
     start: str | None = None
     moves: tuple[Move, ...] = ()
     seconds: float = 1
-    forfeit: tuple[int, str] | None = None
-    """The seat that lost outside the rules, and the reason."""
-
-
-def plain(move: Move) -> Move:
-    """A move without the game's own types, such as an IntEnum, so it can be stored and sent."""
-    return tuple(map(int, move)) if isinstance(move, tuple) else int(move)
+    forfeit: Forfeit | None = None
 
 
 @dataclass(frozen=True)
@@ -108,22 +103,16 @@ class Catalogue:
         return loading.start_of(self.maker(name), name, parameters)
 
     def match(
-        self, setup: Setup, players: tuple[str, str] = (HUMAN, HUMAN), engine: Engine | None = None
+        self, setup: Setup, players: Sequence[str] = (HUMAN, HUMAN), engine: Engine | None = None
     ) -> Match:
         """The setup replayed, with every move checked. Computers wait to be asked."""
-        match = new_match(
-            self.start(setup.game, setup.parameters),
-            players,
-            auto=False,
-            moves=setup.moves,
-            start=setup.start,
-            seconds=setup.seconds,
-            engine=engine,
+        start = self.start(setup.game, setup.parameters)
+        first = start if setup.start is None else notation.from_text(start, setup.start)
+        sheet, game = (
+            Scoresheet.of(first, setup.moves, setup.forfeit),
+            GameSpec(setup.game, setup.parameters),
         )
-        match.game = GameSpec(setup.game, setup.parameters)
-        if setup.forfeit:
-            match.forfeit(*setup.forfeit)
-        return match
+        return Match(sheet, game, players, None, setup.seconds, engine)
 
 
 # A file is run once: each run would make a new class, with its own compiled code.

@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from outplay import records
 from outplay.web.addresses import Site, name_in
-from outplay.web.limits import MAX_MESSAGE, Limits, Refused
+from outplay.web.limits import MAX_MESSAGE, HttpError, LoadLimits
 
 _HEADERS = [
     (
@@ -26,7 +26,7 @@ _ADDRESSES_KEPT = 10_000
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, site: Site, limits: Limits) -> None:
+    def __init__(self, app: ASGIApp, site: Site, limits: LoadLimits) -> None:
         self._app = app
         self._site = site
         self._limits = limits
@@ -43,7 +43,7 @@ class Guard:
 
         try:
             self._check(scope, Headers(scope=scope))
-        except Refused as refusal:
+        except HttpError as refusal:
             if scope["type"] == "websocket":
                 return await send({"type": "websocket.close"})
             wait = {"retry-after": "1"} if refusal.status == 429 else None
@@ -54,18 +54,18 @@ class Guard:
     def _check(self, scope: Scope, headers: Headers) -> None:
         host, origin, path = headers.get("host", "").lower(), headers.get("origin"), scope["path"]
         if not self._site.answers_to(name_in(host)):
-            raise Refused(
+            raise HttpError(
                 400, "This server does not answer to that name. Start it with --url to add one."
             )
         api = path.startswith("/api/")
         foreign = api and headers.get("sec-fetch-site") in ("cross-site", "same-site")
         if foreign or origin not in (None, f"http://{host}", self._site.url):
-            raise Refused(403, "Requests from other sites are refused.")
+            raise HttpError(403, "Requests from other sites are refused.")
         limit = records.MAX_BYTES if path == "/api/records" else MAX_MESSAGE
         if "transfer-encoding" in headers:
-            raise Refused(411, "Send the body with a Content-Length.")
+            raise HttpError(411, "Send the body with a Content-Length.")
         if int(headers.get("content-length", 0)) > limit:
-            raise Refused(413, f"That is more than {limit:,} bytes, the limit.")
+            raise HttpError(413, f"That is more than {limit:,} bytes, the limit.")
         if api:
             self._charge((scope.get("client") or [""])[0], _MAKING_COST if path in _MAKING else 1)
 
@@ -78,4 +78,4 @@ class Guard:
         if len(self._allowances) > _ADDRESSES_KEPT:
             self._allowances.popitem(last=False)
         if left < cost:
-            raise Refused(429, "Too many requests. Wait a second and try again.")
+            raise HttpError(429, "Too many requests. Wait a second and try again.")

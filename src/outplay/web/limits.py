@@ -18,7 +18,7 @@ MAX_NAME = 40
 
 
 @dataclass(frozen=True)
-class Limits:
+class LoadLimits:
     """The limits on load."""
 
     open_matches: int = 500
@@ -41,7 +41,7 @@ class Limits:
     """The least time for a move between two computers. A reply to a human takes half of it."""
 
 
-class Refused(OutplayError):
+class HttpError(OutplayError):
     """A request that cannot be met, with its HTTP status."""
 
     def __init__(self, status: int, message: str) -> None:

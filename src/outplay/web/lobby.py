@@ -8,28 +8,28 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from outplay.errors import InvalidInput, OutplayError
-from outplay.players import HUMAN, read_player
+from outplay.match.players import HUMAN, read_level
 from outplay.web import boards, jobs
-from outplay.web.advice import Engines
+from outplay.web.advice import SharedEngines
 from outplay.web.catalogue import Catalogue, Setup
-from outplay.web.limits import Limits, Refused
-from outplay.web.pool import Pool
+from outplay.web.limits import MAX_SECONDS, HttpError, LoadLimits
+from outplay.web.queue import JobQueue
 from outplay.web.room import Room, new_token
 from outplay.web.schemas import Game, NewMatch, Seated, tidy_name
-from outplay.web.store import Seat, Sitting, Store
+from outplay.web.store import Store, StoredSeat, StoredSeries
 
 _Answer = TypeVar("_Answer")
 _WAITING_TRIALS = 32
 
 
 class Lobby:
-    def __init__(self, catalogue: Catalogue, store: Store, limits: Limits) -> None:
+    def __init__(self, catalogue: Catalogue, store: Store, limits: LoadLimits) -> None:
         self.limits = limits
         self._catalogue = catalogue
         self._store = store
         self._rooms: dict[str, Room] = {}
-        self._engines = Engines(Pool(catalogue, limits.workers), limits)
-        self._trials = Pool(catalogue, 1, trials=True)
+        self._engines = SharedEngines(JobQueue(catalogue, limits.workers), limits)
+        self._trials = JobQueue(catalogue, 1, trials=True)
 
     @cached_property
     def games(self) -> list[Game]:
@@ -48,15 +48,15 @@ class Lobby:
     def room(self, id: str) -> Room:
         room = self._rooms.get(id)
         if room is None:
-            sitting = self._store.load(id)
-            if sitting is None:
-                raise Refused(404, "There is no such match on this server.")
+            stored = self._store.load(id)
+            if stored is None:
+                raise HttpError(404, "There is no such match on this server.")
             self._make_space()
             try:
-                room = Room(sitting, self._catalogue, self._store, self._engines)
+                room = Room(stored, self._catalogue, self._store, self._engines)
             except OutplayError as error:
                 problem = f"This match's game has changed or is no longer served. {error}"
-                raise Refused(410, problem) from None
+                raise HttpError(410, problem) from None
             self._rooms[id] = room
             room.open()
         room.used = time.monotonic()
@@ -64,9 +64,13 @@ class Lobby:
 
     async def create(self, wish: NewMatch) -> Seated:
         first, second = (
-            Seat(str(read_player(seat.player)), seat.name, "guest" if seat.invite else "host")
+            StoredSeat(str(read_level(seat.player)), seat.name, "guest" if seat.invite else "host")
             for seat in wish.seats
         )
+        if any(
+            read_level(seat.player).limits.get("seconds", 0) > MAX_SECONDS for seat in wish.seats
+        ):
+            raise InvalidInput(f"A move may take {MAX_SECONDS} seconds, this server's limit.")
         guests = sum(seat.invite for seat in wish.seats)
         if guests > 1 or (guests and {first.player, second.player} != {HUMAN}):
             raise InvalidInput("An invite is for one seat of a match between two humans.")
@@ -79,29 +83,31 @@ class Lobby:
         setup = Setup(wish.game, changed, wish.start, seconds=wish.seconds)
         if changed or wish.start or wish.moves:
             setup = await self._try(jobs.try_setup, setup, wish.moves)
-        return self._seat(setup, (first, second), wish.paused)
+        return self._seat(setup, (first, second), paused=wish.paused, opening=setup.moves)
 
     async def open_record(self, data: bytes, number: int | None) -> Seated:
         self._make_space()
         setup, players, names = await self._try(jobs.try_record, data, number)
-        first, second = (Seat(str(read_player(players[n])), tidy_name(names[n])) for n in (0, 1))
+        first, second = (
+            StoredSeat(str(read_level(players[n])), tidy_name(names[n])) for n in (0, 1)
+        )
         return self._seat(setup, (first, second), paused=HUMAN not in players)
 
     async def _try(self, job: Callable[..., _Answer], *arguments: Any) -> _Answer:
         """Run a game on a browser's numbers where it cannot hold up or exhaust the server."""
         if self._trials.waiting >= _WAITING_TRIALS:
-            raise Refused(503, "The server is setting up too many games. Try again in a moment.")
+            raise HttpError(503, "The server is setting up too many games. Try again in a moment.")
         return await self._trials.run(job, *arguments, seconds=self.limits.trial_seconds)
 
-    def _seat(self, setup: Setup, seats: tuple[Seat, Seat], paused: bool) -> Seated:
+    def _seat(self, setup: Setup, seats: tuple[StoredSeat, StoredSeat], **more: Any) -> Seated:
         self._make_space()
         token, key = new_token()
         invited = any(seat.holder == "guest" for seat in seats)
         invite = secrets.token_urlsafe(16) if invited else None
         id = secrets.token_urlsafe(9)
-        sitting = Sitting(id, setup, seats, {"host": key}, invite, paused=paused)
-        room = Room(sitting, self._catalogue, self._store, self._engines)
-        self._store.save(sitting)
+        stored = StoredSeries(id, setup, seats, {"host": key}, invite, **more)
+        room = Room(stored, self._catalogue, self._store, self._engines)
+        self._store.save(stored)
         self._rooms[id] = room
         room.open()
         return Seated(token, "host", room.state)
@@ -111,14 +117,16 @@ class Lobby:
             return
         idle_since = time.monotonic() - self.limits.idle_seconds
         for id, room in list(self._rooms.items()):
-            if not room.watchers and (room.match.result or room.used < idle_since):
+            if not room.watchers and (room.series.sheet.result or room.used < idle_since):
                 self._rooms.pop(id).close()
         if len(self._rooms) >= self.limits.open_matches:
             limit = self.limits.open_matches
-            raise Refused(503, f"The server has {limit} matches open, its limit. Try again later.")
+            raise HttpError(
+                503, f"The server has {limit} matches open, its limit. Try again later."
+            )
 
-    async def close(self) -> None:
+    def close(self) -> None:
         for room in self._rooms.values():
             room.close()
-        await self._engines.pool.close()
-        await self._trials.close()
+        self._engines.queue.close()
+        self._trials.close()

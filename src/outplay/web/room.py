@@ -8,24 +8,27 @@ import asyncio
 import hashlib
 import secrets
 import time
-from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal, get_args
 
 from pydantic import TypeAdapter
 
-from outplay import notation, rules, svg
-from outplay.errors import OutplayError
-from outplay.game import Move
-from outplay.match import Match
-from outplay.players import HUMAN
+from outplay import notation
+from outplay.errors import GameOver, OutplayError
+from outplay.game import Move, rules
+from outplay.loading import GameSpec
+from outplay.match import Match, sheet_of, words
+from outplay.match.players import HUMAN
+from outplay.match.scoresheet import Scoresheet, moves_in_common
+from outplay.match.series import Series
+from outplay.view import svg
 from outplay.web import boards, jobs
-from outplay.web.advice import Advice, Engines
-from outplay.web.catalogue import Catalogue, plain
-from outplay.web.limits import Refused
-from outplay.web.schemas import Board, Hint, Played, SeatState, State
-from outplay.web.store import Offer, Role, Sitting, Store
+from outplay.web.advice import Advice, SharedEngines
+from outplay.web.catalogue import Catalogue
+from outplay.web.limits import HttpError
+from outplay.web.schemas import Board, Hint, Played, Reader, SeatState, State, Words
+from outplay.web.store import Offer, Role, Store, StoredSeries
 
 _STATE = TypeAdapter(State)
 
@@ -42,29 +45,36 @@ def _key(token: str) -> str:
 
 class Room:
     def __init__(
-        self, sitting: Sitting, catalogue: Catalogue, store: Store, engines: Engines
+        self, stored: StoredSeries, catalogue: Catalogue, store: Store, engines: SharedEngines
     ) -> None:
-        self.sitting = sitting
+        self.stored = stored
         self.watchers: set[asyncio.Event] = set()
         self.used = time.monotonic()
         self._catalogue = catalogue
         self._store = store
         self._engines = engines
-        self._title = catalogue.title(sitting.setup.game)
+        self._title = catalogue.title(stored.setup.game)
         self._thinking: asyncio.Task[None] | None = None
         self._fault = ""
-        self.match = self._replay(sitting)
-        self.advice = Advice(engines, sitting.setup)
-        self._pieces = pieces = boards.pieces_of(self.match.start)
-        self._history = tuple(map(boards.played, self.match.positions, self.match.history))
-        self._board = self._draw(self.match, self._history)
-        view = notation.view_of(self.match.start)
+        self.series = self._restored()
+        sheet = self.series.sheet
+        self.advice = Advice(engines, stored.setup)
+        self._pieces = pieces = boards.pieces_of(sheet.start)
+        self._history = tuple(map(boards.played, sheet.positions, sheet.history))
+        self._board = self._draw(sheet, self._history)
+        view = notation.view_of(sheet.start)
         self._sides = view.players
         self._icons = [svg.icon(view, piece) if piece else "" for piece in pieces]
 
+    @property
+    def match(self) -> Match:
+        setup, players = self.stored.setup, [seat.player for seat in self.stored.seats]
+        game = GameSpec(setup.game, setup.parameters)
+        return Match(self.series.sheet, game, players, seconds=setup.seconds)
+
     def open(self) -> None:
         """Let a computer that is to move begin, and tell everybody how things stand."""
-        if not (self.sitting.paused or self._fault):
+        if not (self.stored.paused or self._fault):
             self._start_thinking()
         self._publish()
 
@@ -75,99 +85,93 @@ class Room:
     # Who is who
 
     def role_of(self, token: str) -> Role:
-        for role, key in self.sitting.keys.items():
+        for role, key in self.stored.keys.items():
             if secrets.compare_digest(key, _key(token)):
                 return role
-        raise Refused(403, "You are watching this match. Only its players can do that.")
+        raise HttpError(403, "You are watching this match. Only its players can do that.")
 
     def join(self, invite: str, name: str) -> str:
         """Seat the guest, and return their token."""
-        sitting = self.sitting
-        if not sitting.invite or not secrets.compare_digest(_key(sitting.invite), _key(invite)):
-            raise Refused(403, "This invite is wrong or has been used, but you can watch.")
+        stored = self.stored
+        if not stored.invite or not secrets.compare_digest(_key(stored.invite), _key(invite)):
+            raise HttpError(403, "This invite is wrong or has been used, but you can watch.")
         token, key = new_token()
         seats = tuple(
             replace(seat, name=name or seat.name) if seat.holder == "guest" else seat
-            for seat in sitting.seats
+            for seat in stored.seats
         )
-        self._commit(seats=seats, keys={**sitting.keys, "guest": key}, invite=None)
+        keys = {**stored.keys, "guest": key}
+        self._commit(replace(self.series, consent=True), seats=seats, keys=keys, invite=None)
         return token
 
-    def _seats_of(self, role: Role) -> list[int]:
-        seats = enumerate(self.sitting.seats)
-        return [n for n, seat in seats if seat.holder == role and seat.player == HUMAN]
+    def _seats_of(self, *roles: str) -> list[int]:
+        seats = enumerate(self.stored.seats)
+        return [n for n, seat in seats if seat.holder in roles and seat.player == HUMAN]
 
     def _mover(self, role: Role) -> int | None:
-        turn = self.match.turn
+        turn = self.series.sheet.turn
         if turn is not None and turn not in self._seats_of(role):
-            raise Refused(403, f"It is {self._sides[turn]}'s turn, and that is not your seat.")
+            raise HttpError(403, f"It is {self._sides[turn]}'s turn, and that is not your seat.")
         return turn
 
     def _check_seen(self, revision: int) -> None:
-        if not self.sitting.board_revision <= revision <= self.sitting.revision:
-            raise Refused(409, "The board has changed since you saw it, so nothing was done.")
+        if not self.stored.board_revision <= revision <= self.stored.revision:
+            raise HttpError(409, "The board has changed since you saw it, so nothing was done.")
 
     # What a player can do
 
     def play(self, role: Role, revision: int, move: Move | str) -> None:
         self._check_seen(revision)
-        seat = self._mover(role)
+        self._mover(role)
         # Reading a notation draws the position, which on a large board is most of a move's cost.
         move = next((option.move for option in self._board.moves if option.text == move), move)
-        self._change(lambda match: match.play(move, seat))
+        self._commit(self.series.play(move, self.series.sheet.mover()))
 
     def resign(self, role: Role, revision: int, seat: int | None) -> None:
         self._check_seen(revision)
-        mine = self._seats_of(role)
-        if seat is None and mine:
-            seat = self.match.turn if self.match.turn in mine else mine[0]
-        if seat is None or seat not in mine:
-            raise Refused(403, "You can resign only for a seat that you play.")
-        loser = seat
-        self._change(lambda match: match.resign(loser), forfeit=(loser, "resignation"))
+        seats = [mine for mine in self._seats_of(role) if seat in (None, mine)]
+        if not seats:
+            raise HttpError(403, "You can resign only for a seat that you play.")
+        self._commit(self.series.resign(seats))
 
-    def propose(self, offer: Offer, revision: int) -> None:
+    def propose(self, kind: Literal["undo", "rematch"], role: Role, revision: int) -> None:
         """Undo, or start a rematch. Against a guest or a host, it takes their consent."""
         self._check_seen(revision)
-        if offer.kind == "rematch" and self.match.result is None:
-            raise Refused(409, "A rematch must wait until this game is over.")
-        both_want_it = self.sitting.offer not in (None, offer) and all(
-            wish and wish.kind == "rematch" for wish in (offer, self.sitting.offer)
-        )
-        if both_want_it or "guest" not in self.sitting.keys:
-            self._grant(offer)
-        elif self.sitting.offer != offer:
-            if offer.kind == "undo":
-                self._undo(self._replay(self.sitting), offer.by)
-            self._commit(offer=offer)
+        series, humans = self.series, self._seats_of("host", "guest")
+        if self._offer(series) == Offer(kind, role):
+            return  # It was sent twice.
+        seats = self._seats_of(role) if series.consent else humans or [0, 1]
+        if series.request and (kind, series.request.kind) != ("rematch", "rematch"):
+            series = series.answer(seats[0], False)  # A new offer replaces the old.
+        if kind == "undo":
+            self._commit(series.undo(seats), paused=not humans)
+        else:
+            self._commit(series.rematch(seats[0]))
 
     def answer(self, role: Role, revision: int, accept: bool) -> None:
-        offer = self.sitting.offer
-        if offer is None or revision != self.sitting.revision:
-            raise Refused(409, "That offer no longer stands.")
-        if not accept:
-            self._commit(offer=None)
-        elif offer.by == role:
-            raise Refused(403, "Only the other player can accept your offer.")
-        else:
-            self._grant(offer)
+        offer = self._offer(self.series)
+        if offer is None or revision != self.stored.revision:
+            raise HttpError(409, "That offer no longer stands.")
+        if accept and offer.by == role:
+            raise HttpError(403, "Only the other player can accept your offer.")
+        self._commit(self.series.answer(self._seats_of(role)[0], accept))
 
     def pause(self, paused: bool) -> None:
-        if paused and any(seat.player == HUMAN for seat in self.sitting.seats):
-            raise Refused(409, "Only a game between two computers can be paused.")
-        self._commit(paused=paused)
+        if paused and any(seat.player == HUMAN for seat in self.stored.seats):
+            raise HttpError(409, "Only a game between two computers can be paused.")
+        self._commit(self.series, paused=paused)
 
     def step(self, revision: int) -> None:
         self._check_seen(revision)
-        if not self.match.computer_to_move:
-            raise Refused(409, "No computer is to move.")
+        if not self._computer_to_move():
+            raise HttpError(409, "No computer is to move.")
         self._fault = ""
         self._start_thinking()
         self._publish()
 
     async def hint(self, role: Role) -> Hint:
         if self._mover(role) is None:
-            raise Refused(409, "The game is over, so there is no move to hint at.")
+            raise HttpError(409, "The game is over, so there is no move to hint at.")
         legal = self._board.moves
         hint = await self.advice.hint()
         option = next(option for option in legal if option.move == hint.move)
@@ -175,92 +179,83 @@ class Room:
 
     async def board(self, ply: int, coach: bool) -> Board:
         """The board as it was after that many moves. A finished review adds its verdict."""
-        positions, history, advice = self.match.positions, self._history, self.advice
-        if not 0 <= ply < len(positions):
-            raise Refused(404, f"The game has {len(history)} moves, so it has no board {ply}.")
-        over = ply == len(history) and self.match.result is not None
+        sheet, history, advice = self.series.sheet, self._history, self.advice
+        if not 0 <= ply < len(sheet.positions):
+            raise HttpError(404, f"The game has {len(history)} moves, so it has no board {ply}.")
+        over = ply == len(history) and sheet.result is not None
         values = await advice.values(ply) if coach and not over else ()
         step = advice.reviewed.steps[ply - 1] if advice.reviewed and ply else None
         return boards.board_of(
-            positions, history, ply, self._pieces, over=over, values=values, step=step
+            sheet.positions, history, ply, self._pieces, over=over, values=values, step=step
         )
-
-    def _grant(self, offer: Offer) -> None:
-        if offer.kind == "undo":
-            alone = not self._seats_of("host") and not self._seats_of("guest")
-            self._change(lambda match: self._undo(match, offer.by), paused=alone)
-            return
-        seats = zip(self.sitting.seats, self._scores(), strict=True)
-        swapped = tuple(replace(seat, points=points) for seat, points in seats)[::-1]
-        self._change(None, seats=swapped, round=self.sitting.round + 1)
-
-    def _undo(self, match: Match, role: Role) -> None:
-        match.undo(self._seats_of(role)[0] if "guest" in self.sitting.keys else None)
 
     # Storing and publishing
 
-    def _replay(self, sitting: Sitting) -> Match:
-        first, second = sitting.seats
-        return self._catalogue.match(sitting.setup, (first.player, second.player))
+    def _restored(self) -> Series:
+        stored, (first, second) = self.stored, self.stored.seats
+        sheet, points = sheet_of(self._catalogue.match(stored.setup)), (first.points, second.points)
+        series = Series(sheet, stored.opening, "guest" in stored.keys, stored.round, points)
+        # The first release let a winner ask to undo a resignation. Such an offer has lapsed.
+        with suppress(GameOver):
+            if offer := stored.offer:
+                seats = self._seats_of(offer.by)
+                return series.undo(seats) if offer.kind == "undo" else series.rematch(seats[0])
+        return series
 
-    def _history_of(self, match: Match) -> tuple[Played, ...]:
-        """The history after a change, which takes moves away or adds one of those on offer."""
-        if len(match.history) <= len(self._history):
-            return self._history[: len(match.history)]
-        last, seat = match.history[-1], rules.turn_of(match.positions[-2])
-        option = next(option for option in self._board.moves if option.move == last)
-        return (*self._history, Played(option.text, seat, option.path))
+    def _offer(self, series: Series) -> Offer | None:
+        request = series.request
+        return Offer(request.kind, self.stored.seats[request.seat].holder) if request else None
 
-    def _draw(self, match: Match, history: tuple[Played, ...]) -> Board:
-        over = match.result is not None
-        return boards.board_of(match.positions, history, len(history), self._pieces, over=over)
+    def _history_of(self, sheet: Scoresheet) -> tuple[Played, ...]:
+        old = self.series.sheet
+        kept = moves_in_common(old.history, sheet.history)
+        if kept == len(old.history) == len(sheet.history) - 1 and not old.result:
+            # A move that was on offer has been drawn already.
+            option = next(one for one in self._board.moves if one.move == sheet.history[-1])
+            return (*self._history, Played(option.text, old.mover(), option.path))
+        rest = map(boards.played, sheet.positions[kept:], sheet.history[kept:])
+        return (*self._history[:kept], *rest)
 
-    def _change(
-        self,
-        act: Callable[[Match], None] | None,
-        forfeit: tuple[int, str] | None = None,
-        **changes: Any,
-    ) -> None:
-        """Change the board, or with no `act` clear it. If anything fails, nothing has changed."""
-        old, match, result = self.sitting, self.match, self.match.result
-        try:
-            if act:
-                act(match)
-            moves = tuple(map(plain, match.history)) if act else ()
-            setup = replace(old.setup, moves=moves, forfeit=forfeit)
-            revision = old.revision + 1
-            new = replace(
-                old, setup=setup, offer=None, revision=revision, board_revision=revision, **changes
-            )
-            match = match if act else self._replay(new)
-            history = self._history_of(match)
-            board = self._draw(match, history)
-            self._store.save(new)
-        except BaseException:
-            if (len(self.match.history), self.match.result) != (len(old.setup.moves), result):
-                self.match = self._replay(old)
-            raise
-        self.close()
-        self.sitting, self.match, self._history, self._board = new, match, history, board
-        self.advice, self._fault = Advice(self._engines, setup), ""
-        self.open()
+    def _draw(self, sheet: Scoresheet, history: tuple[Played, ...]) -> Board:
+        over = sheet.result is not None
+        return boards.board_of(sheet.positions, history, len(history), self._pieces, over=over)
 
-    def _commit(self, **changes: Any) -> None:
-        """Change anything but the board."""
-        new = replace(self.sitting, revision=self.sitting.revision + 1, **changes)
+    def _commit(self, series: Series, **changes: Any) -> None:
+        """Draw, store and then show. If anything fails, nothing has changed."""
+        old, sheet, history, board = self.stored, series.sheet, self._history, self._board
+        new = replace(old, revision=old.revision + 1, offer=self._offer(series), **changes)
+        if series.round != old.round:
+            first, second = (replace(old.seats[1 - n], points=series.earlier[n]) for n in (0, 1))
+            new = replace(new, round=series.round, seats=(first, second))
+        if moved := sheet is not self.series.sheet:
+            moves = tuple(map(rules.plain_move, sheet.history))
+            setup = replace(old.setup, moves=moves, forfeit=sheet.forfeit)
+            new = replace(new, setup=setup, board_revision=new.revision)
+            history = self._history_of(sheet)
+            board = self._draw(sheet, history)
         self._store.save(new)
-        self.sitting, self._fault = new, ""
+        self.stored, self.series, self._history, self._board = new, series, history, board
+        self._fault = ""
+        if moved:
+            self.close()
+            self.advice = Advice(self._engines, new.setup)
         if new.paused:
             self._stop_thinking()
         self.open()
 
-    def _scores(self) -> list[float]:
-        result = self.match.result
-        won = {0: (1, 0), 1: (0, 1), None: (0.5, 0.5)}[result.winner] if result else (0, 0)
-        return [seat.points + won[n] for n, seat in enumerate(self.sitting.seats)]
+    def _words(self, reader: Reader) -> Words:
+        series, own = self.series, self._seats_of(reader)
+        names = [seat.name or self._sides[n] for n, seat in enumerate(self.stored.seats)]
+        you = own[0] if len(own) == 1 else None
+        result, request, declined = series.sheet.result, series.request, series.declined
+        return Words(
+            words.result_words(result, names, you) if result else "",
+            words.request_words(request, names, you) if request else "",
+            words.refusal_words(declined, names) if declined and declined.seat == you else "",
+        )
 
     def _publish(self) -> None:
-        sitting = self.sitting
+        stored = self.stored
         seats = tuple(
             SeatState(
                 side=self._sides[n],
@@ -268,27 +263,28 @@ class Room:
                 player=seat.player,
                 name=seat.name,
                 holder=seat.holder,
-                vacant=seat.holder not in sitting.keys,
+                vacant=seat.holder not in stored.keys,
                 score=score,
             )
-            for n, (seat, score) in enumerate(zip(sitting.seats, self._scores(), strict=True))
+            for n, (seat, score) in enumerate(zip(stored.seats, self.series.points, strict=True))
         )
         self.state = State(
-            id=sitting.id,
-            revision=sitting.revision,
-            round=sitting.round,
-            game=sitting.setup.game,
+            id=stored.id,
+            revision=stored.revision,
+            round=stored.round,
+            game=stored.setup.game,
             title=self._title,
-            parameters=sitting.setup.parameters,
+            parameters=stored.setup.parameters,
             seats=seats,
             board=self._board,
             history=self._history,
-            turn=self.match.turn,
-            result=self.match.result,
-            offer=sitting.offer,
-            paused=sitting.paused,
+            turn=self.series.sheet.turn,
+            result=self.series.sheet.result,
+            offer=self._offer(self.series),
+            paused=stored.paused,
             thinking=self._thinking is not None,
             fault=self._fault,
+            words={reader: self._words(reader) for reader in get_args(Reader)},
         )
         self.json = _STATE.dump_json(self.state).decode()
         for watcher in self.watchers:
@@ -296,8 +292,12 @@ class Room:
 
     # Computers
 
+    def _computer_to_move(self) -> bool:
+        turn = self.series.sheet.turn
+        return turn is not None and self.stored.seats[turn].player != HUMAN
+
     def _start_thinking(self) -> None:
-        if self._thinking is None and self.match.computer_to_move:
+        if self._thinking is None and self._computer_to_move():
             self._thinking = asyncio.create_task(self._think())
 
     def _stop_thinking(self) -> None:
@@ -306,16 +306,16 @@ class Room:
         self._thinking = None
 
     async def _think(self) -> None:
-        sitting, seat = self.sitting, self.match.turn
-        players = tuple(seat.player for seat in sitting.seats)
-        pace = 0 if sitting.paused else self._engines.limits.pace / (1 + (HUMAN in players))
+        stored, seat = self.stored, self.series.sheet.mover()
+        players = tuple(seat.player for seat in stored.seats)
+        pace = 0 if stored.paused else self._engines.limits.pace / (1 + (HUMAN in players))
         due = time.monotonic() + pace
         try:
             async with nullcontext() if HUMAN in players else self._engines.exhibitions:
-                move = await self._engines.run(jobs.think, sitting.setup, players)
+                move = await self._engines.run(jobs.think, stored.setup, players[seat])
             await asyncio.sleep(due - time.monotonic())
             self._thinking = None
-            self._change(lambda match: match.play(move, seat))
+            self._commit(self.series.play(move, seat))
         except OutplayError as error:
             if self._thinking in (None, asyncio.current_task()):
                 self._thinking, self._fault = None, str(error)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, StrictInt
 
-from outplay.coach import Point
+from outplay.coach.reviewing import Point
 from outplay.match import Result
 from outplay.web.catalogue import Parameter
 from outplay.web.jobs import Step, Value
@@ -21,6 +21,7 @@ def tidy_name(name: str) -> str:
 
 
 Name: TypeAlias = Annotated[str, Field(max_length=MAX_NAME), AfterValidator(tidy_name)]
+Reader: TypeAlias = Literal["host", "guest", "watcher"]
 Numbers: TypeAlias = StrictInt | tuple[StrictInt, ...]
 
 
@@ -29,7 +30,7 @@ class _Request(BaseModel):
 
 
 class NewSeat(_Request):
-    """`player` is `human`, a level or an aim. With `invite`, the seat waits for a guest."""
+    """`player` is `human`, `hard`, `best@depth=2` and so on. `invite` keeps it for a guest."""
 
     player: str = Field(default="human", max_length=60)
     name: Name = ""
@@ -145,6 +146,15 @@ class SeatState:
 
 
 @dataclass(frozen=True)
+class Words:
+    """The result, the open offer and an offer just declined, each as a sentence or else empty."""
+
+    result: str
+    offer: str
+    declined: str
+
+
+@dataclass(frozen=True)
 class State:
     """A match as anybody may see it. `fault` says why a computer could not move."""
 
@@ -163,6 +173,7 @@ class State:
     paused: bool
     thinking: bool
     fault: str
+    words: dict[Reader, Words]
 
 
 @dataclass(frozen=True)

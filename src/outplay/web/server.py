@@ -17,11 +17,12 @@ from fastapi.staticfiles import StaticFiles
 
 from outplay import __version__
 from outplay.errors import GameOver, InvalidInput, OutplayError, printable
+from outplay.match.series import NotNow
 from outplay.web import api
 from outplay.web.addresses import Site, public_url
 from outplay.web.catalogue import Catalogue
 from outplay.web.guard import Guard
-from outplay.web.limits import Limits, Refused
+from outplay.web.limits import HttpError, LoadLimits
 from outplay.web.lobby import Lobby
 from outplay.web.store import Store
 
@@ -33,8 +34,8 @@ def default_database() -> Path:
 
 
 async def _refusal(request: Request, error: Exception) -> JSONResponse:
-    usual = 409 if isinstance(error, GameOver) else 422
-    status, message = error.status if isinstance(error, Refused) else usual, str(error)
+    usual = 409 if isinstance(error, GameOver | NotNow) else 422
+    status, message = error.status if isinstance(error, HttpError) else usual, str(error)
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"][1:] or first["loc"]))
@@ -99,7 +100,7 @@ def serve(
     port: int = 8000,
     database: Path | None = None,
     url: str | None = None,
-    limits: Limits | None = None,
+    limits: LoadLimits | None = None,
     ready: Callable[[Site], None] = lambda site: None,
 ) -> None:
     """Serve until interrupted. `ready` is called once the port is open."""
@@ -109,7 +110,7 @@ def serve(
     path = (database or default_database()).expanduser()
     with _listen(host, port) as listener, closing(Store(path)) as store:
         site = Site(host, listener.getsockname()[1], url)
-        lobby = Lobby(catalogue, store, limits or Limits())
+        lobby = Lobby(catalogue, store, limits or LoadLimits())
         config = uvicorn.Config(
             make_app(lobby, site),
             lifespan="off",
@@ -136,5 +137,5 @@ class _Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # First, so that no request is left waiting for a search.
-        await self._lobby.close()
+        self._lobby.close()
         await super().shutdown(sockets)

@@ -11,8 +11,9 @@ from typing import Literal, TypeAlias
 from pydantic import TypeAdapter, ValidationError
 
 from outplay.errors import InvalidInput
+from outplay.game import Move
 from outplay.web.catalogue import Setup
-from outplay.web.limits import Refused
+from outplay.web.limits import HttpError
 
 SCHEMA_VERSION = 1
 _APPLICATION = int.from_bytes(b"oply")
@@ -22,12 +23,12 @@ Role: TypeAlias = Literal["host", "guest"]
 
 
 @dataclass(frozen=True)
-class Seat:
+class StoredSeat:
     player: str
     name: str = ""
     holder: Role = "host"
     points: float = 0
-    """From the earlier games."""
+    """From the earlier rounds."""
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,12 @@ class Offer:
 
 
 @dataclass(frozen=True)
-class Sitting:
+class StoredSeries:
     """All that is kept about a match and its rematches."""
 
     id: str
     setup: Setup
-    seats: tuple[Seat, Seat]
+    seats: tuple[StoredSeat, StoredSeat]
     keys: dict[Role, str]
     """The SHA-256 of each token."""
     invite: str | None = None
@@ -55,9 +56,10 @@ class Sitting:
     revision: int = 0
     board_revision: int = 0
     """The revision at which the board last changed. A request from before it is stale."""
+    opening: tuple[Move, ...] = ()
 
 
-_SITTING = TypeAdapter(Sitting)
+_STORED = TypeAdapter(StoredSeries)
 
 
 class Store:
@@ -108,22 +110,22 @@ class Store:
             COMMIT;"""
         )
 
-    def save(self, sitting: Sitting) -> None:
+    def save(self, stored: StoredSeries) -> None:
         with self._explaining():
             self._database.execute(
                 "INSERT INTO matches VALUES (?, datetime('now'), ?) ON CONFLICT (id) "
                 "DO UPDATE SET changed = excluded.changed, sitting = excluded.sitting",
-                (sitting.id, _SITTING.dump_json(sitting).decode()),
+                (stored.id, _STORED.dump_json(stored).decode()),
             )
 
-    def load(self, id: str) -> Sitting | None:
+    def load(self, id: str) -> StoredSeries | None:
         with self._explaining():
             query = "SELECT CAST(sitting AS BLOB) FROM matches WHERE id = ?"
             row = self._database.execute(query, (id,)).fetchone()
         try:
-            return _SITTING.validate_json(row[0]) if row else None
+            return _STORED.validate_json(row[0]) if row else None
         except ValidationError:
-            raise Refused(500, "This match is damaged in the server's database.") from None
+            raise HttpError(500, "This match is damaged in the server's database.") from None
 
     def close(self) -> None:
         self._database.close()
@@ -145,10 +147,10 @@ class Store:
                 )
             else:
                 problem = f"cannot be used: {error}."
-            raise Refused(507, f"{name} {problem}") from None
+            raise HttpError(507, f"{name} {problem}") from None
 
     @staticmethod
-    def _damage(name: str) -> Refused:
-        return Refused(
+    def _damage(name: str) -> HttpError:
+        return HttpError(
             500, f"{name} is damaged, or is no database. Restore a copy, or give another --db."
         )

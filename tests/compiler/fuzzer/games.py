@@ -24,8 +24,8 @@ class Game(NamedTuple):
 
 
 def write_game(seed: int) -> str:
-    chance, count = Random(seed), "1 + self.n % 4"
-    parts = [chance.choice(_PARTS[:3]), *chance.choices(_PARTS, k=seed % 3)]
+    rng, count = Random(seed), "1 + self.n % 4"
+    parts = [rng.choice(_PARTS[:3]), *rng.choices(_PARTS, k=seed % 3)]
     move = f"({', '.join(parts)})"
     sources = [source.format(f"{move} for i in range({count})") for source in _SOURCES]
     sources += [f"return {{i * 9 for i in range({count})}}", f"return range(-2, {count}, 2)"]

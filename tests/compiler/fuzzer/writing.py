@@ -54,11 +54,11 @@ class Scope:
 
 
 def write(seed: int) -> Program:
-    chance = Random(seed)
+    rng = Random(seed)
     is_wide = seed % 4 == 3
-    source = _Writer(chance).module(is_wide)
+    source = _Writer(rng).module(is_wide)
     numbers = [*EDGES, *range(-5, 6)] if is_wide else range(-9, 20)
-    inputs = [(chance.choice(numbers), chance.choice(numbers)) for _ in range(24)]
+    inputs = [(rng.choice(numbers), rng.choice(numbers)) for _ in range(24)]
     return Program(source, tuple(dict.fromkeys(inputs)), as_if_large=seed % 3 == 2)
 
 
@@ -122,8 +122,8 @@ def _with_nonlocals(definition: str, scope: Scope) -> str:
 
 
 class _Writer:
-    def __init__(self, chance: Random) -> None:
-        self.chance = chance
+    def __init__(self, rng: Random) -> None:
+        self.rng = rng
         self.numbers = itertools.count(1)
         self.holes = _HOLES
         self.definitions: dict[str, list[str]] = {home: [] for home in ("module", *grammar.CLASSES)}
@@ -131,8 +131,8 @@ class _Writer:
         self.calls: list[tuple[str, str]] = []
         self.last_used: dict[str, int] = {}
         # With few types to a program, its parts meet more often.
-        items = ["int", "int", *chance.choices(grammar.ITEMS, (1, 5, 4, 3, 2, 1, 2, 1), k=2)]
-        keys = chance.choices(grammar.KEYS, (3, 1))
+        items = ["int", "int", *rng.choices(grammar.ITEMS, (1, 5, 4, 3, 2, 1, 2, 1), k=2)]
+        keys = rng.choices(grammar.KEYS, (3, 1))
         self.types = {"T": items, "U": items, "K": keys, "C": grammar.CONSTANT_KEYS}
 
     def module(self, is_wide: bool) -> str:
@@ -143,7 +143,7 @@ class _Writer:
         while self.holes > 4:
             lines.append(self.statement("statement", scope, 2))
         shown = [self.shown(name, scope) for name in scope.variables]
-        shown.append(self.expression(self.chance.choice(("int", "bool")), scope, 2))
+        shown.append(self.expression(self.rng.choice(("int", "bool")), scope, 2))
         # A field keeps a long tuple as a row of like cells, where True and 1 are the same.
         while len(shown) > 4:
             shown[:4] = [f"({', '.join(shown[:4])})"]
@@ -172,11 +172,11 @@ class _Writer:
         Only a statement can declare a variable that its rule needs.
         """
         while True:
-            (rule,) = self.chance.choices(rules, [rule.weight for rule in rules])
-            types = {name: self.chance.choice(kinds) for name, kinds in self.types.items()}
+            (rule,) = self.rng.choices(rules, [rule.weight for rule in rules])
+            types = {name: self.rng.choice(kinds) for name, kinds in self.types.items()}
             text = re.sub(
                 r"`(.*?)`",
-                lambda words: self.chance.choice(words[1].split()).replace("\\", " "),
+                lambda words: self.rng.choice(words[1].split()).replace("\\", " "),
                 _bound(rule.text, types | {"R": scope.result}),
             )
             if all(self.can_fill(hole, scope, declares) for hole in _HOLE.finditer(text)):
@@ -190,10 +190,10 @@ class _Writer:
 
     def variable(self, names: list[str]) -> str:
         """Mostly the one last used, so that a container is changed near where it is read."""
-        if self.chance.random() < 0.6:
+        if self.rng.random() < 0.6:
             name = max(names, key=lambda name: self.last_used.get(name, 0))
         else:
-            name = self.chance.choice(names)
+            name = self.rng.choice(names)
         self.last_used[name] = next(self.numbers)
         return name
 
@@ -256,12 +256,12 @@ class _Writer:
             return self.changing("effect", grammar.EXPRESSIONS, scope, depth) or "1"
         is_leaf = depth <= 0 or self.holes <= 0
         if kind == "arithmetic" and is_leaf:
-            return self.expression(self.chance.choice(("int", "int", "edge")), scope, 0)
+            return self.expression(self.rng.choice(("int", "int", "edge")), scope, 0)
         names = [name for name, own in scope.variables.items() if own == kind]
         if kind == "int":
             names += [name for name, own in scope.variables.items() if own in ("small", "depth")]
         eagerness = 0.85 if is_leaf else 0.55 if head in _CHANGEABLE else 0.15
-        if names and self.chance.random() < eagerness:
+        if names and self.rng.random() < eagerness:
             return self.variable(names)
         rules = [] if is_leaf else _rules(grammar.EXPRESSIONS, kind)
         if rules:
@@ -279,10 +279,10 @@ class _Writer:
 
     def constant(self, kind: str) -> str:
         names = [name for name, (own, _) in self.constants.items() if own == kind]
-        if names and self.chance.random() < 0.7:
-            return self.chance.choice(names)
+        if names and self.rng.random() < 0.7:
+            return self.rng.choice(names)
         name = f"TABLE{next(self.numbers)}"
-        self.constants[name] = kind, constant(self.chance, kind)
+        self.constants[name] = kind, constant(self.rng, kind)
         return name
 
     def defined(self, text: str, home: str, scope: Scope) -> str:
@@ -306,7 +306,7 @@ class _Writer:
         return kind, call.replace("; ", "\n"), self.filled(body, inner, 2)
 
     def closure(self, scope: Scope, depth: int) -> str:
-        table = self.chance.choice((grammar.FUNCTIONS, grammar.CLOSURES, grammar.CLOSURES))
+        table = self.rng.choice((grammar.FUNCTIONS, grammar.CLOSURES, grammar.CLOSURES))
         kind, call, definition = self.function(self.chosen(_parsed(table), scope)[0], scope)
         definition = _with_nonlocals(definition, scope)
         if kind != "statement":
@@ -338,7 +338,7 @@ class _Writer:
             scope = scope.inner(nesting=scope.nesting + 1)
         if kind == "loop":
             scope.in_loop = scope.repeats = True
-        count = self.chance.choice((1, 1, 2)) if self.holes > 0 else 1
+        count = self.rng.choice((1, 1, 2)) if self.holes > 0 else 1
         lines = [self.statement("statement", scope, depth) for _ in range(count)]
         if kind != "steps" and scope.place != "in a generator":
             lines += self.traces(scope, lines)

@@ -35,6 +35,7 @@ from outplay.compiler.source.signs import COMPARISONS, PYTHON
 from outplay.compiler.types.kinds import (
     LONG,
     NONE,
+    AnySequence,
     Bits,
     Const,
     Float,
@@ -43,7 +44,6 @@ from outplay.compiler.types.kinds import (
     Method,
     Never,
     Run,
-    Series,
     Value,
     classes_of,
     const,
@@ -389,7 +389,7 @@ def _is_stored(em: Emitter, values: Value) -> Value:
 
 
 def _can_change(em: Emitter, values: Value) -> Value:
-    kind = values.type.inner if isinstance(values.type, Series) else values.type
+    kind = values.type.inner if isinstance(values.type, AnySequence) else values.type
     return const(isinstance(kind, List))
 
 

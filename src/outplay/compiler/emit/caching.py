@@ -18,13 +18,13 @@ from outplay.compiler.runtime.context import CACHE
 from outplay.compiler.types import layout
 from outplay.compiler.types.kinds import (
     LONG,
+    AnySequence,
     Bits,
     List,
     Maybe,
     Never,
     Record,
     Run,
-    Series,
     Set,
     Type,
     Value,
@@ -177,7 +177,7 @@ def _read_only(kind: Type) -> Type:
             return replace(kind, element=_read_only(kind.element))
         case Maybe():
             return Maybe(_read_only(kind.inner))
-        case Series():
+        case AnySequence():
             raise Unsupported(f"a cached function that returns a {name_of(kind)}", "Keep to one.")
     return kind
 

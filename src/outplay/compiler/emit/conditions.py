@@ -3,7 +3,7 @@
 import ast
 
 from outplay.compiler.emit import flow, integers, variables
-from outplay.compiler.emit.emitter import Emitter, State
+from outplay.compiler.emit.emitter import Checkpoint, Emitter
 from outplay.compiler.emit.queries import truth
 from outplay.compiler.source.signs import COMPARISONS
 from outplay.compiler.types.kinds import NONE, Int, Maybe, Unreachable, Value, const
@@ -13,7 +13,7 @@ _OPPOSITE |= {opposite: op for op, opposite in _OPPOSITE.items()}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
-def branch(em: Emitter, node: ast.expr) -> tuple[State | None, State | None]:
+def branch(em: Emitter, node: ast.expr) -> tuple[Checkpoint | None, Checkpoint | None]:
     """The states in which a condition is true and false."""
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
         return branch(em, node.operand)[::-1]
@@ -41,9 +41,9 @@ def branch(em: Emitter, node: ast.expr) -> tuple[State | None, State | None]:
     return yes, no
 
 
-def _short_circuit(em: Emitter, node: ast.BoolOp) -> tuple[State | None, State | None]:
+def _short_circuit(em: Emitter, node: ast.BoolOp) -> tuple[Checkpoint | None, Checkpoint | None]:
     conjunction, settled = isinstance(node.op, ast.And), flow.Merge(em)
-    going: State | None = em.state()
+    going: Checkpoint | None = em.state()
     for part in node.values:
         if going:
             em.resume(going)

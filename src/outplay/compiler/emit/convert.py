@@ -7,6 +7,7 @@ from outplay.compiler import prelude
 from outplay.compiler.emit import floats, flow, integers, sequences, sets
 from outplay.compiler.emit.emitter import Emitter
 from outplay.compiler.types.kinds import (
+    AnySequence,
     Bits,
     Const,
     Float,
@@ -16,7 +17,6 @@ from outplay.compiler.types.kinds import (
     Never,
     Record,
     Run,
-    Series,
     Set,
     Symbol,
     Type,
@@ -100,13 +100,13 @@ def _converted(em: Emitter, value: Value, target: Type, site: Any) -> tuple[str,
         case Set() if sets.is_set(value):
             em.lattice.join(target, kind)
             return sets.boxed(em, value, target.cell, borrowed=True).regs
-        case Series():
+        case AnySequence():
             return _in_series(em, value, target.inner, site).regs
     return None
 
 
 def _in_series(em: Emitter, value: Value, target: List | Run, site: Any) -> Value:
-    if isinstance(value.type, Series):
+    if isinstance(value.type, AnySequence):
         value = Value(value.type.inner, value.regs)
     elif not sequences.is_sequence(value):
         value = sequences.finished(em, em.helper(prelude.collect, value), tuple)

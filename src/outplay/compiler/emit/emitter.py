@@ -43,7 +43,7 @@ _EARLY = (
 
 
 @dataclass
-class State:
+class Checkpoint:
     """A place from which compiling can go on."""
 
     block: Block
@@ -61,7 +61,7 @@ class Frame:
     in_prelude: bool
     trusted: bool
     consume: Consumer | None
-    returns: list[tuple[State, Value]] = field(default_factory=list)
+    returns: list[tuple[Checkpoint, Value]] = field(default_factory=list)
     loops: list[tuple[Callable[[], None], Callable[[], None]]] = field(default_factory=list)
     """For each loop that is open, what `break` and `continue` do."""
 
@@ -247,21 +247,21 @@ class Emitter(ABC):
         self.blocks.append(Block(f"b{len(self.blocks)}"))
         return self.blocks[-1]
 
-    def state(self) -> State:
-        return State(self.block, self.variables)
+    def state(self) -> Checkpoint:
+        return Checkpoint(self.block, self.variables)
 
-    def resume(self, state: State | None) -> None:
+    def resume(self, state: Checkpoint | None) -> None:
         if state is None:
             raise Unreachable
         self.block, self.variables = state.block, state.variables
 
-    def fork(self, test: Test) -> tuple[State | None, State | None]:
+    def fork(self, test: Test) -> tuple[Checkpoint | None, Checkpoint | None]:
         """The states in which a test holds and does not."""
         if isinstance(test, bool):
             return (self.state(), None) if test else (None, self.state())
         yes, no = self.new_block(), self.new_block()
         self.do(f"br i1 {test}, label %{yes.label}, label %{no.label}")
-        return State(yes, self.variables), State(no, dict(self.variables))
+        return Checkpoint(yes, self.variables), Checkpoint(no, dict(self.variables))
 
     def when(self, test: str, action: Callable[[], None]) -> None:
         """A branch that touches no variable."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from outplay.compiler.emit import integers, memory
 from outplay.compiler.emit.blocks import phi, switch
-from outplay.compiler.emit.emitter import Emitter, State, Test
+from outplay.compiler.emit.emitter import Checkpoint, Emitter, Test
 from outplay.compiler.emit.module import SHORT_LOOP
 from outplay.compiler.emit.program import Variable
 from outplay.compiler.errors import Unsupported
@@ -41,18 +41,18 @@ _GONE = Value(Clash(*_KEPT))
 class Merge:
     """A point that several paths lead to, each perhaps with a value."""
 
-    def __init__(self, em: Emitter, arms: list[tuple[State, Value]] | None = None) -> None:
+    def __init__(self, em: Emitter, arms: list[tuple[Checkpoint, Value]] | None = None) -> None:
         self.em = em
         self.arms = arms or []
 
     def add(self, value: Value = NONE) -> None:
         self.arms.append((self.em.state(), value))
 
-    def add_state(self, state: State | None) -> None:
+    def add_state(self, state: Checkpoint | None) -> None:
         if state:
             self.arms.append((state, NONE))
 
-    def attempt(self, state: State | None, path: Callable[[], Value | None]) -> None:
+    def attempt(self, state: Checkpoint | None, path: Callable[[], Value | None]) -> None:
         """Compile a path from a state, and lead it here if it comes to its end."""
         try:
             self.em.resume(state)
@@ -60,7 +60,7 @@ class Merge:
         except Unreachable:
             pass
 
-    def state(self) -> State | None:
+    def state(self) -> Checkpoint | None:
         if not self.arms:
             return None
         self.close()
@@ -97,7 +97,7 @@ class Merge:
                 continue
             incoming.append((em.block.label, values_here))
             em.do(f"br label %{meeting.label}")
-        em.resume(State(meeting, merged) if incoming else None)
+        em.resume(Checkpoint(meeting, merged) if incoming else None)
         for name, kind in wanted.items():
             regs = []
             for n, part in enumerate(registers(kind)):
@@ -153,7 +153,7 @@ def split(
     blocks = {code: em.new_block() for code in choices}
     for code, choice in choices.items():
         with em.inside((node, "case", Const(choice))):
-            state = State(blocks[code], dict(before.variables))
+            state = Checkpoint(blocks[code], dict(before.variables))
             merge.attempt(state, lambda choice=choice: path(const(choice)))  # type: ignore[misc]
     idle = em.size == size and all(state.variables == before.variables for state, _ in merge.arms)
     em.resume(before)

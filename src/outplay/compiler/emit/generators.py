@@ -12,7 +12,7 @@ from typing import Any
 from outplay.compiler import prelude
 from outplay.compiler.emit import flow, functions, inlining, lookahead, variables
 from outplay.compiler.emit.blocks import Block, phi, switch
-from outplay.compiler.emit.emitter import Consumer, Emitter, State
+from outplay.compiler.emit.emitter import Checkpoint, Consumer, Emitter
 from outplay.compiler.emit.program import Variable
 from outplay.compiler.errors import Unsupported
 from outplay.compiler.types.kinds import (
@@ -134,7 +134,7 @@ class _Shared:
         self.head, self.number = em.new_block(), em.register()
         self.at_head: dict[Variable, Value] = {}
         self.arrivals: list[tuple[str, dict[Variable, Value]]] = []
-        self.end: State | None = None
+        self.end: Checkpoint | None = None
         self.returns: dict[int, Block] = {}
 
     def at_yield(self, item: Value) -> None:
@@ -177,7 +177,7 @@ class _Shared:
         inside = em.path, em.loops, em.unrolled
         em.path, em.loops, em.unrolled = self.outside
         em.loops += 1
-        em.resume(State(self.head, self.before | self.at_head))
+        em.resume(Checkpoint(self.head, self.before | self.at_head))
         try:
             with em.inside(self.site), _in_the_consumer(em):
                 self.consume(em.variables.pop(_ITEM))

@@ -16,11 +16,11 @@ from outplay.compiler.types.kinds import (
     FROZEN,
     PLAIN,
     TRUTH,
+    AnySequence,
     Bits,
     Const,
     Float,
     List,
-    Series,
     Value,
     classes_of,
     items_of,
@@ -75,7 +75,7 @@ def _in_place(em: Emitter, op: str, a: Value, b: Value) -> Value:
         return flow.split(em, b, lambda known: _in_place(em, op, a, known))
     elif sets.is_set(a) and sets.is_set(b) and op in ("|", "&", "^", "-"):
         sets.assign(em, a, sets.combine(em, op, a, b))
-    elif isinstance(a.type, Series):
+    elif isinstance(a.type, AnySequence):
         raise Unsupported(f"{op}= on a {name_of(a.type)}", "Make it a list on every path.")
     else:
         raise Unsupported(f"{op}= on this {name_of(a.type)}", f"Write a = a {op} b.")

@@ -13,6 +13,7 @@ from outplay.compiler.source.classes import is_library
 from outplay.compiler.source.world import MISSING
 from outplay.compiler.types.kinds import (
     NONE,
+    AnySequence,
     Closure,
     Const,
     Generator,
@@ -20,7 +21,6 @@ from outplay.compiler.types.kinds import (
     Method,
     Record,
     Run,
-    Series,
     Symbol,
     Type,
     Value,
@@ -49,8 +49,8 @@ def table_in(value: Value) -> dict[Any, Any] | None:
 
 
 def for_reading(value: Value) -> Value:
-    """A `Series` as the sequence that holds it, and any other value as it is."""
-    return Value(value.type.inner, value.regs) if isinstance(value.type, Series) else value
+    """A `AnySequence` as the sequence that holds it, and any other value as it is."""
+    return Value(value.type.inner, value.regs) if isinstance(value.type, AnySequence) else value
 
 
 def as_text(value: Value) -> Value:
@@ -72,7 +72,7 @@ def special(em: Emitter, value: Value, name: str, *arguments: Value) -> Value | 
 
 def range_parts(value: Value) -> list[Number] | None:
     """A range's start, stop and step."""
-    if classes_of(value.type) != {range} or isinstance(value.type, Series):
+    if classes_of(value.type) != {range} or isinstance(value.type, AnySequence):
         return None
     return [number for item in parts_of(value) or () if (number := integers.number_of(item))]
 
@@ -161,7 +161,7 @@ def _is_hashable(kind: Type) -> bool:
             return all(_is_hashable(Const(item)) for item in kind.value)
         case Record():
             return all(map(_is_hashable, kind.items))
-        case Maybe() | Series():
+        case Maybe() | AnySequence():
             return _is_hashable(kind.inner)
         case Run():
             return _is_hashable(kind.element)

@@ -11,6 +11,8 @@ from pathlib import Path
 
 import platformdirs
 
+from outplay.files.writing import write_whole
+
 _MOST_FILES = 1200
 
 
@@ -39,22 +41,13 @@ def read(name: str) -> bytes | None:
 
 
 def write(name: str, data: bytes) -> None:
-    import tempfile
-
     folder = _folder()
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-        handle, draft = tempfile.mkstemp(dir=folder, suffix=".part")
-        try:
-            with os.fdopen(handle, "wb") as file:
-                file.write(_seal(name, data) + data)
-            Path(draft).replace(folder / f"{name}.o")
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        write_whole(folder / f"{name}.o", _seal(name, data) + data, mode=0o600, sync=False)
         ours = [path for path in folder.glob("*.o") if len(path.stem) == len(name)]
         if len(ours) > _MOST_FILES:
             # A tenth goes at once, so that few writes have to ask every file its age.
-            for path in sorted(ours, key=lambda path: path.stat().st_mtime)[
-                : -_MOST_FILES * 9 // 10
-            ]:
+            ours.sort(key=lambda path: path.stat().st_mtime)
+            for path in ours[: -_MOST_FILES * 9 // 10]:
                 path.unlink()

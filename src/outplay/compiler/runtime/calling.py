@@ -9,13 +9,13 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from outplay import watchdog
 from outplay.compiler.primitives import Storage
 from outplay.compiler.runtime import context
 from outplay.compiler.runtime.build import Build, Fault, Root
 from outplay.compiler.runtime.machine import Library
 from outplay.compiler.types import layout
 from outplay.compiler.types.kinds import WORD, Packed
+from outplay.game import watchdog
 
 _HUGE_PAGE = 2**21
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from outplay.compiler import subset
 from outplay.compiler.errors import Place, Unsupported
+from outplay.game.rules import is_standard_file
 
 _INERT = (
     types.FunctionType, types.BuiltinFunctionType, types.ModuleType, type, enum.EnumType, slice,
@@ -39,7 +40,7 @@ def _is_standard(space: dict[str, Any]) -> bool:
     if str(space.get("__name__")).partition(".")[0] not in sys.stdlib_module_names:
         return False
     file = space.get("__file__") or ""
-    return not file.endswith(".py") or file.startswith(typing.__file__.removesuffix("typing.py"))
+    return not file.endswith(".py") or is_standard_file(file)
 
 
 def is_named_tuple(cls: Any) -> bool:

@@ -177,7 +177,7 @@ class Set:
 
 
 @dataclass(frozen=True)
-class Series:
+class AnySequence:
     """A list, a tuple or a range, depending on the path. It can be read as any of them can."""
 
     inner: List | Run
@@ -251,7 +251,7 @@ Type: TypeAlias = (
     | Bits
     | List
     | Set
-    | Series
+    | AnySequence
     | Packed
     | Array
     | Closure
@@ -330,7 +330,7 @@ def registers(kind: Type) -> tuple[str, ...]:
             return tuple(part for item in kind.items for part in registers(item))
         case Run():
             return "ptr", "i64"
-        case Series():
+        case AnySequence():
             return registers(kind.inner)
         case List() | Set() | Packed() | Array():
             return ("ptr",)
@@ -378,7 +378,7 @@ def inner_types(kind: Type) -> Iterator[Type]:
         match kind:
             case Record():
                 pending += kind.items
-            case Maybe() | Series():
+            case Maybe() | AnySequence():
                 pending.append(kind.inner)
             case Run() | Bits():
                 pending.append(kind.element)
@@ -410,7 +410,7 @@ def classes_of(kind: Type) -> frozenset[type]:
             return frozenset({type(kind.value)})
         case Symbol():
             return frozenset(map(type, kind.values))
-        case Int() | Bits() | Series():
+        case Int() | Bits() | AnySequence():
             return kind.classes
         case Float():
             return kind.others | ({float, int} if kind.maybe_int else {float})

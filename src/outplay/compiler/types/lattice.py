@@ -12,6 +12,7 @@ from outplay.compiler.source.classes import check_data, in_steady_order
 from outplay.compiler.types.kinds import (
     LONG,
     WORD,
+    AnySequence,
     Bits,
     Cell,
     Clash,
@@ -23,7 +24,6 @@ from outplay.compiler.types.kinds import (
     Never,
     Record,
     Run,
-    Series,
     Set,
     Symbol,
     Type,
@@ -197,7 +197,7 @@ class Lattice:
         return joined
 
     def join_paths(self, a: Type, b: Type) -> Type:
-        """As `join`, for a value that is never stored: unlike sequences make a `Series`."""
+        """As `join`, for a value that is never stored: unlike sequences make a `AnySequence`."""
         classes = classes_of(a) | classes_of(b)
         if a == b or len(classes) == 1 or not classes <= {list, tuple, range}:
             return self.join(a, b)
@@ -205,19 +205,19 @@ class Lattice:
         if not (first and second):
             return self.join(a, b)
         if isinstance(first, Run) and isinstance(second, Run):
-            return Series(self._join_runs(first, second), classes)
+            return AnySequence(self._join_runs(first, second), classes)
         listed, other = (first, second) if isinstance(first, List) else (second, first)
         assert isinstance(listed, List)
         if isinstance(other, Run):
             self.absorb(listed.cell, other.element)
         else:
             self.join(listed, other)
-        return Series(listed, classes)
+        return AnySequence(listed, classes)
 
     def _in_series(self, kind: Type) -> List | Run | None:
-        """How a `Series` would hold a value. None if it cannot."""
-        if isinstance(kind, Series | List):
-            return kind.inner if isinstance(kind, Series) else kind
+        """How a `AnySequence` would hold a value. None if it cannot."""
+        if isinstance(kind, AnySequence | List):
+            return kind.inner if isinstance(kind, AnySequence) else kind
         try:
             kind = self.opened(kind)
             if isinstance(kind, Record) and kind.cls is range:

@@ -5,7 +5,7 @@ from outplay.search.alphabeta import kernel
 from outplay.search.alphabeta.driver import Deepening as Deepening
 from outplay.search.kernels import Kernel
 from outplay.search.primitives import LEARNED, MOVES
-from outplay.search.table import Layout
+from outplay.search.table import TableLayout
 
 _STORAGE: Storage = {
     "ranks": MOVES,
@@ -18,7 +18,7 @@ KERNEL = Kernel(
     "search",
     kernel.build,
     lambda layout: _STORAGE,
-    lambda keys, room: Layout(keys.position_words),
+    lambda keys, room: TableLayout(keys.position_words),
     learned=("table", "killers", "history"),
     evaluates=True,
     threads=True,

@@ -5,13 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from outplay import rules
-from outplay.game import Move, Position
+from outplay.game import Move, Position, rules
 from outplay.hooks import SPAN
 from outplay.results import Row, outcome_of
 from outplay.search.alphabeta.kernel import GUESSES, INFINITE, LINE, PERSPECTIVE, PROVEN, SELECTIVE
 from outplay.search.bindings import SCALE
-from outplay.search.budget import Budget, Worker
+from outplay.search.budget import Budget, SearchThread
 from outplay.search.margins import margin_of, proven_value
 from outplay.search.primitives import MAX_DEPTH, Halt, TooLong, too_many_moves
 
@@ -34,7 +33,7 @@ class Deepening:
         self,
         position: Position,
         moves: Sequence[Move],
-        worker: Worker,
+        worker: SearchThread,
         perspective: int,
         depth: int | None,
     ) -> None:

@@ -14,7 +14,7 @@ from typing import Any
 
 from outplay.compiler.primitives import Packed, Work, kernel, move_hash
 from outplay.hooks import SPAN
-from outplay.search.bindings import Game
+from outplay.search.bindings import GameFunctions
 from outplay.search.primitives import LEARNED, OWN, STACK, TooLong, count_node
 from outplay.search.table import EXACT, LOWER, UPPER, Table
 
@@ -51,7 +51,7 @@ def _shifted(value: int, plies: int) -> int:
     return value + plies if value > PROVEN else value - plies if value < -PROVEN else value
 
 
-def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
+def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int]:
     """The kernel: `(work, position after a root move, mover, depth, alpha, beta) -> value`.
 
     The value is the root mover's. The expected line is left in `work.lines`: row `ply` holds its

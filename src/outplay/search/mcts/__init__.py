@@ -1,12 +1,11 @@
 """Monte Carlo tree search. Its table is the tree, which each search begins anew."""
 
-from outplay import rules
 from outplay.compiler.primitives import Array, Storage
-from outplay.game import MAX_PLIES
+from outplay.game import MAX_PLIES, rules
 from outplay.search.kernels import Kernel
 from outplay.search.mcts import kernel
 from outplay.search.mcts.driver import ranked_moves as ranked_moves
-from outplay.search.table import Layout
+from outplay.search.table import TableLayout
 
 _STORAGE: Storage = {
     "table": Array(0, shared=True),
@@ -15,7 +14,7 @@ _STORAGE: Storage = {
 }
 
 
-def _size(layout: Layout, nodes: int, room: int) -> int:
+def _size(layout: TableLayout, nodes: int, room: int) -> int:
     return max(min(room, nodes * 64) // 8, (rules.MAX_MOVES + 1) * kernel.NODE) * 8
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from outplay.game import Position
 from outplay.results import Row, outcome_of
-from outplay.search.budget import Budget, Worker
+from outplay.search.budget import Budget, SearchThread
 from outplay.search.margins import proven_value
 from outplay.search.mcts.kernel import (
     CHILDREN,
@@ -25,7 +25,9 @@ from outplay.search.mcts.kernel import (
 from outplay.search.primitives import Halt
 
 
-def ranked_moves(position: Position, seed: int | None, worker: Worker, budget: Budget) -> list[Row]:
+def ranked_moves(
+    position: Position, seed: int | None, worker: SearchThread, budget: Budget
+) -> list[Row]:
     """A row for each move, the one to play first: a proven win, or else the most visited."""
     counters, tree = worker.counters, worker.array("table")
     counters[SEED], counters[SIMULATIONS] = random.Random(seed or 0).getrandbits(62), 0

@@ -14,7 +14,7 @@ from typing import Any
 
 from outplay.compiler.primitives import Packed, Work, kernel
 from outplay.game import MAX_PLIES
-from outplay.search.bindings import Game
+from outplay.search.bindings import GameFunctions
 from outplay.search.primitives import OWN, TABLE_SIZE, count_node
 from outplay.search.table import Table
 
@@ -31,7 +31,7 @@ _RIPE = 6
 _LOG_2 = math.log(2)
 
 
-def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
+def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int]:
     """The kernel: `(work, unfinished position) -> 0`. It runs until the root is proven."""
 
     @kernel

@@ -1,17 +1,17 @@
 """The exact solver."""
 
 from outplay.compiler.primitives import Array, Storage
-from outplay.search.kernels import Kernel, Keys
+from outplay.search.kernels import Kernel, KeyShape
 from outplay.search.primitives import LEARNED, MOVES
 from outplay.search.solver import kernel
-from outplay.search.solver.driver import Memory as Memory
+from outplay.search.solver.driver import GraphCache as GraphCache
 from outplay.search.solver.driver import Proof as Proof
-from outplay.search.table import Layout
+from outplay.search.table import TableLayout
 
 _FEWEST_KEY_BITS = 40
 
 
-def _storage(layout: Layout) -> Storage:
+def _storage(layout: TableLayout) -> Storage:
     return {
         # For each child that is still open, on the same stack as the moves.
         "ranks": MOVES,
@@ -25,17 +25,17 @@ def _storage(layout: Layout) -> Storage:
     }
 
 
-def _layout(keys: Keys, room: int) -> Layout:
+def _layout(keys: KeyShape, room: int) -> TableLayout:
     """One word an entry, where the key hook and the scores leave room for that."""
     if keys.key_range is None:
-        return Layout(keys.position_words)
+        return TableLayout(keys.position_words)
     low, high = keys.key_range
-    compact = Layout(1, max(high.bit_length(), _FEWEST_KEY_BITS))
+    compact = TableLayout(1, max(high.bit_length(), _FEWEST_KEY_BITS))
     fits = low >= 0 and compact.key_bits <= 64 and keys.largest_margin == 1
     if fits and compact.smallest <= room:
         return compact
     bits = high.bit_length() if low >= 0 else max(high, ~low).bit_length() + 1
-    return Layout(max(1, -(-bits // 64)))
+    return TableLayout(max(1, -(-bits // 64)))
 
 
 KERNEL = Kernel(

@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from outplay import rules
-from outplay.game import MAX_PLIES, Move, Position
+from outplay.game import MAX_PLIES, Move, Position, rules
 from outplay.hooks import SPAN, at_least, loss_in, win_in
 from outplay.results import Solution, outcome_of
-from outplay.search.budget import Budget, Worker
+from outplay.search.budget import Budget, SearchThread
 from outplay.search.margins import margin_of
 from outplay.search.primitives import Halt, TooLong
 from outplay.search.solver.kernel import CHOICE, sooner
@@ -20,7 +19,7 @@ _DISTANCE_NODES = 200_000
 
 
 @dataclass
-class Memory:
+class GraphCache:
     """What the solver keeps about a game between searches, beside its table."""
 
     size: int
@@ -31,7 +30,7 @@ class Memory:
 class Proof:
     """What is known of an unfinished position's score: it lies in `low`..`high`."""
 
-    def __init__(self, position: Position, worker: Worker, memory: Memory) -> None:
+    def __init__(self, position: Position, worker: SearchThread, memory: GraphCache) -> None:
         self.position, self.worker, self.memory = position, worker, memory
         self.high = win_in(1, worker.largest_margin)
         self.low = -self.high

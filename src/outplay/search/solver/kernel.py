@@ -14,7 +14,7 @@ from typing import Any
 from outplay.compiler.primitives import Packed, Work, kernel, load, move_hash, store
 from outplay.game import MAX_PLIES
 from outplay.hooks import SPAN, loss_in
-from outplay.search.bindings import Game
+from outplay.search.bindings import GameFunctions
 from outplay.search.primitives import LEARNED, NODES, OWN, STACK, Overtaken, TooLong, count_node
 from outplay.search.table import EXACT, LOWER, UPPER, Table
 
@@ -44,7 +44,7 @@ def sooner(goal: int) -> int:
     return goal + (goal > 0) - (goal < 0)
 
 
-def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
+def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int]:
     """The kernel for one game: `(work, unfinished position, goal) -> bound`."""
     turn, result, play, bounds = game.turn, game.result, game.play, game.bounds
     candidates, priority, plies_left = game.candidates, game.priority, game.plies_left
@@ -57,7 +57,7 @@ def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
         return table.locate(position if game.key is None else game.key(position), 0)
 
     @kernel
-    def glance(child: Any, mover: int) -> tuple[int, int]:
+    def static_bounds(child: Any, mover: int) -> tuple[int, int]:
         """Bounds for the player who moved into `child`, from the rules and hooks alone."""
         margin = result(child)
         if margin is not None:
@@ -96,7 +96,7 @@ def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
         for at in range(top, end):
             count_node(work, position)
             child = play(position, work.moves[at])
-            low, score = glance(child, mover)
+            low, score = static_bounds(child, mover)
             if low >= goal:
                 return low
             if score >= goal:
@@ -133,14 +133,14 @@ def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
         if ply >= MAX_PLIES or end > STACK:
             raise TooLong
 
-        # 3. Glance at every child before searching any: one may settle the question for nothing.
+        # 3. Enhanced transposition cutoffs: a child's bounds or entry may settle the question.
         #    Keep the open ones, and have their entries fetched while the rest are made.
         best, choice, kept = WORST, top, top
         for at in range(top, end):
             count_node(work, position)
             move = work.moves[at]
             child = play(position, move)
-            low, high = glance(child, mover)
+            low, high = static_bounds(child, mover)
             if low >= goal:
                 if ply == 0:
                     work.counters[CHOICE] = move
@@ -215,16 +215,16 @@ def build(game: Game, table: Table, threads: bool) -> Callable[..., int]:
         return best
 
     @kernel
-    def next_child(work: Work, top: int, kept: int, polite: bool) -> int:
+    def next_child(work: Work, top: int, kept: int, avoid_busy: bool) -> int:
         """The open child of highest rank, or -1.
 
-        A node whose first move has failed will likely need them all. So a polite thread takes a
-        child that no other thread is in, and the threads share out the work.
+        A node whose first move has failed will likely need them all. So with `avoid_busy` a
+        thread takes a child that no other is in, and the threads share out the work (ABDADA).
         """
         found, highest = -1, WORST * 2**20
         for at in range(top, kept):
             rank = work.ranks[at]
-            if threads and polite and rank > WORST * 2**20:
+            if threads and avoid_busy and rank > WORST * 2**20:
                 mark = work.slots[at][0]
                 if load(work.busy, mark >> 20 & BUSY - 1) == mark:
                     rank -= 2**59

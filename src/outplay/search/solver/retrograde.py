@@ -2,8 +2,7 @@
 
 from collections import deque
 
-from outplay import rules
-from outplay.game import Position
+from outplay.game import Position, rules
 from outplay.search.budget import Budget
 
 Ending = tuple[int, int]

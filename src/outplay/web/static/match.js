@@ -163,7 +163,12 @@ function renderButtons(moves) {
 function renderActions(own, myMove) {
   const over = Boolean(state.result);
   const computers = Boolean(seat) && !own.length;
-  const undoable = state.history.some((move) => computers || own.includes(move.seat));
+  // Between two browsers, only the one who resigned may ask to take that back.
+  const friend = state.seats.some((place) => place.holder !== seat?.role && !place.vacant);
+  const undoable =
+    state.result?.reason === "resignation"
+      ? !(friend && own.includes(state.result.winner))
+      : state.history.some((move) => computers || own.includes(move.seat));
   // Each button: whether it is there, and whether it can be used now.
   const buttons = {
     rematch: [seat && over, !state.offer],
@@ -172,7 +177,7 @@ function renderActions(own, myMove) {
     pause: [computers && !over, true],
     step: [computers && !over, state.paused && !state.thinking],
     hint: [own.length && !over, myMove],
-    undo: [seat, !state.offer && (undoable || state.result?.reason === "resignation")],
+    undo: [seat, !state.offer && undoable],
     resign: [own.length && !over, true],
     first: [true, plyShown() > 0],
     back: [true, plyShown() > 0],
@@ -186,9 +191,11 @@ function renderActions(own, myMove) {
   $("pause").textContent = state.paused ? "Resume" : "Pause";
   $("coach").ariaPressed = String(coaching);
   $("typing").hidden = !own.length || over;
+  const { declined } = words.told(state, seat?.role);
+  Object.assign($("declined"), { hidden: !declined, textContent: declined });
   $("offer").hidden = !(state.offer && seat);
   if (state.offer) {
-    $("offer-text").textContent = words.offer(state, seat?.role);
+    $("offer-text").textContent = words.told(state, seat?.role).offer;
     $("accept").hidden = state.offer.by === seat?.role;
     $("decline").textContent = $("accept").hidden ? "Withdraw" : "Decline";
   }

@@ -17,27 +17,16 @@ export function nameOf(state, number, role) {
 
 const called = (state, number) => state.seats[number].name || state.seats[number].side;
 
-function ending(state, role) {
-  const { winner, margin, reason } = state.result;
-  if (winner === null) return { repetition: "Draw by repetition.", length: "Draw: the game is too long." }[reason] ?? "Draw.";
-  const wins = String(mine(state, role)) === String(winner) ? "You win" : `${called(state, winner)} wins`;
-  if (reason === "rules") return Math.abs(margin) > 1 ? `${wins} by ${Math.abs(margin)}.` : `${wins}.`;
-  return `${called(state, 1 - winner)} ${reason === "resignation" ? "resigned" : `forfeited (${reason})`}. ${wins}.`;
-}
+/** The server's own sentences: `result`, `offer` and `declined`. */
+export const told = (state, role) => state.words[role ?? "watcher"];
 
 export function status(state, role) {
-  if (state.result) return ending(state, role);
+  if (state.result) return told(state, role).result;
   const mover = called(state, state.turn);
   if (state.fault) return `${mover} could not move. ${state.fault}`;
   if (state.thinking) return `${mover} is thinking…`;
   if (state.paused) return `Paused. ${mover} to move.`;
   return String(mine(state, role)) === String(state.turn) ? "Your move." : `${mover} to move.`;
-}
-
-export function offer(state, role) {
-  const { kind, by } = state.offer;
-  const wish = kind === "undo" ? "to take back a move" : "for a rematch";
-  return by === role ? `You asked ${wish}.` : `${called(state, mine(state, by)[0])} asks ${wish}.`;
 }
 
 /** What a screen reader should say about a change. */
@@ -48,7 +37,9 @@ export function news(before, state, role) {
   if (played > state.history.length) said.push("A move was taken back.");
   for (const { seat, text } of state.history.slice(played ?? Infinity)) said.push(`${called(state, seat)} plays ${text}.`);
   if (before?.seats.some((seat, n) => seat.vacant && !state.seats[n].vacant)) said.push("Both seats are taken.");
-  if (before?.offer && !state.offer && !said.length) said.push("The request no longer stands.");
-  said.push(state.board.caption, state.offer ? offer(state, role) : status(state, role));
+  const { offer, declined } = told(state, role);
+  if (declined) said.push(declined);
+  if (before?.offer && !offer && !said.length) said.push("The request no longer stands.");
+  said.push(state.board.caption, offer || status(state, role));
   return said.filter(Boolean).join(" ");
 }

@@ -1,0 +1,6 @@
+"""The coach: move values, hints and reviews; and for teachers, explanations and trees."""
+
+from outplay.coach.reviewing import Review, Step, review
+from outplay.coach.values import Hint, MoveValue, hint, move_values, values_of
+
+__all__ = ["Hint", "MoveValue", "Review", "Step", "hint", "move_values", "review", "values_of"]

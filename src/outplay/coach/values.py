@@ -1,0 +1,114 @@
+"""What each move is worth, in words, and hints."""
+
+import threading
+from dataclasses import dataclass
+
+from outplay import notation
+from outplay.engine import Engine
+from outplay.game import Move, Position, rules
+from outplay.match import Match, decide
+from outplay.results import Analysis, Outcome, Row
+
+
+@dataclass(frozen=True)
+class MoveValue:
+    """What a move is worth to the player who makes it."""
+
+    move: Move
+    text: str
+    """The move's notation."""
+    outcome: Outcome | None
+    """Set only if it is proven."""
+    margin: int | None
+    plies: int | None
+    """Moves by both players to a proven win or loss, this one included."""
+    estimate: float | None
+    """Set only if the outcome is not proven."""
+    best: bool
+    """True if no other move was found to be better."""
+
+    @property
+    def words(self) -> str:
+        """`wins in 3`, `draws`, `loses in 2`, `wins by 8` or `about +1.5 (estimate)`."""
+        if self.estimate is not None:
+            return f"about {signed(self.estimate)} (estimate)"
+        return outcome_words(self.outcome, self.margin, self.plies)
+
+    @property
+    def short(self) -> str:
+        """A mark that fits on a cell: `W3`, `D`, `L2`, `W+8` or `~+1.5`."""
+        if self.estimate is not None:
+            return f"~{signed(self.estimate)}"
+        letter = str(self.outcome)[0].upper()
+        if self.margin and abs(self.margin) > 1:
+            return f"{letter}{self.margin:+}"
+        return f"{letter}{self.plies or ''}"
+
+
+def outcome_words(outcome: Outcome | None, margin: int | None, plies: int | None) -> str:
+    """A proven value as a verb: `wins in 3`, `draws`, `loses by 8`."""
+    if outcome == "draw":
+        return "draws"
+    verb = "wins" if outcome == "win" else "loses"
+    if margin and (abs(margin) > 1 or not plies):
+        verb += f" by {abs(margin)}"
+    return f"{verb} in {plies}" if plies else verb
+
+
+def signed(value: float) -> str:
+    """An estimate with its sign, and no more digits than it deserves."""
+    rounded = round(value, 2 if abs(value) < 1 else 1 if abs(value) < 10 else None)
+    return f"{rounded:+.10g}" if rounded else "0"
+
+
+def values_of(analysis: Analysis) -> tuple[MoveValue, ...]:
+    """An analysis in the coach's words, for the player whose perspective it takes."""
+    texts = notation.move_texts(analysis.position)
+    return tuple(_value(row, texts[row.move], row.value == analysis[0].value) for row in analysis)
+
+
+def _value(row: Row, text: str, best: bool) -> MoveValue:
+    if row.outcome is None:
+        return MoveValue(row.move, text, None, None, None, row.value, best)
+    margin, plies = (row.margin, row.plies) if row.exact else (None, None)
+    return MoveValue(row.move, text, row.outcome, margin, plies, None, best)
+
+
+def move_values(
+    position: Position,
+    engine: Engine | None = None,
+    *,
+    seconds: float | None = None,
+    nodes: int | None = None,
+    stop: threading.Event | None = None,
+) -> tuple[MoveValue, ...]:
+    """Every legal move's value for the side to move, best first. Empty if the game is over."""
+    if rules.result_of(position) is not None:
+        return ()
+    if seconds is None and nodes is None:
+        seconds = 1.0
+    analysis = (engine or Engine()).analyse(
+        position, perspective=rules.turn_of(position), seconds=seconds, nodes=nodes, stop=stop
+    )
+    return values_of(analysis)
+
+
+@dataclass(frozen=True)
+class Hint:
+    """The move that `best` would play."""
+
+    move: Move
+    text: str
+    proven: bool
+    """False if the search ran out before it could show that no move is better."""
+
+    @property
+    def words(self) -> str:
+        """`b2`, or `h8 (estimate)`."""
+        return self.text if self.proven else f"{self.text} (estimate)"
+
+
+def hint(match: Match, *, stop: threading.Event | None = None) -> Hint:
+    """A hint for the side to move."""
+    (move, proven), texts = decide(match, "best", stop), notation.move_texts(match.position)
+    return Hint(move, texts[move], proven or len(texts) == 1)

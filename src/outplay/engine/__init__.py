@@ -1,0 +1,331 @@
+"""The engine: give it a position, and it finds a move, ranks the moves or solves the game."""
+
+import copy
+import dataclasses
+import math
+import threading
+import time
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from outplay.engine.limits import MAX_THREADS, Limits, read_memory, whole_number
+from outplay.engine.runner import Runner, SearchJob
+from outplay.errors import GameError, GameOver, InvalidInput, Unsolved, printable, suggestion
+from outplay.game import MAX_PLIES, Move, Policy, Position, rules, watchdog
+from outplay.results import Analysis, Row, Solution, Statistics, outcome_of
+from outplay.search import alphabeta, mcts, solver, strategy
+from outplay.search import perft as counting
+from outplay.search.budget import Budget
+from outplay.search.kernels import Kernel
+from outplay.search.primitives import MAX_DEPTH, Halt, TooLong
+from outplay.search.solver import GraphCache, Proof
+from outplay.search.strategy import Threads
+
+_SECONDS = 1.0
+
+
+class Engine:
+    """Searches positions of any game. It runs one search at a time; a second caller waits.
+
+    `policies` are functions `(position, player) -> number`, or pairs of one and its weight. With
+    none, the game's own are used. `perspective` is the player whom they speak for, by default the
+    side to move. `method` and `backend` override the engine's own choices. With `wait=False`,
+    `seconds` counts compiling too, and Python searches for as long as that goes on.
+    """
+
+    def __init__(
+        self,
+        policies: Iterable[Policy | tuple[Policy, float]] | None = (),
+        threads: int = 1,
+        memory: str | int = "256MiB",
+        *,
+        perspective: int | None = None,
+        method: Literal["auto", "alphabeta", "mcts"] = "auto",
+        backend: Literal["auto", "native", "python"] = "auto",
+        wait: bool = True,
+    ) -> None:
+        self._method = _one_of("method", method, ("auto", "alphabeta", "mcts"))
+        self._runner = Runner(
+            whole_number("threads", threads, 1, MAX_THREADS),
+            read_memory(memory),
+            _one_of("backend", backend, ("auto", "native", "python")),
+        )
+        self.wait = wait
+        self._lock = threading.Lock()
+        self._last = Statistics()
+        self._policies: tuple[tuple[Policy, float], ...] = ()
+        self.perspective = _player(perspective)
+        for policy in [policies] if callable(policies) else policies or ():
+            self.add_policy(*policy) if isinstance(policy, tuple) else self.add_policy(policy)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy or a pickle has the settings and the policies, and nothing that was searched."""
+        fresh = {"_runner": copy.copy(self._runner), "_lock": None, "_last": Statistics()}
+        return vars(self) | fresh
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.Lock())
+
+    @property
+    def wait(self) -> bool:
+        """Whether a search with `seconds`, and `prepare`, wait for the compiler."""
+        return self._runner.waits
+
+    @wait.setter
+    def wait(self, waits: bool) -> None:
+        self._runner.waits = bool(waits)
+
+    @property
+    def policies(self) -> tuple[tuple[Policy, float], ...]:
+        """The policies that were given or added, each with its weight."""
+        return self._policies
+
+    def add_policy(self, policy: Policy, weight: float = 1) -> None:
+        """Add a policy to the sum. One that is already there takes the new weight."""
+        if not rules.takes(policy, 2):
+            raise InvalidInput(
+                "A policy is a function (position, player) -> number, and "
+                f"{printable(getattr(policy, '__name__', repr(policy)))} is not."
+            )
+        if not isinstance(weight, int | float) or not math.isfinite(weight):
+            raise InvalidInput(f"A weight is a finite number, not {printable(repr(weight))}.")
+        others = [pair for pair in self._policies if pair[0] != policy]
+        self._policies = (*others, (policy, weight))
+
+    def remove_policy(self, policy: Policy) -> None:
+        others = tuple(pair for pair in self._policies if pair[0] != policy)
+        if len(others) == len(self._policies):
+            name = printable(getattr(policy, "__name__", repr(policy)))
+            raise InvalidInput(f"{name} is not one of this engine's policies.")
+        self._policies = others
+
+    @property
+    def statistics(self) -> Statistics:
+        """The work of the running search, or of the last. Any thread may ask."""
+        run = self._runner.run
+        return dataclasses.replace(
+            self._last,
+            nodes=sum(meter.live_nodes() for meter in run.meters),
+            simulations=sum(meter.simulations for meter in run.meters),
+            seconds=run.clock.elapsed() if run.seconds is None else run.seconds,
+            depth=run.meters[0].depth if run.meters else 0,
+            backend=run.backend,
+        )
+
+    def clear(self) -> None:
+        """Forget what earlier searches have learned."""
+        with self._lock:
+            self._runner.clear()
+
+    def prepare(self, position: Position) -> Literal["native", "python"]:
+        """Compile now what `best_move` would, and tell which back end it will use.
+
+        Compiling is outside every time limit, so call this before a clock starts. An engine that
+        does not `wait` only starts the compiler, and tells what is ready.
+        """
+        rules.check_position(position)
+        limits, policies = Limits(None, None, 10**18, None), policies_for(self, position)
+        job = SearchJob(position, self._kernels(policies, None), policies, limits, lambda *_: None)
+        with self._lock:
+            return self._runner.prepare(job)
+
+    def best_move(
+        self,
+        position: Position,
+        *,
+        depth: int | None = None,
+        seconds: float | None = None,
+        nodes: int | None = None,
+        stop: threading.Event | None = None,
+        perspective: int | None = None,
+        seed: int | None = None,
+    ) -> Move:
+        """The best move found for the side to move, within the limits or else in one second.
+
+        `seed` chooses among moves that are equally good.
+        """
+        limits = Limits.read(depth, seconds, nodes, stop)
+        return best_row(self, position, limits, seed, perspective).move
+
+    def analyse(
+        self,
+        position: Position,
+        *,
+        perspective: int | None = None,
+        depth: int | None = None,
+        seconds: float | None = None,
+        nodes: int | None = None,
+        stop: threading.Event | None = None,
+    ) -> Analysis:
+        """A row for every legal move, the mover's best first, valued for the perspective's player.
+
+        With `depth` the values are plain minimax's to that depth. Without it, the moves that can be
+        solved within the limits are solved, and the rest are estimated.
+        """
+        limits = Limits.read(depth, seconds, nodes, stop)
+        with _InTime(limits := _bounded(limits)):
+            return self._search(position, limits, perspective, None, every_move=True)
+
+    def solve(
+        self,
+        position: Position,
+        *,
+        seconds: float | None = None,
+        nodes: int | None = None,
+        stop: threading.Event | None = None,
+    ) -> Solution:
+        """The exact value for the side to move. Raises `Unsolved` if a limit comes first."""
+        limits = Limits.read(None, seconds, nodes, stop)
+        with _InTime(limits):
+            return self._solve(position, limits)
+
+    def _solve(self, position: Position, limits: Limits) -> Solution:
+        rules.check_position(position)
+        mover, margin = rules.turn_of(position), rules.result_of(position)
+        if margin is not None:
+            margin = -margin if mover else margin
+            return Solution(outcome_of(margin), margin, 0 if margin else None, None)
+
+        def search(workers: Threads, memory: GraphCache, budget: Budget) -> Solution | None:
+            try:
+                return Proof(position, workers[solver.KERNEL], memory).solve(budget)
+            except Halt:
+                return None
+            except TooLong:
+                raise Unsolved(
+                    f"Play can circle or last over {MAX_PLIES:,} moves, and its positions "
+                    "do not fit in the engine's memory. Give it more, or use analyse."
+                ) from None
+
+        with self._lock:
+            self._last = Statistics(method="solver")
+            solution = self._runner.do(SearchJob(position, (solver.KERNEL,), (), limits, search))
+            self._last = Statistics(method="solver", exact=solution is not None)
+            if solution is None:
+                work = self.statistics
+                raise Unsolved(
+                    f"Not solved after {work.nodes:,} nodes in {work.seconds:.2f} s. "
+                    "Raise the limit, or use analyse for an estimate."
+                )
+        return solution
+
+    def _kernels(self, policies: tuple[object, ...], depth: int | None) -> tuple[Kernel, ...]:
+        if self._method == "mcts":
+            if depth is not None:
+                raise InvalidInput("Tree search has no depth. Limit it by seconds or nodes.")
+            return (mcts.KERNEL,)
+        if depth is not None:
+            return (alphabeta.KERNEL,)
+        evaluates = policies or self._method == "alphabeta"
+        return solver.KERNEL, alphabeta.KERNEL if evaluates else mcts.KERNEL
+
+    def _search(
+        self,
+        position: Position,
+        limits: Limits,
+        perspective: int | None,
+        seed: int | None,
+        every_move: bool,
+    ) -> Analysis:
+        rules.check_position(position)
+        if rules.result_of(position) is not None:
+            raise GameOver("The game is over, so there is no move to find.")
+        mover = rules.turn_of(position)
+        chosen = _player(self.perspective if perspective is None else perspective)
+        question = strategy.Question(
+            position, mover if chosen is None else chosen, limits.depth, seed
+        )
+        policies = policies_for(self, position)
+        kernels = self._kernels(policies, limits.depth)
+
+        def search(workers: Threads, memory: GraphCache, budget: Budget) -> list[Row]:
+            if every_move:
+                return strategy.analyse(question, workers, memory, budget)
+            return [strategy.best_move(question, workers, memory, budget)]
+
+        with self._lock:
+            self._last = Statistics(method="mcts" if mcts.KERNEL in kernels else "alphabeta")
+            rows = self._runner.do(SearchJob(position, kernels, policies, limits, search))
+            if all(row.exact for row in rows):
+                method = "solver" if solver.KERNEL in kernels else self._last.method
+                self._last = Statistics(method=method, exact=True)
+        analysis = Analysis(rows if question.perspective == mover else map(_turned, rows))
+        analysis.position, analysis.perspective = position, question.perspective
+        return analysis
+
+
+def best_row(
+    engine: Engine, position: Position, limits: Limits, seed: int | None, side: int | None = None
+) -> Row:
+    """`best_move`, with its value and whether that is proven."""
+    with _InTime(limits := _bounded(limits)):
+        return engine._search(position, limits, side, seed, every_move=False)[0]
+
+
+def policies_for(engine: Engine, position: Position) -> tuple[tuple[Policy, float], ...]:
+    """The policies that the engine sums in this game, each with its weight."""
+    return engine.policies or tuple((policy, 1) for policy in rules.default_policies(position))
+
+
+def perft(
+    position: Position, depth: int, *, backend: Literal["auto", "native", "python"] = "auto"
+) -> int:
+    """The number of lines of play of that length. A finished game is not extended."""
+    rules.check_position(position)
+    depth = whole_number("depth", depth, 0, MAX_DEPTH)
+    runner = Runner(1, 0, _one_of("backend", backend, ("auto", "native", "python")))
+    if depth == 0:
+        return 1
+
+    def count(workers: Threads, memory: GraphCache, budget: Budget) -> int:
+        return counting.count_lines(position, depth, workers[counting.KERNEL], budget)
+
+    return runner.do(
+        SearchJob(position, (counting.KERNEL,), (), Limits(depth, None, None, None), count)
+    )
+
+
+def _bounded(limits: Limits) -> Limits:
+    given = limits.depth or limits.seconds or limits.nodes
+    return limits if given else dataclasses.replace(limits, seconds=_SECONDS)
+
+
+class _InTime(watchdog.Watch):
+    """Within it, a user's code cannot hold a search up for good once its time is over."""
+
+    def __init__(self, limits: Limits) -> None:
+        end, stop = (
+            time.monotonic() + (limits.seconds or math.inf),
+            limits.stop or threading.Event(),
+        )
+        super().__init__(
+            lambda _: watchdog.LONG if stop.is_set() or time.monotonic() > end else None
+        )
+
+    def __exit__(self, kind: Any, error: Any, trace: Any) -> None:
+        super().__exit__(kind, error, trace)
+        if isinstance(error, watchdog.Overdue):
+            raise GameError(
+                f"{error.place}: this was still running {watchdog.LONG:g} s after the time was up. "
+                "Look for a loop or a recursion that does not end. "
+                "If it fills a table, do that when the file is loaded."
+            ) from None
+
+
+def _turned(row: Row) -> Row:
+    """A row for the other player."""
+    outcome = {"win": "loss", "loss": "win"}.get(row.outcome or "", row.outcome)
+    margin = None if row.margin is None else -row.margin
+    return dataclasses.replace(row, value=0 - row.value, outcome=outcome, margin=margin)  # type: ignore[arg-type]
+
+
+def _player(perspective: int | None) -> int | None:
+    return None if perspective is None else whole_number("perspective", perspective, 0, 1)
+
+
+def _one_of(name: str, value: str, choices: tuple[str, ...]) -> str:
+    if value not in choices:
+        raise InvalidInput(
+            f'Unknown {name} "{printable(str(value))}". {suggestion(str(value), choices)}'
+        )
+    return value

@@ -1,0 +1,297 @@
+"""Runs a search: picks the back end, has it compiled, and minds its threads and its clock."""
+
+import logging
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from outplay.compiler.errors import Outgrown
+from outplay.engine.limits import Limits
+from outplay.engine.workspaces import Need, Workspaces
+from outplay.game import MAX_PLIES, Policy, Position, rules, watchdog
+from outplay.search import mcts, solver
+from outplay.search.budget import NEVER, Budget, Clock, Meter, SearchThread
+from outplay.search.interpreted import PythonKernel
+from outplay.search.kernels import Backend, BuiltKernel, Kernel, KernelSpec, Workspace
+from outplay.search.size import is_small_game, is_tree_within
+from outplay.search.solver import GraphCache
+
+_log = logging.getLogger("outplay")
+
+_Answer = TypeVar("_Answer")
+
+# A search that Python finishes in less time than a compile takes is left to Python. These are the
+# sizes of such a search: as the leaves of a tree to a depth, and in nodes.
+_SMALL_TREE, _FEW_NODES = 3_000, 3_000
+_INTERPRETED_NODES = 100_000
+_TICK = 0.004
+_NATIVE_PATIENCE = 0.02
+"""How long one native call may go on after the time is up, if the search can do without it.
+Python always gets longer, as breaking in could leave a table of the user's half filled."""
+_STACK = 2**26
+_starting = threading.Lock()
+
+
+@dataclass(frozen=True)
+class SearchJob(Generic[_Answer]):
+    position: Position
+    kernels: tuple[Kernel, ...]
+    policies: tuple[tuple[Policy, float], ...]
+    limits: Limits
+    search: Callable[[Mapping[Kernel, SearchThread], GraphCache, Budget], _Answer]
+
+
+@dataclass
+class SearchRun:
+    """A search in progress, or the last one."""
+
+    clock: Clock
+    backend: Backend = "python"
+    meters: Sequence[Meter] = field(default_factory=list)
+    seconds: float | None = None
+
+
+class Runner:
+    """One engine's kernels and tables. It holds those of one game at a time."""
+
+    def __init__(self, threads: int, memory: int, backend: str) -> None:
+        self.threads, self.memory, self.backend = threads, memory, backend
+        self.run = SearchRun(Clock(None), seconds=0.0)
+        self._game: type | None = None
+        self._held = Workspaces(threads, memory)
+        self._interpreted: dict[Kernel, PythonKernel] = {}
+        self._solved = GraphCache(memory // 2)
+        self._pool: ThreadPoolExecutor | None = None
+        self._compiling: Future[list[BuiltKernel | None]] | None = None
+        self._said: set[str] = set()
+        self.waits = True
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy has the settings, and tables of its own."""
+        return Runner, (self.threads, self.memory, self.backend), {"waits": self.waits}
+
+    def clear(self) -> None:
+        self._held.clear()
+        self._solved.graph = None
+
+    def prepare(self, job: SearchJob[_Answer]) -> Backend:
+        """Compile what the job needs, if it is big enough to be compiled."""
+        with rules.blaming_the_game():
+            return _backend_of(self._built(job, self._is_native(job), None if self.waits else 0))
+
+    def do(self, job: SearchJob[_Answer]) -> _Answer:
+        with rules.blaming_the_game():
+            limits, begun = job.limits, time.perf_counter()
+            native, used, strict = self._is_native(job), 0.0, limits.seconds and not self.waits
+            # The guess that a search is small can be wrong, so Python only has so long to show it.
+            brief = (limits.seconds or NEVER) <= 2 or (limits.nodes or NEVER) <= _INTERPRETED_NODES
+            if not native and self.backend == "auto" and not brief:
+                answer = self._attempt(job, self._built(job, False), used, _INTERPRETED_NODES)
+                if self.run.meters[0].nodes < _INTERPRETED_NODES:
+                    return answer
+                native, used = True, self.run.seconds or 0
+            while True:
+                # Native code in a third of the time is far better than Python in all of it.
+                patience = (limits.seconds or 0) * 2 / 3 - (time.perf_counter() - begun)
+                built = self._built(job, native, max(0, patience) if strict else None)
+                used = time.perf_counter() - begun if strict else used
+                try:
+                    return self._attempt(job, built, used, NEVER)
+                except Outgrown:
+                    used = self.run.seconds or 0
+
+    def _is_native(self, job: SearchJob[_Answer]) -> bool:
+        position, limits = job.position, job.limits
+        if self.backend == "python" or getattr(position, "_outplay_interpreted", False):
+            return False
+        if self.backend == "native":
+            return True
+        held = type(position) is self._game and all(map(self._held.is_native, job.kernels))
+        if held and not limits.repeatable:
+            return True
+        if (limits.nodes or NEVER) <= _FEW_NODES:
+            return False
+        if limits.depth and is_tree_within(position, limits.depth, _SMALL_TREE):
+            return False
+        return job.kernels == (mcts.KERNEL,) or not is_small_game(position)
+
+    def _built(
+        self, job: SearchJob[_Answer], native: bool, patience: float | None = None
+    ) -> dict[Kernel, BuiltKernel]:
+        """The job's kernels. Any that is not compiled within the patience is interpreted."""
+        game = type(job.position)
+        if game is not self._game:
+            self._game, self._interpreted = game, {}
+            self._held = Workspaces(self.threads, self.memory)
+            self._solved.graph = None
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), 4 * MAX_PLIES))
+        policies = tuple(policy for policy, _ in job.policies)
+        specs = [
+            KernelSpec(
+                kernel, game, policies * kernel.evaluates, self.threads > 1 and kernel.threads
+            )
+            for kernel in job.kernels
+        ]
+        compiled = self._compiled(specs, job.position, patience) if native else [None] * len(specs)
+        return {
+            spec.kernel: built or self._in_python(spec, job.position)
+            for spec, built in zip(specs, compiled, strict=True)
+        }
+
+    def _in_python(self, spec: KernelSpec, position: Position) -> PythonKernel:
+        kept = self._interpreted.get(spec.kernel)
+        if kept is None or kept.spec != spec:
+            kept = self._interpreted[spec.kernel] = PythonKernel(spec, position)
+        return kept
+
+    def _compiled(
+        self, specs: list[KernelSpec], position: Position, patience: float | None
+    ) -> Sequence[BuiltKernel | None]:
+        from outplay.search import compiling
+
+        room = self.memory // len(specs)
+
+        def compile_all() -> list[BuiltKernel | None]:
+            return [compiling.native_kernel(spec, position, room) for spec in specs]
+
+        def ready() -> list[BuiltKernel | None]:
+            return [compiling.ready_kernel(spec, position, room) for spec in specs]
+
+        if patience is None:
+            return compile_all()
+        if all(built := ready()):
+            return built
+        if self._compiling is None or self._compiling.done():
+            pool = ThreadPoolExecutor(1, "outplay-compiler")
+            self._compiling = pool.submit(compile_all)
+            pool.shutdown(wait=False)
+        wait([self._compiling], patience)
+        return ready()
+
+    def _begin(
+        self, job: SearchJob[_Answer], kernels: Mapping[Kernel, BuiltKernel], clock: Clock
+    ) -> dict[Kernel, Workspace]:
+        limits, room = job.limits, self.memory // len(kernels)
+        nodes = limits.expected_nodes(len(rules.legal_moves(job.position)) if limits.depth else 0)
+        needs = {}
+        for kernel, built in kernels.items():
+            weights = tuple(weight for _, weight in job.policies if kernel.evaluates)
+            size = built.size_for(nodes, room)
+            # A table's size sways the search, so one that must repeat gets the same size each time.
+            needs[kernel] = Need(built, weights, size, max(size, 0 if limits.repeatable else room))
+        self._held.release(needs)
+        if limits.repeatable or not self._held.is_native(solver.KERNEL):
+            self._solved.graph = None
+        workspaces = {}
+        for kernel, need in needs.items():
+            workspaces[kernel] = self._held.take(kernel, need, empty=limits.repeatable)
+            workspaces[kernel].begin(clock, need.weights)
+        return workspaces
+
+    def _attempt(
+        self, job: SearchJob[_Answer], kernels: Mapping[Kernel, BuiltKernel], used: float, cap: int
+    ) -> _Answer:
+        limits, clock = job.limits, Clock(job.limits.stop)
+        clock.began -= used
+        workspaces = self._begin(job, kernels, clock)
+        threads = min(len(workspace.workers) for workspace in workspaces.values())
+        nodes = NEVER if limits.nodes is None else -(-limits.nodes // threads)
+        deadline = NEVER if limits.seconds is None else int(limits.seconds * 1e6)
+        meters = [Meter() for _ in range(threads)]
+        run = self.run = SearchRun(clock, _backend_of(kernels), meters)
+        audited = used
+
+        def search(thread: int) -> _Answer:
+            def patience(native: bool) -> float | None:
+                if clock.stopped:
+                    return 0  # Nobody waits for this thread's answer.
+                if clock() < deadline:
+                    return None
+                return _NATIVE_PATIENCE if native and meters[thread].can_halt else watchdog.LONG
+
+            workers = {
+                kernel: workspace.workers[thread] for kernel, workspace in workspaces.items()
+            }
+            budget = Budget(meters[thread], clock, min(nodes, cap), deadline)
+            with watchdog.Watch(patience):
+                return job.search(workers, GraphCache(0) if thread else self._solved, budget)
+
+        def audit() -> None:
+            nonlocal audited
+            searched = (clock.elapsed() - audited) / len(workspaces)
+            for workspace in workspaces.values():
+                workspace.audit(searched, lambda: (deadline - clock()) / 1e6)
+            audited = clock.elapsed()
+
+        try:
+            if all(built.backend == "python" for built in kernels.values()):
+                answer = search(0)
+                audit()
+            else:
+                answer = self._supervise(
+                    search, audit, threads, [*workspaces.values()], clock, deadline
+                )
+        finally:
+            run.seconds = clock.elapsed()
+        if (place := meters[0].broken_off) and place not in self._said:
+            self._said.add(place)
+            _log.warning("%s: the time ran out while this was running, so it was stopped.", place)
+        return answer
+
+    def _supervise(
+        self,
+        search: Callable[[int], _Answer],
+        audit: Callable[[], None],
+        threads: int,
+        workspaces: Sequence[Workspace],
+        clock: Clock,
+        deadline: int,
+    ) -> _Answer:
+        """Native code sees neither the clock nor Ctrl-C, so this thread stays out and tells it.
+
+        Meanwhile it compares what the search visits with Python.
+        """
+        self._pool = self._pool or ThreadPoolExecutor(self.threads, "outplay")
+        done = threading.Lock()
+        done.acquire()
+        futures: list[Future[_Answer]] = []
+        try:
+            with _roomy_stacks():
+                for thread in range(threads):
+                    futures.append(self._pool.submit(search, thread))
+            futures[0].add_done_callback(lambda _: done.release())
+            while True:
+                now = clock()
+                for workspace in workspaces:
+                    workspace.tick(now)
+                left = (deadline - now) / 1e6
+                finished = done.acquire(timeout=left if 0 < left < _TICK else _TICK)
+                audit()
+                if finished:
+                    return futures[0].result()
+        finally:
+            clock.stopped = True
+            for workspace in workspaces:
+                workspace.tick(NEVER)
+            for future in futures:
+                future.exception()
+
+
+@contextmanager
+def _roomy_stacks() -> Iterator[None]:
+    """Threads started here have stack for the longest line of the largest positions."""
+    with _starting:
+        usual = threading.stack_size(_STACK)
+        try:
+            yield
+        finally:
+            threading.stack_size(usual)
+
+
+def _backend_of(kernels: Mapping[Kernel, BuiltKernel]) -> Backend:
+    return "native" if all(built.backend == "native" for built in kernels.values()) else "python"

@@ -1,0 +1,37 @@
+"""Replaces a file in one step, so that a failure or a kill leaves the old content whole."""
+
+import os
+import stat
+from pathlib import Path
+
+from outplay.errors import InvalidInput, printable
+from outplay.files.reading import cause_of
+
+
+def write_whole(path: Path, content: bytes, *, mode: int = 0o666, sync: bool = True) -> None:
+    """Raises OSError. With `sync`, the content is on the disk when this returns."""
+    draft = path.with_name(f".outplay-{os.urandom(8).hex()}.tmp")
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(content)
+            if sync:
+                file.flush()
+                os.fsync(file.fileno())
+        if mode == 0o666 and path.exists():
+            draft.chmod(stat.S_IMODE(path.stat().st_mode))
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_text(path: str | Path, text: str) -> None:
+    """Write where the user asks. A link is followed, and a file keeps its permissions."""
+    try:
+        place, content = Path(path).expanduser(), text.encode(errors="replace")
+        if place.exists() and not place.is_file():
+            place.write_bytes(content)  # A device or a pipe must not be renamed over.
+        else:
+            write_whole(place.resolve(), content)
+    except (OSError, ValueError, RuntimeError) as error:
+        shown = printable(str(path), 200)
+        raise InvalidInput(f"Cannot write {shown}: {cause_of(error)}.") from None

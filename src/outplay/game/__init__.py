@@ -1,0 +1,45 @@
+"""The game contract: what a position is, and the integer types that its fields may declare."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Annotated, Any, Protocol, TypeAlias
+
+from outplay.hooks import MAX_PLIES as MAX_PLIES
+
+Move: TypeAlias = int | tuple[int, ...]
+
+
+MAX_MARGIN = 1_000_000
+"""The largest size of a `result()`."""
+
+
+class Position(Protocol):
+    """An immutable `NamedTuple` with these four methods. Its defaults are the start."""
+
+    def turn(self) -> int:
+        """0 for the first player, 1 for the second. A player may move twice in a row."""
+
+    def moves(self) -> Iterable[Any]:
+        """The legal moves. Never called on a finished position."""
+
+    def play(self, move: Any, /) -> "Position":
+        """The position after a legal move."""
+
+    def result(self) -> int | None:
+        """None while the game is on; else the first player's margin, 0 for a draw."""
+
+
+Policy: TypeAlias = Callable[[Any, int], float]
+"""`(position, player) -> number`; higher is better for `player`."""
+
+
+@dataclass(frozen=True)
+class Unsigned:
+    """Declares a field's width: `board: Annotated[int, Unsigned(81)]`."""
+
+    bits: int
+
+
+U64: TypeAlias = Annotated[int, Unsigned(64)]
+U128: TypeAlias = Annotated[int, Unsigned(128)]
+U256: TypeAlias = Annotated[int, Unsigned(256)]

@@ -1,0 +1,134 @@
+"""Refuses rules that answer one question in two ways, as those that use `random` do.
+
+Every search and every record rests on a move always leading to the same position.
+"""
+
+import random
+import re
+import time
+import types
+import weakref
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from outplay.errors import GameError, printable
+from outplay.game import Move, Position, rules
+
+ADVICE = "The rules may use no chance, and no state outside the position."
+
+_BRIEF, _THOROUGH = (24, 0.005), (2000, 0.25)
+"""How many moves are tried, and for how many seconds at most."""
+
+_SOURCES = ("random", "secrets", "numpy")
+_passed: weakref.WeakSet[type] = weakref.WeakSet()
+
+
+class Inconsistent(GameError):
+    """The rules gave two answers."""
+
+
+def contents(value: Any, depth: int = 0) -> Any:
+    """A copy of all that a value holds, which compares equal only if nothing in it has changed."""
+    if depth > 8:
+        return None
+    if isinstance(value, int | str | bytes | float | frozenset | type | None):
+        return value if value == value else repr(value)
+    if isinstance(value, tuple | list | set | bytearray):
+        return [contents(part, depth + 1) for part in value]
+    if isinstance(value, dict):
+        return {name: contents(part, depth + 1) for name, part in value.items()}
+    if getattr(type(value), "__hash__", None) not in (None, object.__hash__):
+        # It says for itself what its value is, and the rest of it may be a cache.
+        return hash(value)
+    slots = {name: getattr(value, name, None) for name in getattr(value, "__slots__", ())}
+    held = contents(getattr(value, "__dict__", None) or slots, depth + 1)
+    return held or re.sub(" at 0x[0-9a-fA-F]+", "", repr(value))
+
+
+def _refuse(method: str, given: str, position: Position, *answers: Any) -> Inconsistent:
+    code = getattr(getattr(type(position), method), "__code__", None)
+    place = f"{Path(code.co_filename).name}:{code.co_firstlineno}: " if code else ""
+    shown = " and then ".join(printable(repr(answer), 200) for answer in answers)
+    question = f"{place}{method}({given})"
+    return Inconsistent(f"{question} gave {shown} for {rules.describe(position)}. {ADVICE}")
+
+
+def after(position: Position, move: Move) -> Position:
+    """The position after a legal move, which must be the same both times that it is asked."""
+    child = rules.after(position, move)
+    if not getattr(position, "_outplay_interpreted", False):
+        again = rules.after(position, move)
+        with rules.blaming_the_game():
+            if again != child and contents(again) != contents(child):
+                raise _refuse("play", repr(move), position, child, again)
+    return child
+
+
+def try_position(position: Position, rng: random.Random) -> Position | None:
+    """Check a position and one of its moves, and give the position after that, if there is one.
+
+    Any other fault of the game's is left for whoever comes to need that answer.
+    """
+    try:
+        return _ask_twice(position, rng)
+    except Inconsistent:
+        raise
+    except GameError:
+        return None
+
+
+def _ask_twice(position: Position, rng: random.Random) -> Position | None:
+    with rules.blaming_the_game():
+        margin, again = position.result(), position.result()
+    if margin != again:
+        raise _refuse("result", "", position, margin, again)
+    if margin is not None:
+        return None
+    moves, others = rules.legal_moves(position), rules.legal_moves(position)
+    if Counter(moves) != Counter(others):
+        raise _refuse("moves", "", position, moves, others)
+    if moves and (mover := rules.turn_of(position)) != rules.turn_of(position):
+        raise _refuse("turn", "", position, mover, 1 - mover)
+    return after(position, rng.choice(moves)) if moves else None
+
+
+def check_for_chance(start: Position) -> None:
+    """Try a game out only if it has random numbers at hand. No other is played unasked."""
+    if _has_dice(type(start)):
+        check_game(start)
+
+
+def _has_dice(game: type) -> bool:
+    methods = [getattr(game, name) for name in rules.METHODS]
+    spaces = {id(space): space for m in methods if (space := getattr(m, "__globals__", None))}
+    return any(_is_random(value) for space in spaces.values() for value in list(space.values()))
+
+
+def _is_random(value: Any) -> bool:
+    """Whether it is such a module, or one of its functions, classes or generators."""
+    if isinstance(value, types.ModuleType):
+        return value.__name__ in _SOURCES
+    if isinstance(value, types.MethodType | types.BuiltinMethodType):
+        value = value.__self__
+    owner = value if isinstance(value, type | types.FunctionType) else type(value)
+    return str(owner.__module__).startswith(_SOURCES)
+
+
+def check_game(start: Position) -> None:
+    """Try a game out, the first time that it is met."""
+    if type(start) in _passed or getattr(start, "_outplay_interpreted", False):
+        return
+    state = random.getstate()
+    _play(start, *_BRIEF)
+    if random.getstate() != state or _has_dice(type(start)):
+        _play(start, *_THOROUGH)
+    _passed.add(type(start))
+
+
+def _play(start: Position, moves: int, seconds: float) -> None:
+    rng, position, end = random.Random(0), start, time.thread_time() + seconds
+    for _ in range(moves):
+        position = try_position(position, rng) or start
+        if time.thread_time() > end:
+            return

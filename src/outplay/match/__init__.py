@@ -1,0 +1,188 @@
+"""A game in progress, with a player in each seat."""
+
+import random
+import threading
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from outplay import notation
+from outplay.engine import Engine
+from outplay.engine.limits import check_seconds
+from outplay.errors import GameError, IllegalMove, InvalidInput, OutOfTurn
+from outplay.game import Move, Position, rules
+from outplay.loading import GameSpec
+from outplay.match.levels import Turn, choose
+from outplay.match.players import HUMAN, Player, PolicyPlayer, load_player, read_player
+from outplay.match.scoresheet import Result as Result
+from outplay.match.scoresheet import Scoresheet
+
+
+class Match:
+    """One game between two seats. Make it with `new_match`.
+
+    A saved game comes back as `Match(Scoresheet.of(start, moves, forfeit), game, players)`.
+    """
+
+    def __init__(
+        self,
+        start: Position | Scoresheet,
+        game: GameSpec | None = None,
+        players: Sequence[Player] = (HUMAN, HUMAN),
+        seed: int | None = None,
+        seconds: float | None = None,
+        engine: Engine | None = None,
+        *,
+        auto: bool = False,
+    ) -> None:
+        if isinstance(players, str) or len(players) != 2:
+            raise InvalidInput('A match takes two players, such as ("human", "best").')
+        check_seconds(seconds)
+        self._sheet = start if isinstance(start, Scoresheet) else Scoresheet.of(start)
+        self.game = game
+        self.players = _seated(players[0], self.start), _seated(players[1], self.start)
+        self.seed = seed
+        self.seconds = seconds
+        self.engine = engine or Engine()
+        self.auto = auto
+        self._let_computers_move()
+
+    @property
+    def start(self) -> Position:
+        return self._sheet.start
+
+    @property
+    def position(self) -> Position:
+        return self._sheet.position
+
+    @property
+    def positions(self) -> tuple[Position, ...]:
+        """The start, and the position after each move."""
+        return self._sheet.positions
+
+    @property
+    def history(self) -> tuple[Move, ...]:
+        return self._sheet.history
+
+    @property
+    def result(self) -> Result | None:
+        """None while the game is on."""
+        return self._sheet.result
+
+    @property
+    def turn(self) -> int | None:
+        """The seat to move, or None once the game is over."""
+        return self._sheet.turn
+
+    @property
+    def computer_to_move(self) -> bool:
+        turn = self.turn
+        return turn is not None and self.players[turn] != HUMAN
+
+    def play(self, move: Move | str, player: int | None = None) -> None:
+        """Make a move, or its notation, and then any replies of a computer.
+
+        With `player`, the move is refused unless that seat is to move. A computer's seat takes a
+        move only when `player` names it.
+        """
+        sheet = self._sheet
+        if player is None and self.computer_to_move:
+            raise OutOfTurn(f"It is the turn of {sheet.side(sheet.mover())}, a computer.")
+        self._sheet = sheet.after(move, None if player is None else _seat(player))
+        self._let_computers_move()
+
+    def think(self, *, stop: threading.Event | None = None) -> Move:
+        """The move that the computer to move chooses. Nothing changes, so any thread may ask."""
+        turn = self._sheet.mover()
+        if self.players[turn] == HUMAN:
+            raise OutOfTurn(f"It is the turn of {self._sheet.side(turn)}, a human.")
+        return decide(self, self.players[turn], stop)[0]
+
+    def step(self, *, stop: threading.Event | None = None) -> Move:
+        """Let the computer to move make one move, and return it."""
+        move = self.think(stop=stop)
+        self._sheet = self._sheet.after(move)
+        return move
+
+    def hint(self, *, stop: threading.Event | None = None) -> Move:
+        """The move that `best` would play here."""
+        return decide(self, "best", stop)[0]
+
+    def undo(self, player: int | None = None) -> None:
+        """Go back to the last decision of a human, or of that seat.
+
+        A human's resignation is taken back alone. Between two computers, this takes back one move.
+        """
+        humans = [seat for seat in (0, 1) if self.players[seat] == HUMAN]
+        seats = (humans or [0, 1]) if player is None else [_seat(player)]
+        forfeit = self._sheet.forfeit
+        self._sheet = self._sheet.undone(humans if forfeit and forfeit[0] in humans else seats)
+
+    def resign(self, player: int) -> None:
+        """End the game as a loss for that seat."""
+        self.forfeit(player, "resignation")
+
+    def forfeit(self, player: int, reason: str) -> None:
+        """End the game as a loss for that seat, for a reason outside the rules."""
+        self._sheet = self._sheet.forfeited(_seat(player), reason)
+
+    def _let_computers_move(self) -> None:
+        while self.auto and self.computer_to_move:
+            self.step()
+
+
+def sheet_of(match: Match) -> Scoresheet:
+    """The game as it stands, as a value."""
+    return match._sheet
+
+
+def decide(match: Match, player: Player, stop: threading.Event | None) -> tuple[Move, bool]:
+    """The move that this player would make for the side to move, and whether it rests on proof."""
+    sheet, seed = sheet_of(match), match.seed
+    mover = sheet.mover()
+    # A generator for each move, so that a hint, an undo or a resumed game changes no choice.
+    rng = random.Random(None if seed is None else f"{seed}/{len(sheet.history)}")
+    turn = Turn(sheet.positions, match.engine, rng, seed is not None, match.seconds, stop)
+    move, proven = choose(player, turn)
+    try:
+        return notation.read_move(sheet.position, move), proven
+    except IllegalMove as error:
+        raise GameError(f"The player function for {sheet.side(mover)}: {error}") from error
+
+
+def _seated(player: Player, start: Position) -> Player:
+    if callable(player) or isinstance(player, PolicyPlayer):
+        return player
+    return load_player(read_player(str(player)), start)
+
+
+def _seat(player: int) -> int:
+    if player not in (0, 1):
+        raise InvalidInput(f"A player is 0 (first) or 1 (second), not {player!r}.")
+    return player
+
+
+def new_match(
+    game: str | Path | GameSpec | Position = "tictactoe",
+    players: Sequence[Player] = (HUMAN, HUMAN),
+    seed: int | None = None,
+    *,
+    auto: bool = True,
+    moves: str | Iterable[Move | str] = (),
+    start: Position | str | None = None,
+    seconds: float | None = None,
+    engine: Engine | None = None,
+) -> Match:
+    """Seat two players at a game, given by its name or as its start position.
+
+    `start` is another position to begin from, or its text, and `moves` are played from there for
+    either seat. Then, and after each `play`, computers move by themselves, unless `auto` is false
+    and the caller paces them with `step`. `seconds` is the time that a computer takes for a move;
+    with a `seed` it becomes a budget of nodes, so that the game repeats exactly.
+    """
+    if isinstance(game, str | Path):
+        game = GameSpec.parse(str(game))
+    spec, first = (game, game.start()) if isinstance(game, GameSpec) else (None, game)
+    rules.check_position(first)
+    if start is not None:
+        first = notation.from_text(first, start) if isinstance(start, str) else start
+    return Match(Scoresheet.of(first, moves), spec, players, seed, seconds, engine, auto=auto)

@@ -1,0 +1,215 @@
+"""The one grammar of players, `[NAME=]WHAT[@LIMIT=N,...]`, and loading the code that one names."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, TypeAlias
+
+from outplay.engine import Engine
+from outplay.engine.limits import Limits
+from outplay.errors import InvalidInput, UnknownGame, printable, suggestion
+from outplay.game import Move, Policy, Position, rules
+from outplay.loading import file_of, find_maker
+
+HUMAN = "human"
+AIMS = {"aim:win": (1, 0, 0), "aim:draw": (0, 1, 0), "aim:lose": (0, 0, 1)}
+SPECS = (HUMAN, "easy", "medium", "hard", "best", *AIMS)
+OWN = "own"
+"""In a set of policies, the game's own."""
+
+_FORMS = "A player can also be bots.py:function, policies:mine.py:first,second=2 or gtp:COMMAND."
+
+MoveLimits: TypeAlias = Mapping[str, float]
+"""What one move's search may use: the engine's limits, by name."""
+
+
+@dataclass(frozen=True)
+class PlayerSpec:
+    """A player as it was written. Nothing has been loaded or run."""
+
+    kind: Literal["level", "function", "policies", "outside"]
+    spec: str
+    """`human`, a level or an aim; a function; or a protocol and its command."""
+    limits: MoveLimits = field(default_factory=dict)
+    policies: tuple[tuple[str, float], ...] = ()
+    name: str = ""
+    text: str = ""
+    """As it was written, less the name."""
+
+    @property
+    def code(self) -> tuple[str, ...]:
+        """The user's functions that it runs, as `file.py:name` or `module:name`."""
+        named = [self.spec] if self.kind == "function" else [name for name, _ in self.policies]
+        return tuple(name for name in named if name != OWN)
+
+    def within(self, seconds: float) -> "PlayerSpec":
+        """With a ceiling on the time for a move, if it has limits that replace the match's."""
+        most = min(seconds, self.limits.get("seconds", seconds))
+        return replace(self, limits={**self.limits, "seconds": most}) if self.limits else self
+
+    def __str__(self) -> str:
+        """A level in its plain spelling."""
+        limits = ",".join(f"{name}={value:.15g}" for name, value in self.limits.items())
+        return f"{self.spec}@{limits}" if limits else self.spec
+
+
+@dataclass(frozen=True)
+class PolicyPlayer:
+    """`best`, with an engine of its own that holds the user's policies."""
+
+    name: str
+    engine: Engine
+    limits: MoveLimits
+
+
+Player: TypeAlias = str | PolicyPlayer | Callable[[Any], Move | str]
+"""A text such as `"best"`, or a function from a position to a move or its notation."""
+
+
+def read_player(text: str) -> PlayerSpec:
+    """Any kind of player. It may name a file or a command, so it must be the local user's."""
+    name, text = "", text.strip()
+    if named := re.fullmatch(r"([^:=@]+)=(.*)", text, re.DOTALL):
+        name, text = printable(named[1].strip()), named[2].strip()
+    spec, limits = _split_limits(text)
+    head, colon, rest = spec.partition(":")
+    if is_outside(spec):
+        if set(limits) - {"seconds"}:
+            raise InvalidInput(f'An outside engine takes only @seconds=: "{printable(text)}".')
+        player = PlayerSpec("outside", spec, limits)
+    elif colon and head.strip().lower() in ("policies", "policy"):
+        player = PlayerSpec("policies", "best", limits, read_policies(rest.split(",")))
+    elif file_of(spec) or (colon and head.strip().lower() != "aim"):
+        player = PlayerSpec("function", _function(spec), _limits_for(spec, limits))
+    else:
+        player = read_level(text, otherwise=_FORMS)
+    return replace(player, name=name, text=text)
+
+
+def read_level(text: str, otherwise: str = "") -> PlayerSpec:
+    """`human`, a level or an aim, with any limits: all that a browser, a peer or a record names."""
+    given, limits = _split_limits(text)
+    spec = "".join(given.lower().split()).replace("aim:loss", "aim:lose")
+    if spec.startswith("aim:") and re.search(r"\d", spec):
+        odds_of(spec)
+    elif spec not in SPECS:
+        offer = suggestion(spec, (*SPECS, "aim:70/20/10"))
+        raise InvalidInput(f'Unknown player "{printable(given)}". {offer} {otherwise}'.rstrip())
+    return PlayerSpec("level", spec, _limits_for(spec, limits))
+
+
+def is_outside(player: object) -> bool:
+    """Whether a player is given as `gtp:COMMAND` or `gomocup:COMMAND`."""
+    return isinstance(player, str) and bool(re.match(r"\s*(gtp|gomocup)\s*:", player, re.I))
+
+
+def odds_of(aim: str) -> tuple[float, ...]:
+    """An aim's odds of playing for a win, a draw and a loss."""
+    found = re.fullmatch("aim:" + "/".join([r"(\d{1,9}(?:\.\d{1,9})?)%?"] * 3), aim)
+    odds = tuple(map(float, found.groups())) if found else AIMS.get(aim, ())
+    if not any(odds):
+        raise InvalidInput(
+            f'"{printable(aim)}" needs three odds, for a win, a draw and a loss, '
+            "not all zero: aim:70/20/10."
+        )
+    return odds
+
+
+def read_limits(
+    depth: float | None = None, seconds: float | None = None, nodes: float | None = None
+) -> MoveLimits:
+    limits = Limits.read(depth, seconds, nodes, None)
+    return {name: value for name, value in vars(limits).items() if value is not None}
+
+
+def _split_limits(text: str) -> tuple[str, MoveLimits]:
+    spec, at, settings = text.rpartition("@")
+    # A command may hold an @ of its own.
+    key = "depth|seconds|nodes" if is_outside(text) else r"\w+"
+    if not (at and re.match(rf"\s*({key})\s*=", settings, re.I)):
+        return text, {}
+    try:
+        parts = (setting.lower().split("=") for setting in settings.split(","))
+        return spec.strip(), read_limits(**{key.strip(): float(value) for key, value in parts})
+    except InvalidInput:
+        raise
+    except (TypeError, ValueError):
+        raise InvalidInput(
+            f'"@{printable(settings)}" is not a limit. Write @nodes=1000, @depth=4 or @seconds=0.1.'
+        ) from None
+
+
+def _limits_for(spec: str, limits: MoveLimits) -> MoveLimits:
+    if limits and not (spec == "best" or spec.startswith("aim:")):
+        raise InvalidInput(
+            f'"{printable(spec)}" takes no limit. Limits are for best, an aim or policies.'
+        )
+    return limits
+
+
+def _function(spec: str) -> str:
+    place, _, name = (part.strip() for part in spec.rpartition(":"))
+    if not (place and name.isidentifier()):
+        example = printable(file_of(spec) or "bots.py")
+        raise InvalidInput(f'"{printable(spec)}" names no function. Write {example}:my_function.')
+    return f"{place}:{name}"
+
+
+def read_policies(parts: Iterable[str]) -> tuple[tuple[str, float], ...]:
+    """Read `own`, `mine.py:centre=2` and `threats`, which is in the file that was named last."""
+    policies, place = [], ""
+    for part in parts:
+        name, equals, weight = (piece.strip() for piece in part.partition("="))
+        if name.lower() == OWN:
+            name = OWN
+        else:
+            name = _function(f"{place}:{name}" if place and name.isidentifier() else name)
+            place = name.rpartition(":")[0]
+        try:
+            number = float(weight) if equals else 1.0
+        except ValueError:
+            number = math.nan
+        if not math.isfinite(number):
+            raise InvalidInput(f'A weight is a number, as in centre=0.5, not "{printable(part)}".')
+        policies.append((name, int(number) if number.is_integer() else number))
+    return tuple(policies)
+
+
+def load_player(player: PlayerSpec, start: Position, memory: str = "256MiB") -> Player:
+    """What takes the seat in a game that begins there. This runs the files that are named."""
+    if player.kind == "outside":
+        raise InvalidInput(
+            f'"{printable(player.spec)}" is a program, which has to be closed afterwards. '
+            "Use outplay.protocols.open_match."
+        )
+    if player.kind == "policies":
+        engine = Engine(load_policies(player.policies, start), memory=memory)
+        return PolicyPlayer(player.name or printable(player.text), engine, player.limits)
+    return _find(player.spec, 1) if player.kind == "function" else str(player)
+
+
+def load_policies(
+    policies: tuple[tuple[str, float], ...], start: Position
+) -> list[tuple[Policy, float]]:
+    found: list[tuple[Policy, float]] = []
+    for name, weight in policies:
+        functions = rules.default_policies(start) if name == OWN else [_find(name, 2)]
+        if not functions:
+            raise InvalidInput(f'The game has no policy of its own. Leave out "{OWN}".')
+        found += [(function, weight) for function in functions]
+    return found
+
+
+def _find(name: str, arguments: int) -> Callable[..., Any]:
+    try:
+        function = find_maker(name)
+    except UnknownGame as error:
+        raise InvalidInput(str(error).partition(" Write a game as")[0]) from None
+    if rules.takes(function, arguments):
+        return function
+    shown = printable(name, 200)
+    if arguments == 2:
+        raise InvalidInput(f"{shown} is not a policy, which takes (position, player).")
+    hint = f" For a policy, write policies:{shown}" if rules.takes(function, 2) else ""
+    raise InvalidInput(f"{shown} is not a player, which takes (position).{hint}")

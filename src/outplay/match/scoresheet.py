@@ -1,0 +1,144 @@
+"""One game so far, as a value: its positions, its moves and how it ended."""
+
+import pickle
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+from outplay import loading, notation
+from outplay.errors import GameOver, InvalidInput, OutOfTurn
+from outplay.game import Move, Position, consistency, rules
+
+MAX_GAME = 10_000
+"""Endless play is a draw: a game that is still on after this many moves is one."""
+
+Forfeit: TypeAlias = tuple[int, str]
+"""The seat that lost outside the rules, and the reason."""
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a match ended."""
+
+    winner: int | None
+    margin: int
+    """The first player's margin."""
+    reason: str
+    """`rules`, `repetition`, `length`, `resignation`, or the reason given for a forfeit."""
+
+
+@dataclass(frozen=True)
+class Scoresheet:
+    """Each change gives a new sheet, or raises. Make the first with `Scoresheet.of`."""
+
+    positions: tuple[Position, ...]
+    """The start, and the position after each move."""
+    history: tuple[Move, ...]
+    result: Result | None
+    forfeit: Forfeit | None = None
+
+    @staticmethod
+    def of(
+        start: Position, moves: str | Iterable[Move | str] = (), forfeit: Forfeit | None = None
+    ) -> "Scoresheet":
+        """A game from what is stored or sent of it, with every move checked."""
+        rules.check_position(start)
+        consistency.check_for_chance(start)
+        sheet = _judged((start,), ())
+        for number, move in enumerate(notation.read_moves(start, moves), 1):
+            if sheet.result:
+                reason = sheet.result.reason
+                raise GameOver(f"Move {number}: the game is already drawn by {reason}.")
+            sheet = sheet._with(move)
+        return sheet.forfeited(*forfeit) if forfeit and not sheet.result else sheet
+
+    @property
+    def start(self) -> Position:
+        return self.positions[0]
+
+    @property
+    def position(self) -> Position:
+        return self.positions[-1]
+
+    @property
+    def turn(self) -> int | None:
+        """The seat to move, or None once the game is over."""
+        return None if self.result else rules.turn_of(self.position)
+
+    def mover(self) -> int:
+        """The seat to move, in a game that must still be on."""
+        if self.result:
+            raise GameOver("The game is over, so no move can be played.")
+        return rules.turn_of(self.position)
+
+    def side(self, seat: int) -> str:
+        """The game's name for a seat, such as X."""
+        return notation.view_of(self.position).players[seat]
+
+    def after(self, move: Move | str, seat: int | None = None) -> "Scoresheet":
+        """With a move or its notation. If a seat is named, it must be the one to move."""
+        turn = self.mover()
+        if seat not in (None, turn):
+            raise OutOfTurn(f"It is {self.side(turn)}'s turn, not {self.side(1 - turn)}'s.")
+        return self._with(notation.read_move(self.position, move))
+
+    def forfeited(self, seat: int, reason: str) -> "Scoresheet":
+        self.mover()
+        result = Result(1 - seat, 1 if seat else -1, reason)
+        return replace(self, result=result, forfeit=(seat, reason))
+
+    def undone(self, seats: Collection[int]) -> "Scoresheet":
+        """Before the last decision of one of these seats. A resignation is a decision too."""
+        if self.forfeit and (self.forfeit[0] in seats or rules.turn_of(self.position) in seats):
+            return replace(self, result=None, forfeit=None)
+        for ply in reversed(range(len(self.history))):
+            if rules.turn_of(self.positions[ply]) in seats:
+                return Scoresheet(self.positions[: ply + 1], self.history[:ply], None)
+        raise InvalidInput("There is no move to undo.")
+
+    def _with(self, move: Move) -> "Scoresheet":
+        position = consistency.after(self.position, move)
+        return _judged((*self.positions, position), (*self.history, move))
+
+    def __deepcopy__(self, memo: object) -> "Scoresheet":
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A class that a function or a file made cannot be imported, so its game is named."""
+        start, rest = self.start, (tuple(map(rules.plain_move, self.history)), self.forfeit)
+        origin = loading.origin_of(start)
+        if origin is None:
+            return Scoresheet.of, (start, *rest)
+        game, usual = origin
+        text = None if usual else notation.position_text(start)
+        if text is not None and notation.from_text(start, text) != start:
+            raise pickle.PicklingError(f"{rules.describe(start)} does not come back from its text.")
+        return _unpickled, (game, text, *rest)
+
+
+def _unpickled(
+    game: loading.GameSpec, text: str | None, moves: Iterable[Move], forfeit: Forfeit | None
+) -> Scoresheet:
+    start = game.start()
+    return Scoresheet.of(start if text is None else notation.from_text(start, text), moves, forfeit)
+
+
+def _judged(positions: tuple[Position, ...], history: tuple[Move, ...]) -> Scoresheet:
+    result = None
+    if (margin := rules.result_of(positions[-1])) is not None:
+        result = result_by_the_rules(margin)
+    elif positions.count(positions[-1]) >= 3:
+        result = Result(None, 0, "repetition")
+    elif len(history) >= MAX_GAME:
+        result = Result(None, 0, "length")
+    return Scoresheet(positions, history, result)
+
+
+def moves_in_common(one: Sequence[Move], other: Sequence[Move]) -> int:
+    """How many moves two games share before they part."""
+    parted = (ply for ply, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(parted, min(len(one), len(other)))
+
+
+def result_by_the_rules(margin: int) -> Result:
+    return Result(None if margin == 0 else int(margin < 0), margin, "rules")

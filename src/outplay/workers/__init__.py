@@ -1,0 +1,1 @@
+"""Processes and Dask clusters, for all who need work done outside their own process."""
