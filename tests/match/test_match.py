@@ -130,3 +130,21 @@ def test_a_refused_move_changes_nothing(moves, move, player, error, words):
 def test_an_unknown_player_is_explained(player, words):
     with pytest.raises(InvalidInput, match=words):
         new_match(players=("human", player))
+
+
+@pytest.mark.parametrize("moves", ["", "b2", "b2 a1"])
+@pytest.mark.parametrize("asker", [None, 0, 1])
+@pytest.mark.parametrize("other", ["human", "easy"])
+def test_undoing_a_resignation_takes_back_no_move(moves, asker, other):
+    match = new_match(players=("human", other), moves=moves, auto=False)
+    match.resign(0)
+    match.undo(asker)
+    assert (match.result, len(match.history)) == (None, len(moves.split()))
+
+
+def test_an_undo_that_fails_changes_nothing():
+    match = new_match(players=("easy", "human"), auto=False)
+    match.forfeit(0, "crash")
+    with pytest.raises(InvalidInput, match="no move"):
+        match.undo()
+    assert match.result == Result(1, -1, "crash")

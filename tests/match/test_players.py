@@ -3,8 +3,9 @@ from collections import Counter
 import pytest
 
 import outplay
-from outplay import Engine, InvalidInput, new_match
-from outplay.match.players import read_player
+from outplay import Engine, InvalidInput, new_match, records
+from outplay.loading import GameSpec
+from outplay.match.players import read_level, read_player
 from tests import reference
 
 START = outplay.load("tictactoe")
@@ -89,3 +90,62 @@ def test_a_spec_is_read_as_typed_and_a_bad_one_is_named():
     ):
         with pytest.raises(InvalidInput, match=message):
             read_player(spec)
+
+
+BOTS = """
+def last(position): return max(position.moves())
+def corner(position, player): return position[player] & 1
+def edge(position, player): return position[player] >> 1 & 1
+"""
+
+
+@pytest.mark.parametrize(
+    ("player", "move"),
+    [
+        ("bots.py:last", 8),
+        ("policies:bots.py:corner@depth=1", 0),
+        ("Bot = Policies: bots.py:corner, edge=2 @ depth=1", 1),
+    ],
+)
+def test_a_match_seats_the_local_users_code(player, move, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "bots.py").write_text(BOTS)
+    match = new_match(players=(player, "human"))
+    assert (match.history, match.engine.policies) == ((move,), ())
+    assert records.record_of(match).players == ("human", "human")
+
+
+def test_a_players_own_limits_replace_the_matchs_and_are_kept_in_its_record():
+    match = new_match(
+        "connect4", (" Best @ Depth = 2", "aim:lose@nodes=1e3"), auto=False, seconds=999
+    )
+    match.step()
+    assert (match.engine.statistics.depth, match.engine.statistics.method) == (2, "alphabeta")
+    match.step()
+    assert match.engine.statistics.nodes < 1100
+    text = records.to_text(match)
+    assert records.from_text(text).players == ("best@depth=2", "aim:lose@nodes=1000")
+
+
+@pytest.mark.parametrize(
+    "player",
+    ["bots.py:last", "os:getcwd", "policies:own", "policies:bots.py:f", "gtp:ls", "a=best"],
+)
+def test_no_text_from_outside_names_code(player):
+    with pytest.raises(InvalidInput, match="Unknown player"):
+        read_level(player)
+    record = records.Record(GameSpec("tictactoe"), players=("human", player))
+    with pytest.raises(InvalidInput, match="Unknown player"):
+        records.resume(record)
+
+
+def test_a_program_is_seated_only_where_it_will_be_closed():
+    with pytest.raises(InvalidInput, match="open_match"):
+        new_match("reversi", ("human", "gtp:ls"))
+
+
+def test_a_clock_caps_a_players_own_limits():
+    capped = [
+        str(read_level(text).within(2)) for text in ("hard", "best@depth=9", "best@seconds=1")
+    ]
+    assert capped == ["hard", "best@depth=9,seconds=2", "best@seconds=1"]

@@ -148,3 +148,23 @@ def test_a_guest_trusts_its_host_no_more(network, join, offered, sent, reason):
     guest.until(lambda: reason in guest.errors)
     assert guest.finish() == 2
     assert not guest.moves
+
+
+def test_a_friend_on_the_first_release_refuses_to_undo_a_resignation_once_only(network, host):
+    process, mock = host().type("b2"), Mock(network)
+    process.says("Waiting")
+    code = next(word for word in process.output.split() if word.startswith("outplay0"))
+    sit(mock, greet(mock, code))
+    seen = [mock.hear("move")]
+    mock.send(move(1, 1, 2, 0))
+    process.type("resign", "undo")
+    seen.append(mock.hear("resign"))
+    assert mock.hear("takeback")["number"] == 3
+    detail = "A resignation cannot be taken back."
+    mock.send({"type": "refusal", "reason": "game-over", "detail": detail})
+    process.says(detail)
+    process.finish()
+    again = host("--resume").type("rematch")
+    again.says("Resuming")
+    sit(mock, greet(mock, code), seen)
+    assert mock.hear("rematch")["number"] == 3

@@ -117,3 +117,13 @@ def test_resuming_takes_this_sides_latest_session(tmp_path, monkeypatch):
         os.utime(file.path, (time, time))
         paths.append(file.path)
     assert SessionFile.existing(HOST, None).path == paths[1]
+
+
+def test_a_move_that_crosses_a_request_is_told_as_a_refusal(session):
+    session.play("c3")
+    session.take_back()
+    heard = []
+    session.watch(lambda now, message: heard.append(message))
+    mine, theirs = len(session.saved.mine), len(session.saved.theirs)
+    session.receive(Play(theirs + 1, mine - 1, 1, 4, 1))
+    assert heard[-1] == "South declined your request to take back 1 move: c3."

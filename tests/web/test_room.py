@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from websockets.sync.client import connect
 
-from tests.web.serving import PATIENCE, until
+from tests.web.serving import PATIENCE, Server, until
 
 
 @pytest.fixture
@@ -232,3 +232,49 @@ def test_the_review_finds_where_the_game_turned(server):
     assert review["steps"][1]["better"]["text"] in ("a1", "c1", "a3", "c3")
     assert [point["value"] for point in review["graph"]] == [0, 0] + [1] * 6
     assert host.get("boards/2").json()["svg"].count('class="note ') == 2
+
+
+def told(state, part):
+    return [state["words"][reader][part] for reader in ("host", "guest", "watcher")]
+
+
+def test_an_offer_says_what_it_undoes_and_its_maker_is_told_of_a_refusal(pair):
+    host, guest = pair
+    host.play("b2")
+    guest.play("a1")
+    asks = "to take back 2 moves: b2 a1."
+    assert told(host.do("undo"), "offer") == [f"You asked {asks}", *[f"Ann asks {asks}"] * 2]
+    state = guest.do("answer", accept=False)
+    assert told(state, "declined") == [f"Ben declined your request {asks}", "", ""]
+    assert told(host.play("c3"), "declined") == ["", "", ""]
+
+
+def test_a_resignation_is_taken_back_alone_and_only_by_whoever_resigned(pair):
+    host, guest = pair
+    host.play("b2")
+    state = host.do("resign")
+    assert told(state, "result") == [
+        f"Ann resigns. {who}." for who in ("Ben wins", "You win", "Ben wins")
+    ]
+    assert guest.post("undo").status_code == 409
+    host.do("undo")
+    assert (guest.do("answer", accept=True)["result"], host.history) == (None, ["b2"])
+
+
+def test_a_rematch_keeps_the_opening_after_an_undo_and_a_restart(tmp_path):
+    with Server(tmp_path / "db") as server:
+        host = server.create(moves="b2 a1")
+        host.do("undo")
+        host.play("c3")
+        host.do("resign")
+        server.kill()
+        server.start()
+        state = host.do("rematch")
+        assert (host.history, state["board"]["position"]) == (["b2", "a1"], "O...X....")
+
+
+def test_a_seat_may_have_limits_within_the_servers(server):
+    host = server.create("Best@depth=1", "human", moves="a1 a2 b1 b2")
+    assert host.wait_for(lambda state: state["result"])["seats"][0]["player"] == "best@depth=1"
+    seats = [{"player": "best@seconds=11"}, {}]
+    assert "10 seconds" in server.http.post("matches", json={"seats": seats}).json()["detail"]

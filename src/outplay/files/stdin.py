@@ -42,7 +42,7 @@ def _lines(stream: object) -> Iterator[str]:
 def _chunks(stream: Any) -> Iterator[str]:
     try:
         # Not through its buffer: Python aborts if it exits while a thread holds that one's lock.
-        read = partial(os.read, stream.fileno())
+        read: Any = partial(os.read, stream.fileno())
     except (AttributeError, OSError):
         read = stream.buffer.read if hasattr(stream, "buffer") else lambda _: stream.read().encode()
     data = read(4096)
