@@ -1,4 +1,4 @@
-"""Runs outplay beside its peers and prints the ratios. docs/benchmarks.md gives the method."""
+"""Runs outplay beside its peers and prints the ratios. docs/contributors/benchmarks.md gives the method."""
 
 import argparse
 import subprocess
@@ -26,6 +26,7 @@ HEADLINE = {
     "depth-seven": searching.depth_seven,
 }
 PARTS = HEADLINE | {
+    "without-bounds": solving.without_bounds,
     "threads": solving.threads,
     "every-score": solving.every_score,
     "ffo": solving.ffo,

@@ -1,4 +1,4 @@
-"""Solves easyAI's Knights with easyAI, as it is with outplay, and as docs/from-easyai.md ports it.
+"""Solves easyAI's Knights with easyAI, as it is with outplay, and as docs/writers/from-easyai.md ports it.
 
 python benchmarks/easyai_port.py [--size 5] [--runs 3]
 
@@ -19,7 +19,7 @@ from easyAI.games import Knights
 import outplay
 from outplay.adapters.easyai import adapt
 
-PAGE = Path(__file__).parents[1] / "docs" / "from-easyai.md"
+PAGE = Path(__file__).parents[1] / "docs/writers/from-easyai.md"
 
 
 def port(size, folder):

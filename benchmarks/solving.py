@@ -3,6 +3,7 @@
 import bitbully
 
 import outplay
+import outplay.games.connect4
 from benchmarks.measuring import Comparison, Stopwatch, data_lines
 
 MEMORY = "64MiB"
@@ -30,9 +31,10 @@ def ready_engine(start, **options):
     return engine
 
 
-def against_bitbully(task, cases):
+def against_bitbully(task, cases, start=None):
     """The two take turns, position by position, each from an empty table."""
-    start, setting_up, clearing = outplay.load("connect4"), Stopwatch(), [Stopwatch(), Stopwatch()]
+    start = start or outplay.load("connect4")
+    setting_up, clearing = Stopwatch(), [Stopwatch(), Stopwatch()]
     with setting_up:
         engine = ready_engine(start, memory=MEMORY)
     peer, ours, theirs = bitbully.BitBully(opening_book=None), Stopwatch(), Stopwatch()
@@ -58,6 +60,16 @@ def connect4(share):
     for name, count in (("Test_L2_R2", 1000), ("Test_L1_R2", 1000), ("Test_L1_R3", 50)):
         count = max(1, int(count * share))
         yield against_bitbully(f"Solve Connect Four, {name} ({count})", positions(name, count))
+
+
+def without_bounds(share):
+    """How much of the lead is the engine's, and how much the game's own knowledge."""
+    bare = outplay.games.connect4.game()
+    del bare.outlook
+    for name, count in (("Test_L2_R2", 1000), ("Test_L1_R2", 200), ("Test_L1_R3", 10)):
+        cases = positions(name, max(1, int(count * share)))
+        for task, start in (("With", None), ("Without", bare())):
+            yield str(against_bitbully(f"{task} bounds, {name} ({len(cases)})", cases, start))
 
 
 def empty_board(share):

@@ -22,8 +22,8 @@ import pyspiel
 
 import outplay
 from outplay.game.rules import legal_moves
-from outplay.match.players import LEVELS
 
+LEVELS = ("easy", "medium", "hard", "best")
 PEERS = {
     "connect4": "connect_four",
     "reversi": "othello",

@@ -10,7 +10,7 @@ import pytest
 from outplay.cli import main
 
 ARENA = Path(__file__).parents[1] / "arena"
-MANUAL = Path(__file__).parents[2] / "docs/arena.md"
+MANUAL = Path(__file__).parents[2] / "docs/writers/arena.md"
 
 
 def arena(capsys, *arguments, status=0):

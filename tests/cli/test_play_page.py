@@ -1,4 +1,4 @@
-"""Runs the commands in docs/play.md."""
+"""Runs the commands in docs/players/play.md."""
 
 import io
 import re
@@ -9,7 +9,7 @@ import pytest
 
 from outplay.cli import main
 
-PAGE = (Path(__file__).parents[2] / "docs" / "play.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/players/play.md").read_text(encoding="utf-8")
 COMMANDS = [
     shlex.split(line, comments=True)
     for block in re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)

@@ -19,7 +19,7 @@ from tests.compiler.fuzzer.worker import Worker
 from tests.compiler.fuzzer.writing import Program, write
 from tests.compiler.probing import define
 
-MANUAL = Path(__file__).parents[2] / "docs" / "compiler.md"
+MANUAL = Path(__file__).parents[2] / "docs/writers/compiler.md"
 SUM = Program("def f(a, b):\n    return a + b, a > b\n", ((1, 2), (5, 3)))
 
 

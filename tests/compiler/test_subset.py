@@ -269,7 +269,7 @@ def test_it_compiles_and_agrees_with_python(name):
 
 
 def test_the_manual_lists_just_what_compiles():
-    page = (Path(__file__).parents[2] / "docs" / "compiler.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/writers/compiler.md").read_text(encoding="utf-8")
     rows = {
         kind: set(re.findall(r"\w+", " ".join(re.findall("`(.+?)`", text))))
         for kind, text in re.findall(r"(?m)^\| (.+?) \| (.+) \|$", page)

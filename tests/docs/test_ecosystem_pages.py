@@ -16,10 +16,10 @@ from outplay.cli import main
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGES = {
-    "records.md": (),
-    "protocols.md": (),
-    "libraries.md": ("easyAI", "pyspiel", "pettingzoo"),
-    "from-easyai.md": ("easyAI",),
+    "players/records.md": (),
+    "players/protocols.md": (),
+    "writers/libraries.md": ("easyAI", "pyspiel", "pettingzoo"),
+    "writers/from-easyai.md": ("easyAI",),
 }
 QUICKLY = {"arena": ["--games", "2", "--workers", "1", "--seconds", "0.002"]}
 
@@ -44,7 +44,7 @@ def test_the_python_runs(page):
 
 
 def test_the_commands_run(page, monkeypatch, capsys):
-    Path("knights.py").write_text(blocks("from-easyai.md", "python")[0], "utf-8")
+    Path("knights.py").write_text(blocks("writers/from-easyai.md", "python")[0], "utf-8")
     commands = re.findall(r"^\$ outplay (.*)", "".join(blocks(page, "console")), re.MULTILINE)
     assert commands
     for command in commands:
@@ -56,5 +56,5 @@ def test_the_commands_run(page, monkeypatch, capsys):
 
 
 def test_the_sample_record_is_read():
-    match = records.resume(records.from_text(blocks("records.md", "json")[0]))
+    match = records.resume(records.from_text(blocks("players/records.md", "json")[0]))
     assert (match.history, match.result.winner) == ((4, 4, 3), 0)

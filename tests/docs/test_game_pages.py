@@ -1,4 +1,4 @@
-"""Follows docs/write-a-game.md as a reader would, and holds docs/games.md to the games."""
+"""Follows docs/writers/write-a-game.md as a reader would, and holds docs/players/games.md to the games."""
 
 import dataclasses
 import inspect
@@ -17,8 +17,8 @@ from outplay.games import BUILT_IN
 from outplay.loading import GameSpec, parameters_of, registered_maker
 
 DOCS = Path(__file__).parents[2] / "docs"
-CHAPTER = (DOCS / "write-a-game.md").read_text(encoding="utf-8")
-GAMES = (DOCS / "games.md").read_text(encoding="utf-8")
+CHAPTER = (DOCS / "writers/write-a-game.md").read_text(encoding="utf-8")
+GAMES = (DOCS / "players/games.md").read_text(encoding="utf-8")
 
 
 def test_the_chapter_runs_from_top_to_bottom(tmp_path, monkeypatch):

@@ -111,9 +111,9 @@ def test_a_strict_clock_has_a_move_while_the_compile_goes_on(monkeypatch, tmp_pa
     )
     try:
         assert engine.prepare(start) == "python"
-        assert engine.best_move(start, seconds=0.2) == 0
+        assert engine.best_move(start, depth=1, seconds=0.2) == 0
         assert engine.statistics.backend == "python"
     finally:
         allowed.set()
-    assert engine.best_move(start, seconds=200) == 0
+    assert engine.best_move(start, depth=1, seconds=200) == 0
     assert engine.statistics.backend == "native"

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import outplay
-from outplay.checking.backends import Engines
+from outplay.checking.backends import BothBackends
 from outplay.checking.lines import random_game
 from outplay.checking.reference import Reference
 from outplay.games import BUILT_IN
@@ -18,7 +18,7 @@ WIDE = ["connect4:columns=10,rows=7", "kalah:pits=9", "breakthrough:columns=9,ro
 @pytest.mark.parametrize("game", [*EXAMPLES, *BUILT_IN, *WIDE])
 def test_a_game_is_native_and_agrees_with_python(game, caplog):
     start, reference = outplay.load(EXAMPLES.get(game, game)), Reference()
-    engines, rng = Engines(reference, "native"), random.Random(1)
+    engines, rng = BothBackends(reference, "native"), random.Random(1)
     assert engines.fastest.prepare(start) == "native"
     for _ in range(3):
         positions = [position for position, _ in random_game(start, rng)]

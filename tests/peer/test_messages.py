@@ -27,7 +27,7 @@ def test_every_message_of_version_1_is_still_read_and_written_alike():
 
 def test_the_manual_names_every_message_and_refusal_and_its_examples_decode():
     root = Path(__file__).parents[2]
-    manual = (root / "docs/peer-protocol.md").read_text(encoding="utf-8")
+    manual = (root / "docs/contributors/peer-protocol.md").read_text(encoding="utf-8")
     source = "".join(path.read_text("utf-8") for path in (root / "src/outplay/peer").glob("*.py"))
     reasons = set(re.findall(r'Refused\(\s*"([a-z-]+)"', source))
     assert len(reasons) > 10

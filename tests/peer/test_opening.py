@@ -146,9 +146,8 @@ def test_a_computer_declines_a_take_back(host, join):
     second = join(code_of(first), "--player", "easy", "--name", "South", "--json")
     moves, result = ending(first, second)
     assert (len(moves), result) == (2, -1)
-    assert (
-        first.event("notice")["text"] == "South declined your request to take back 2 moves: b2 b3."
-    )
+    declined = f"South declined your request to take back 2 moves: b2 {moves[1]}."
+    assert first.event("notice")["text"] == declined
 
 
 def test_the_dialogue_plays_a_take_back_and_a_rematch_through_pipes(host, join, tmp_path):
@@ -159,7 +158,7 @@ def test_the_dialogue_plays_a_take_back_and_a_rematch_through_pipes(host, join, 
     assert [first.finish(), second.finish()] == [0, 0], first.errors + second.errors
     assert "South agreed." in first.output and "X wins" in first.output
     assert "Hint:" not in first.output
-    assert "North asks to take back 1 move: b2. Agree?" in second.output
+    assert "North asks to take back 2 moves: a3 b3. Agree?" in second.output
     north, south = (records.load(tmp_path / name) for name in ("north.json", "south.json"))
     assert north == south
     assert (north.moves, north.names) == (("b2", "a1", "c3"), ("South", "North"))

@@ -129,6 +129,6 @@ def test_bad_input_is_refused_before_a_socket_is_opened(builder, capsys, argumen
 
 def test_the_manual_lists_the_options_that_there_are(capsys):
     assert main(["host", "--help"]) == main(["join", "--help"]) == 0
-    manual = (Path(__file__).parents[2] / "docs/peer.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/players/peer.md").read_text(encoding="utf-8")
     offered = set(re.findall("--[a-z]+", capsys.readouterr().out))
     assert set(re.findall("--[a-z]+", manual)) == offered - {"--help"}

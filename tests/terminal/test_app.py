@@ -88,6 +88,9 @@ def test_every_game_is_played_to_its_end_by_mouse_and_by_keys(game):
 
 def test_from_the_menu_through_a_game_against_best_to_a_rematch():
     async def script(pilot, _):
+        pilot.app.screen.query_one(
+            "#seconds", Input
+        ).value = "600"  # Enough on any machine.
         await pilot.press("enter")
         await until(pilot, lambda: getattr(pilot.app.screen, "ready", False))
         screen = pilot.app.screen
@@ -126,7 +129,7 @@ def test_arrows_coach_hint_undo_save_and_resign(tmp_path, monkeypatch):
         await pilot.press("escape")
         await until(pilot, lambda: "breakthrough" in shown(pilot))
 
-    sit(script, "tictactoe")
+    sit(script, "tictactoe", seconds=600)
 
 
 @pytest.mark.parametrize(

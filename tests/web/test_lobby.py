@@ -122,13 +122,13 @@ def test_a_bad_record_is_refused_with_its_cause(server):
 def test_the_manual_lists_the_routes_that_openapi_describes(server):
     paths = server.http.get("openapi.json").json()["paths"]
     routes = {f"{method.upper()} {path}" for path in paths for method in paths[path]}
-    manual = (Path(__file__).parents[2] / "docs/web.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/writers/web-api.md").read_text(encoding="utf-8")
     assert set(re.findall(r"\| `((?:GET|POST) /api/[^`?]*)", manual)) == routes
     assert all(route["description"] for path in paths.values() for route in path.values())
 
 
 def test_the_manuals_example_plays_a_move(server, capsys):
-    manual = (Path(__file__).parents[2] / "docs/web.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/writers/web-api.md").read_text(encoding="utf-8")
     example = next(
         code for code in re.findall(r"```python\n(.*?)```", manual, re.S) if "api/" in code
     )

@@ -1,4 +1,4 @@
-"""The wire protocol's messages: one JSON object a line. docs/peer-protocol.md is its manual."""
+"""The wire protocol's messages: one JSON object a line. docs/contributors/peer-protocol.md is its manual."""
 
 import dataclasses
 import hashlib
