@@ -1,4 +1,4 @@
-"""Runs outplay beside its peers and prints the ratios. docs/contributors/benchmarks.md gives the method."""
+"""Runs outplay beside its peers and prints the ratios. The manual gives the method."""
 
 import argparse
 import subprocess

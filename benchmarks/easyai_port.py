@@ -1,4 +1,4 @@
-"""Solves easyAI's Knights with easyAI, as it is with outplay, and as docs/writers/from-easyai.md ports it.
+"""Solves easyAI's Knights with easyAI, as it is with outplay, and as the manual ports it.
 
 python benchmarks/easyai_port.py [--size 5] [--runs 3]
 

@@ -33,7 +33,11 @@ def run(code, given=""):
 
 def test_ipython_shows_games_as_boards_and_leaves_other_tuples_alone(tmp_path, monkeypatch):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
-    manual = (ROOT / "docs/writers/engine.md").read_text(encoding="utf-8").partition("## In a notebook")[2]
+    manual = (
+        (ROOT / "docs/writers/engine.md")
+        .read_text(encoding="utf-8")
+        .partition("## In a notebook")[2]
+    )
     cells = [
         (ROOT / "examples/sticks.py").read_text(),
         *re.findall(r"```python\n(.*?)```", manual, re.S),

@@ -174,3 +174,9 @@ def test_progress_counts_up_and_a_stopped_review_is_still_whole():
 def test_an_illegal_move_is_named_by_its_number():
     with pytest.raises(IllegalMove, match="Move 2: b2 is taken"):
         coach.review(START, ["b2", "b2"])
+
+
+def test_a_thrown_away_draw_is_shown_by_the_move_that_is_proven_to_draw():
+    values = (worth(0, 0.4, True), worth(2, "draw", False), worth(1, "loss", False))
+    step = reviewing._step(1, 0, 1, values, 0.75)
+    assert (step.verdict, step.better.move) == ("threw away a draw", 2)

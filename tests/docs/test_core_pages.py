@@ -9,7 +9,9 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/writers/engine.md", "docs/writers/compiler.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/writers/engine.md", "docs/writers/compiler.md"]
+)
 def test_the_examples_run(page):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S)
     assert blocks

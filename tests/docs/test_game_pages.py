@@ -1,4 +1,4 @@
-"""Follows docs/writers/write-a-game.md as a reader would, and holds docs/players/games.md to the games."""
+"""Follows "Write a game" as a reader would, and holds the list of games to the games."""
 
 import dataclasses
 import inspect

@@ -151,6 +151,7 @@ def test_limits_end_a_search_and_leave_the_engine_fit_for_use(backend):
 def test_a_node_limited_answer_does_not_depend_on_earlier_searches(method):
     position, used = outplay.replay(CONNECT4, "143735643"), Engine(method=method)
     used.best_move(position, seconds=0.05)
+    used.analyse(position, nodes=50_000)
     assert used.analyse(position, nodes=50_000) == Engine(method=method).analyse(
         position, nodes=50_000
     )

@@ -1,8 +1,13 @@
 """Compiled = interpreted = plain minimax, on random graphs and with a table of 64 entries."""
 
+import itertools
+
 import pytest
 
+import outplay
 from outplay import Engine, Unsolved
+from outplay.engine import best_row
+from outplay.engine.limits import Limits
 from tests import reference
 
 # A native entry takes 24 bytes here, and an interpreted one is reckoned at about 330.
@@ -105,3 +110,39 @@ def test_a_circling_game_too_big_for_the_memory_is_refused_by_name():
     game, _ = reference.graph_game(5, 1, 3000, (0, 2), cycles=True)
     with pytest.raises(Unsolved, match="can circle"):
         Engine(backend="python", memory="8KiB").solve(game(), nodes=3_000_000)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_seeds_choose_every_best_move_and_no_other(name, backend):
+    engine, solve = Engine(backend=backend, memory="1MiB"), reference.solver()
+    for position in unfinished(*GAMES[name])[::9]:
+        ranks = {move: reference.rank(*solve(position.play(move))) for move in position.moves()}
+        best = (min if position.turn() else max)(ranks.values())
+        chosen = {engine.best_move(position, nodes=10**6, seed=seed) for seed in range(16)}
+        assert chosen == {move for move in ranks if ranks[move] == best}, position
+
+
+def test_a_value_that_leaves_its_aspiration_window_is_searched_again(backend):
+    def leaping(position, player):
+        return position.node % 7 + 1000 * (position.node % 100 > 24)
+
+    game, firsts = reference.graph_game(6, 12, 100, (0,))
+    engine = Engine([leaping], backend=backend, memory="1MiB")
+    for first, depth in itertools.product(firsts, (5, 6, 7)):
+        start = game(first)
+        row = best_row(engine, start, Limits(depth, None, None, None), None)
+        assert reference.sortable(row) == reference.minimax(start, depth, leaping, start.turn())
+
+
+def test_a_table_is_not_used_again_under_other_weights():
+    start, engine = outplay.load("connect4"), Engine(backend="native", memory="1MiB")
+
+    def lead(position, player):
+        return (position.mine * 2654435761 + position.theirs >> 9) % 101
+
+    for weight in (1, -1, 3):
+        engine.add_policy(lead, weight)
+        fresh = Engine([(lead, weight)], backend="native", memory="1MiB")
+        rows = (one.analyse(start, depth=6) for one in (engine, fresh))
+        used, new = ({row.move: row.value for row in each} for each in rows)
+        assert used == new

@@ -1,4 +1,4 @@
-"""A change that is meant to move the signature updates it here and in docs/contributors/benchmarks.md."""
+"""A change that is meant to move the signature updates it here and in the manual."""
 
 from benchmarks import signature
 

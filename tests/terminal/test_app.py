@@ -88,9 +88,7 @@ def test_every_game_is_played_to_its_end_by_mouse_and_by_keys(game):
 
 def test_from_the_menu_through_a_game_against_best_to_a_rematch():
     async def script(pilot, _):
-        pilot.app.screen.query_one(
-            "#seconds", Input
-        ).value = "600"  # Enough on any machine.
+        pilot.app.screen.query_one("#seconds", Input).value = "600"  # Enough on any machine.
         await pilot.press("enter")
         await until(pilot, lambda: getattr(pilot.app.screen, "ready", False))
         screen = pilot.app.screen
@@ -221,3 +219,28 @@ def test_no_color_tells_the_players_apart_without_colour(monkeypatch):
         assert all(c is None or c.is_default for s in styles for c in (s.color, s.bgcolor))
 
     sit(script, "gomoku", moves="h8 h9")
+
+
+def test_the_review_opens_at_the_first_mistake_and_steps_between_them():
+    async def script(pilot, table):
+        table.resign()
+        await until(pilot, lambda: "resigns" in shown(pilot))
+        await pilot.press("w")
+        await until(pilot, lambda: "Move 2, O" in shown(pilot))
+        assert "b1??" in shown(pilot) and "b3??" in shown(pilot) and "a1?" not in shown(pilot)
+        for key, words in (("down", "Move 3, X"), ("down", "Move 3, X"), ("home", "2 mistakes")):
+            await pilot.press(key)
+            await until(pilot, lambda words=words: words in shown(pilot))
+
+    sit(script, "tictactoe", moves="b2 b1 b3 a1", seconds=600)
+
+
+@pytest.mark.parametrize(
+    ("players", "praised"), [(("human", "easy"), True), (("easy", "human"), False)]
+)
+def test_only_a_human_who_beat_the_computer_is_praised(players, praised):
+    async def script(pilot, table):
+        await until(pilot, lambda: "X wins." in shown(pilot))
+        assert ("Well played!" in shown(pilot)) == praised
+
+    sit(script, "tictactoe", players, moves="a1 a2 b1 b2 c1")

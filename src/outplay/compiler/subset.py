@@ -1,6 +1,6 @@
 """The one list of the Python that compiles. Whatever is not here is left to Python.
 
-The compiler asks this list before it tries anything, and a test holds docs/writers/compiler.md to it.
+The compiler asks this list before it tries anything, and a test holds the manual to it.
 """
 
 import ast

@@ -1,4 +1,4 @@
-"""The wire protocol's messages: one JSON object a line. docs/contributors/peer-protocol.md is its manual."""
+"""The wire protocol's messages: one JSON object a line. The manual has a page on them."""
 
 import dataclasses
 import hashlib
