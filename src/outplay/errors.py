@@ -1,6 +1,8 @@
 """The errors that outplay raises. Each message names the cause and what would work."""
 
+import importlib
 from collections.abc import Iterable
+from typing import Any
 
 
 class OutplayError(Exception):
@@ -33,6 +35,22 @@ class GameError(OutplayError):
 
 class Unsolved(OutplayError):
     """The solver reached a limit before it had a proof."""
+
+
+class MissingExtra(OutplayError, ImportError):
+    """An optional library is not installed."""
+
+
+def require(module: str, extra: str) -> Any:
+    """A library of an optional extra, or an error that says how to install it."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        if error.name != module:
+            raise
+        raise MissingExtra(
+            f'{module} is not installed. In outplay\'s folder, run: pip install ".[{extra}]"'
+        ) from None
 
 
 def printable(text: str, limit: int = 60) -> str:

@@ -52,9 +52,7 @@ class GameSpec:
     def start(self) -> Position:
         """The start position. This runs a file's code, so the name must be the local user's."""
         start = start_of(find_maker(self.name), self.name, self.parameters)
-        file = file_of(self.name)
-        name = f"{Path(file).expanduser().resolve()}{self.name[len(file) :]}" if file else self.name
-        _origins[type(start)] = GameSpec(name, self.parameters), repr(start)
+        _origins[type(start)] = GameSpec(absolute(self.name), self.parameters), repr(start)
         return start
 
 
@@ -70,6 +68,12 @@ def origin_of(position: Position) -> tuple[GameSpec, bool] | None:
 def file_of(name: str) -> str | None:
     """The file in `my_game.py` or `bots.py:greedy`. None for a module or a registered game."""
     return next((p for p in (name, name.rpartition(":")[0]) if p.lower().endswith(".py")), None)
+
+
+def absolute(name: str) -> str:
+    """A game or a function as it is named from any folder."""
+    file = file_of(name)
+    return f"{Path(file).expanduser().resolve()}{name[len(file) :]}" if file else name
 
 
 def names_code(name: str) -> bool:

@@ -7,7 +7,7 @@ import random
 import re
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any, cast
 
 from outplay.errors import GameError, GameOver, IllegalMove, InvalidInput, printable
@@ -219,9 +219,7 @@ def _split(position: Position, word: str, alone: bool) -> Iterator[Move | str]:
 
 def replay(start: Position, moves: str | Iterable[Move | str]) -> Position:
     """The position after these moves, given in the game's notation or as a sequence."""
-    for move in read_moves(start, moves):
-        start = rules.after(start, move)
-    return start
+    return reduce(rules.after, read_moves(start, moves), start)
 
 
 def position_text(position: Position) -> str:

@@ -3,13 +3,14 @@
 import itertools
 import math
 import random
+import re
 from typing import NamedTuple
 
 import pytest
 
 import outplay
 from outplay import hooks
-from outplay.checking import backends, check, contract, lines, report
+from outplay.checking import backends, check, contract, hangs, lines
 from outplay.checking.reference import Reference, margin_and_plies
 
 
@@ -289,9 +290,19 @@ def test_a_method_that_never_returns_is_found(monkeypatch):
                 pass
             return super().result()
 
-    monkeypatch.setattr(report, "PATIENCE", 0.2)
+    monkeypatch.setattr(hangs, "PATIENCE", 0.2)
     (problem,) = problems_of(Spins())
     assert "result() had not returned" in problem.message
+
+
+def test_a_method_that_never_comes_back_from_a_regex_is_found(monkeypatch):
+    class Backtracks(Sticks):
+        def turn(self):
+            return int(bool(re.match("(a+)+$", "a" * 60 + "b")))
+
+    monkeypatch.setattr(hangs, "PATIENCE", 0.2)
+    (problem,) = problems_of(Backtracks())
+    assert "turn() had not returned" in problem.message
 
 
 def test_a_long_line_is_cut_down_where_the_game_is_too_wide_to_search():

@@ -6,7 +6,7 @@ import logging
 import textwrap
 from typing import NamedTuple
 
-from outplay.compiler.compilation import Compilation, Request
+from outplay.compiler.compilation import BuildSpec, Compilation
 from outplay.compiler.errors import Crash, Outgrown, Unsupported
 from outplay.compiler.primitives import Work
 from outplay.compiler.runtime.calling import Faulted
@@ -72,7 +72,7 @@ def natively(function, inputs):
 def answers(function, inputs):
     """As `natively`, but a refusal is raised."""
     game, compilation = game_of(function), Compilation()
-    request = Request({"play": questions_of(game())["play"]}, {}, lambda *_: 0, lambda: None)
+    request = BuildSpec({"play": questions_of(game())["play"]}, {}, lambda *_: 0, lambda: None)
     # With every input among the samples, one compile is enough.
     compilation.samples = Samples(game(*inputs[0]))
     for pair in inputs:

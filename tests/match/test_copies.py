@@ -146,3 +146,23 @@ def test_a_copy_of_an_outside_engine_runs_a_program_of_its_own(copied):
             other.follow(match)
             assert other(match.position) in match.position.moves()
         assert match.think() in match.position.moves()
+
+
+def test_a_start_that_differs_from_run_to_run_comes_back_as_it_was(tmp_path):
+    rules = Path(EXAMPLES[0]).with_name("sticks.py").read_text()
+    (tmp_path / "any.py").write_text(rules)
+    data = pickle.dumps(new_match(tmp_path / "any.py", moves="1"))
+    (tmp_path / "any.py").write_text(rules + "\ndef game(): return Sticks(9)\n")
+    assert pickle.loads(data).position.sticks == 20
+
+
+@pytest.mark.parametrize("player", ["bots.py:last", "policies:own,bots.py:nothing@depth=2"])
+def test_players_from_a_file_are_loaded_again_in_another_process(player, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("bots.py").write_text("def last(p): return max(p.moves())\ndef nothing(p, _): return 0\n")
+    match = new_match("connect4", (player, player), seed=1, auto=False)
+    source = "import pickle, sys; print(pickle.load(sys.stdin.buffer).step())"
+    done = subprocess.run(
+        [sys.executable, "-c", source], input=pickle.dumps(match), capture_output=True, cwd=".."
+    )
+    assert done.stdout.decode() == f"{match.step()}\n", done.stderr

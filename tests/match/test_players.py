@@ -149,3 +149,13 @@ def test_a_clock_caps_a_players_own_limits():
         str(read_level(text).within(2)) for text in ("hard", "best@depth=9", "best@seconds=1")
     ]
     assert capped == ["hard", "best@depth=9,seconds=2", "best@seconds=1"]
+
+
+def test_a_path_or_a_module_that_looks_like_more_is_still_a_function(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for folder in ("lr=0.1", "u@x=1"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "bots.py").write_text(BOTS)
+        assert new_match(players=(f"{folder}/bots.py:last", "human")).history == (8,)
+    kinds = [read_player(text).kind for text in ("policy:greedy", "policy:own", "policy:a.py:f")]
+    assert kinds == ["function", "policies", "policies"]

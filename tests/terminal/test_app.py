@@ -45,11 +45,15 @@ def shown(pilot):
     return "\n".join(strip.text for strip in strips(pilot))
 
 
+def place_of(board, cell):
+    return board._corner + board._plan.cells[cell].centre - board.scroll_offset
+
+
 async def by_mouse(pilot, move):
     screen = pilot.app.screen
     plies = len(screen.state.sheet.history)
     for cell in screen.picker.paths[move]:
-        await pilot.click(Board, offset=screen.query_one(Board).place_of(cell))
+        await pilot.click(Board, offset=place_of(screen.query_one(Board), cell))
     if len(screen.state.sheet.history) == plies and move in screen.picker.choices:
         await pilot.click(OptionList, offset=(1, screen.picker.choices.index(move)))
 
@@ -155,7 +159,7 @@ def test_typing_plays_what_was_meant_and_nothing_else(game, keys, played, words)
 def test_a_piece_is_dragged_whether_or_not_it_is_picked(picked):
     async def script(pilot, table):
         board = pilot.app.screen.query_one(Board)
-        at = {cell.name: board.place_of(index) for index, cell in enumerate(board.view.cells)}
+        at = {cell.name: place_of(board, index) for index, cell in enumerate(board.view.cells)}
         if picked:
             await pilot.click(Board, offset=at["b2"])
         for origin, target in [("g2", "g5")] * (not picked) + [("b2", "c3")]:

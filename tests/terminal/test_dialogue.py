@@ -127,3 +127,10 @@ def test_an_aim_owns_to_an_estimate_once_a_game(play):
     out = play("connect4 --second aim:lose@nodes=50", "1, 2, resign, rematch, 1, quit")
     assert out.count("goes by an estimate") == 2
     assert "estimate" not in play("--second aim:lose", "b2, quit")
+
+
+def test_names_are_saved_by_seat_and_come_back(play):
+    play("--first Ann=human --second Bob=easy --save game.json", "resign, rematch, quit")
+    assert records.load("game-2.json").names == ("Bob", "Ann")
+    assert "X: Ann, O: Bob" in play("--resume game.json", "quit")
+    assert "X: Ann, O: Computer (hard)" in play("--resume game.json --second hard", "quit")

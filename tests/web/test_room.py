@@ -278,3 +278,11 @@ def test_a_seat_may_have_limits_within_the_servers(server):
     assert host.wait_for(lambda state: state["result"])["seats"][0]["player"] == "best@depth=1"
     seats = [{"player": "best@seconds=11"}, {}]
     assert "10 seconds" in server.http.post("matches", json={"seats": seats}).json()["detail"]
+
+
+def test_an_offer_must_be_answered_before_the_other_side_makes_one(pair):
+    host, guest = pair
+    host.play("b2")
+    guest.play("a1")
+    host.do("undo")
+    assert (guest.post("undo").status_code, guest.state["offer"]["by"]) == (409, "host")

@@ -4,6 +4,7 @@ import contextlib
 import copy
 import inspect
 import io
+import operator
 import threading
 import types
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -11,9 +12,8 @@ from functools import cached_property, lru_cache
 from typing import Any, Self, TypeAlias
 
 from outplay.adapters import foreign
-from outplay.adapters.extras import require
 from outplay.engine import Engine
-from outplay.errors import GameError
+from outplay.errors import GameError, require
 from outplay.game import Move, Position, rules
 
 __all__ = ["Algorithm", "adapt", "original_move"]
@@ -122,7 +122,7 @@ def _private(game: Any, scoring: Scoring | None) -> _EasyState:
         if isinstance(game, type) or not hasattr(game, member):
             raise GameError(f"{name} is not an easyAI game in progress: it has no {member}.")
     if scoring is None and hasattr(game, "scoring"):
-        scoring = _own_scoring
+        scoring = operator.methodcaller("scoring")
     if not (scoring or hasattr(game, "win") or hasattr(game, "lose")):
         raise GameError(f"{name} does not say who has won. Give it scoring(), win() or lose().")
     # The players may hold part of the state, but their algorithms and tables are none of it.
@@ -132,10 +132,6 @@ def _private(game: Any, scoring: Scoring | None) -> _EasyState:
         private = copy.deepcopy(game, left_out)
     vars(private).pop("ai_move", None)
     return _EasyState(private, scoring)
-
-
-def _own_scoring(game: Any) -> float:
-    return game.scoring()  # type: ignore[no-any-return]
 
 
 def adapt(game: Any, scoring: Scoring | None = None) -> Position:

@@ -7,9 +7,8 @@ from functools import cached_property, lru_cache
 from typing import Any, Self, TypeAlias
 
 from outplay.adapters import foreign
-from outplay.adapters.extras import require
 from outplay.engine import Engine
-from outplay.errors import InvalidInput, UnknownGame, printable, suggestion
+from outplay.errors import InvalidInput, UnknownGame, printable, require, suggestion
 from outplay.game import Position
 
 __all__ = ["Bot", "adapt"]

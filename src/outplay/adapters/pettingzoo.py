@@ -7,8 +7,7 @@ from typing import Any
 
 from outplay import notation
 from outplay.adapters import encoding
-from outplay.adapters.extras import require
-from outplay.errors import GameError, IllegalMove, InvalidInput
+from outplay.errors import GameError, IllegalMove, InvalidInput, require
 from outplay.game import Move, Position, rules
 from outplay.match import Match, new_match
 

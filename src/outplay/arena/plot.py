@@ -1,13 +1,12 @@
 """An arena's result as a picture: the ratings, beside the sequential test or the pairings."""
 
-import importlib.util
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from outplay.arena.sequential import BOUND, SequentialTest
 from outplay.arena.standings import Standings
-from outplay.errors import InvalidInput, printable
+from outplay.errors import InvalidInput, printable, require
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -23,10 +22,7 @@ def check_plot(path: Path) -> None:
         raise InvalidInput(f"A plot's name ends in .png, .svg or .pdf, and {name} does not.")
     if not (folder.is_dir() and os.access(folder, os.W_OK)) or path.expanduser().is_dir():
         raise InvalidInput(f"Cannot write {name}. It must be a file in a folder that is writable.")
-    if importlib.util.find_spec("matplotlib") is None:
-        raise InvalidInput(
-            'A plot needs matplotlib. In the folder of outplay, run: pip install ".[plot]"'
-        )
+    require("matplotlib", "plot")
 
 
 def save_plot(standings: Standings, title: str, path: Path) -> None:

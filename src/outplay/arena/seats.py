@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Sequence
 from types import FrameType
-from typing import Protocol
+from typing import TypeAlias
 
 from outplay import notation
 from outplay.engine import Engine
@@ -18,7 +18,7 @@ from outplay.game import Move, Position, rules
 from outplay.loading import GameSpec
 from outplay.match import Match
 from outplay.match.levels import Turn, choose
-from outplay.match.players import MoveLimits, Player, PlayerSpec, PolicyPlayer, load_player
+from outplay.match.players import LoadedPlayer, MoveLimits, Player, PlayerSpec, load_player
 from outplay.protocols import EngineFault, OutsideEngine
 from outplay.workers.child import Child, Died, TimedOut, pulse
 
@@ -26,22 +26,16 @@ _START = 120.0
 """The seconds that a user's code gets to load and to compile."""
 
 
-class Seat(Protocol):
-    """A player function that serves game after game."""
-
-    def begin(self, match: Match, seed: str) -> None: ...
-
-    def __call__(self, position: Position, /) -> Move | str:
-        """The move in the match that has begun, or an `EngineFault`."""
-
-    def close(self) -> None: ...
+Seat: TypeAlias = "_LevelSeat | _Outside | _Guarded"
+"""A player function that serves game after game. `begin` shows it each match, and `close` ends it.
+A move that it fails to give is an `EngineFault`."""
 
 
 def seat_for(entrant: PlayerSpec, game: GameSpec, memory: str, timeout: float) -> Seat:
     if entrant.kind == "outside":
         return _Outside(entrant, timeout)
     if entrant.kind == "level":
-        return _Level(entrant, Engine(memory=memory))
+        return _LevelSeat(entrant, Engine(memory=memory))
     return _Guarded(entrant, game, memory, timeout)
 
 
@@ -52,7 +46,7 @@ def _search(
     return choose(player, Turn(line, engine, rng, repeatable=True, given=limits)).move
 
 
-class _Level:
+class _LevelSeat:
     def __init__(self, entrant: PlayerSpec, engine: Engine) -> None:
         self._entrant, self._engine = entrant, engine
 
@@ -118,8 +112,10 @@ class _Mover:
         self._line, self._seed = [game.start()], ""
         self._asked: float | None = None
         self._player = load_player(entrant, self._line[0], memory)
-        if isinstance(self._player, PolicyPlayer):
-            self._engine = self._player.engine
+        assert isinstance(self._player, LoadedPlayer)
+        self._code = self._player.code
+        if isinstance(self._code, Engine):
+            self._engine = self._code
             threading.Thread(target=self._watch, daemon=True).start()
 
     def move(self, seed: str, news: Sequence[Move]) -> Move:
@@ -129,8 +125,8 @@ class _Mover:
         for move in news:
             line.append(rules.after(line[-1], notation.read_move(line[-1], move)))
         random.seed(f"{seed}/{len(line)}")
-        if callable(self._player):
-            return rules.plain_move(notation.read_move(line[-1], self._player(line[-1])))
+        if callable(self._code):
+            return rules.plain_move(notation.read_move(line[-1], self._code(line[-1])))
         if begins:
             self._engine.clear()
         self._asked = time.monotonic()

@@ -10,15 +10,13 @@ from functools import partial
 from typing import TypeVar
 
 from outplay import notation
-from outplay.checking import backends, contract, speed_hooks
+from outplay.checking import backends, contract, hangs, speed_hooks
 from outplay.checking.lines import Line, Probe, nearest_first, random_game, shortest
 from outplay.errors import InvalidInput, OutplayError
-from outplay.game import MAX_PLIES, Position, rules, watchdog
+from outplay.game import MAX_PLIES, Position, rules
 
 _Item = TypeVar("_Item")
 
-PATIENCE = 3.0
-"""For one call, in seconds of processor time, so that a busy machine raises no false alarm."""
 _NEAR_A_GAME = 10
 _SHORTENING_SECONDS = 3.0
 _FATAL = ("mutation", "rules", "endless")
@@ -77,16 +75,13 @@ def check(
     rules.check_position(start)
     examination = _Examination(start, random.Random(seed))
     try:
-        with watchdog.Watch(lambda _: PATIENCE, time.process_time):
+        with hangs.watching(start):
             examination.near_the_start(games * _NEAR_A_GAME, seconds * 0.15)
             examination.random_games(games, seconds * 0.45)
             examination.endgames(seconds * 0.2)
         examination.engines(backend, seconds * 0.2)
-    except watchdog.Overdue as hung:
-        late = f"{hung.place}: {hung.frames[0].name}() had not returned after {PATIENCE:g} seconds."
-        examination.note(
-            "rules", f"{late} Look for a loop that never ends.", examination.line, False
-        )
+    except hangs.Hung as hung:
+        examination.note("rules", str(hung), examination.line, False)
     except _Broken:
         pass
     return examination.report
@@ -248,7 +243,7 @@ class _Examination:
             texts = notation.line_texts(self.start, line)
             if tuple(notation.read_moves(self.start, " ".join(texts))) == line:
                 return tuple(texts)
-        except (OutplayError, watchdog.Overdue):
+        except (OutplayError, hangs.Hung):
             pass
         return tuple(repr(move).replace(" ", "") for move in line)
 

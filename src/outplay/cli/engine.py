@@ -20,7 +20,7 @@ def command(
     game: Annotated[
         str | None, argument("GAME", "reversi (GTP's default), gomoku or gomoku:exact=true.")
     ] = None,
-    player: Annotated[str, option("--player LEVEL", "easy, medium, hard or best.")] = "best",
+    player: Annotated[str, option("--player LEVEL", "easy, hard, best@depth=4, an aim…")] = "best",
     seconds: Annotated[
         float | None, option("--seconds S", "The most time for a move, whatever the clock.")
     ] = None,

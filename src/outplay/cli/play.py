@@ -61,12 +61,13 @@ def command(
     if resume is not None and (moves or position is not None):
         raise InvalidInput("--resume gives the position. Leave out --moves and --position.")
     if resume is None:
-        seats = _default_seats(first, second)
+        seats, saved = _default_seats(first, second), ("", "")
         base = new_match(game or "tictactoe", moves=moves, start=position)
     else:
         from outplay import records
 
-        base = records.resume(records.load(resume, number=number), game=game)
+        base = records.resume(record := records.load(resume, number=number), game=game)
+        saved = "" if first else record.names[0], "" if second else record.names[1]
         seats = first or str(base.players[0]), second or str(base.players[1])
 
     with ExitStack() as stack:
@@ -75,7 +76,7 @@ def command(
         seed = base.seed if seed is None else seed
         match = Match(sheet_of(base), base.game, players, seed, seconds)
         show_to_engines(match)
-        names = [read_player(seat).name for seat in seats]
+        names = [read_player(seat).name or saved[n] for n, seat in enumerate(seats)]
         table = LocalTable(match, opening=() if resume else match.history, names=names)
         if save is not None:
             same = resume is not None and number is None and resume.resolve() == save.resolve()

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Literal, TypeAlias
 
 from outplay import notation
@@ -92,9 +93,7 @@ def review(
     done, out of how many. Once `stop` is set, the rest get one ply each.
     """
     line = notation.read_moves(start, list(moves))
-    positions = [start]
-    for move in line:
-        positions.append(rules.after(positions[-1], move))
+    positions = list(accumulate(line, rules.after, initial=start))
     movers = [rules.turn_of(position) for position in positions]
     if seconds is None and nodes is None:
         seconds = 0.25

@@ -37,7 +37,7 @@ _CHANGED = "constants", "a constant that keeps changing", "Keep it in the positi
 Functions = Mapping[str, Callable[..., Any]]
 
 
-class Request(NamedTuple):
+class BuildSpec(NamedTuple):
     functions: Functions
     """The roots, each after any that it calls."""
     storage: primitives.Storage
@@ -58,7 +58,7 @@ class Request(NamedTuple):
 class Code:
     """A build that can be run, until it is retired."""
 
-    def __init__(self, compilation: "Compilation", request: Request, entry: Entry) -> None:
+    def __init__(self, compilation: "Compilation", request: BuildSpec, entry: Entry) -> None:
         assert isinstance(entry.held, Build)
         self.compilation, self.entry, self.build = compilation, entry, entry.held
         self.base, self.storage = request.base, request.storage
@@ -112,7 +112,7 @@ class Compilation:
         # what another did meets the same builds in the same order, and repeats it node for node.
         self._history: list[Any] = []
 
-    def code_for(self, request: Request, position: Position) -> Code:
+    def code_for(self, request: BuildSpec, position: Position) -> Code:
         """Raises `Unsupported` if Python must run it."""
         if self._refusal and self._refusal[1].is_much_the_same():
             raise self._refusal[0].with_traceback(None)
@@ -156,7 +156,7 @@ class Compilation:
         if for_good:
             entries.replace(code.entry, error)
 
-    def _next_code(self, request: Request, position: Position) -> tuple[Code, bool]:
+    def _next_code(self, request: BuildSpec, position: Position) -> tuple[Code, bool]:
         """The code, and whether it had to be compiled."""
         base = request.base
         game: Any = type(position)
@@ -179,7 +179,7 @@ class Compilation:
         self._code = Code(self, request, entry)
         return self._code, compiled
 
-    def _compile(self, request: Request, roots: list[Any]) -> Entry:
+    def _compile(self, request: BuildSpec, roots: list[Any]) -> Entry:
         """Build and try out, until no guess fails on the samples."""
         base = request.base
         samples = base.compilation.samples if base else self.samples
@@ -202,7 +202,7 @@ class Compilation:
                 if self._refusal:
                     return Entry(self._refusal[0], world, None)
 
-    def _build(self, request: Request, world: World, samples: Samples) -> Build:
+    def _build(self, request: BuildSpec, world: World, samples: Samples) -> Build:
         # Imported only here, so that a start from the cache loads none of the front end.
         from outplay.compiler.emit import builder
         from outplay.compiler.emit.program import Program

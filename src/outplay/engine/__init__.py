@@ -186,9 +186,9 @@ class Engine:
             margin = -margin if mover else margin
             return Solution(outcome_of(margin), margin, 0 if margin else None, None)
 
-        def search(workers: Threads, memory: GraphCache, budget: Budget) -> Solution | None:
+        def search(threads: Threads, graphs: GraphCache, budget: Budget) -> Solution | None:
             try:
-                return Proof(position, workers[solver.KERNEL], memory).solve(budget)
+                return Proof(position, threads[solver.KERNEL], graphs).solve(budget)
             except Halt:
                 return None
             except TooLong:
@@ -238,10 +238,10 @@ class Engine:
         policies = policies_for(self, position)
         kernels = self._kernels(policies, limits.depth)
 
-        def search(workers: Threads, memory: GraphCache, budget: Budget) -> list[Row]:
+        def search(threads: Threads, graphs: GraphCache, budget: Budget) -> list[Row]:
             if every_move:
-                return strategy.analyse(question, workers, memory, budget)
-            return [strategy.best_move(question, workers, memory, budget)]
+                return strategy.analyse(question, threads, graphs, budget)
+            return [strategy.best_move(question, threads, graphs, budget)]
 
         with self._lock:
             self._last = Statistics(method="mcts" if mcts.KERNEL in kernels else "alphabeta")
@@ -277,8 +277,8 @@ def perft(
     if depth == 0:
         return 1
 
-    def count(workers: Threads, memory: GraphCache, budget: Budget) -> int:
-        return counting.count_lines(position, depth, workers[counting.KERNEL], budget)
+    def count(threads: Threads, graphs: GraphCache, budget: Budget) -> int:
+        return counting.count_lines(position, depth, threads[counting.KERNEL], budget)
 
     return runner.do(
         SearchJob(position, (counting.KERNEL,), (), Limits(depth, None, None, None), count)

@@ -156,22 +156,19 @@ class Runner:
 
         room = self.memory // len(specs)
 
-        def compile_all() -> list[BuiltKernel | None]:
-            return [compiling.native_kernel(spec, position, room) for spec in specs]
-
-        def ready() -> list[BuiltKernel | None]:
-            return [compiling.ready_kernel(spec, position, room) for spec in specs]
+        def each(get: Callable[..., BuiltKernel | None]) -> list[BuiltKernel | None]:
+            return [get(spec, position, room) for spec in specs]
 
         if patience is None:
-            return compile_all()
-        if all(built := ready()):
+            return each(compiling.native_kernel)
+        if all(built := each(compiling.ready_kernel)):
             return built
         if self._compiling is None or self._compiling.done():
             pool = ThreadPoolExecutor(1, "outplay-compiler")
-            self._compiling = pool.submit(compile_all)
+            self._compiling = pool.submit(each, compiling.native_kernel)
             pool.shutdown(wait=False)
         wait([self._compiling], patience)
-        return ready()
+        return each(compiling.ready_kernel)
 
     def _begin(
         self, job: SearchJob[_Answer], kernels: Mapping[Kernel, BuiltKernel], clock: Clock

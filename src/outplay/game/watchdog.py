@@ -6,7 +6,6 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
-from pathlib import Path
 from types import FrameType, TracebackType
 from typing import Any, TypeAlias
 
@@ -25,16 +24,12 @@ class Overdue(BaseException):
     """Not an Exception, so that neither the game's code nor outplay's swallows it by accident."""
 
     @property
-    def frames(self) -> list[traceback.FrameSummary]:
-        """The user's own that were running, if any, outermost first."""
-        frames = traceback.extract_tb(self.__traceback__)
-        return [frame for frame in frames if is_users_file(frame.filename)] or frames
-
-    @property
     def place(self) -> str:
         if self.args:
             return str(self.args[0])
-        return f"{Path(self.frames[-1].filename).name}:{self.frames[-1].lineno}"
+        frames = traceback.extract_tb(self.__traceback__)
+        theirs = [frame for frame in frames if is_users_file(frame.filename)] or frames
+        return f"{os.path.basename(theirs[-1].filename)}:{theirs[-1].lineno}"  # noqa: PTH119
 
 
 native_calls: dict[int, Callable[[], None]] = {}
@@ -44,8 +39,8 @@ native_calls: dict[int, Callable[[], None]] = {}
 class Watch:
     """Within a `with`, a call that outlasts the patience raises `Overdue`."""
 
-    def __init__(self, patience: Patience, clock: Callable[[], float] = time.monotonic) -> None:
-        self._patience, self._clock = patience, clock
+    def __init__(self, patience: Patience) -> None:
+        self._patience = patience
         self._call: object = None
         self._since = 0.0
 
@@ -61,8 +56,8 @@ class Watch:
         patience = self._patience(stop is not None)
         call = None if patience is None else stop or self._users_call()
         if call is not self._call:
-            self._call, self._since = call, self._clock()
-        elif call and patience is not None and self._clock() - self._since >= patience:
+            self._call, self._since = call, time.monotonic()
+        elif call and patience is not None and time.monotonic() - self._since >= patience:
             self._call = None
             if stop:
                 stop()

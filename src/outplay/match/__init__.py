@@ -4,6 +4,7 @@ import random
 import threading
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from outplay import notation
 from outplay.engine import Engine
@@ -12,7 +13,7 @@ from outplay.errors import GameError, IllegalMove, InvalidInput, OutOfTurn
 from outplay.game import Move, Position, rules
 from outplay.loading import GameSpec
 from outplay.match.levels import Turn, choose
-from outplay.match.players import HUMAN, Player, PolicyPlayer, load_player, read_player
+from outplay.match.players import HUMAN, LoadedPlayer, Player, PlayerSpec, load_player, read_player
 from outplay.match.scoresheet import Result as Result
 from outplay.match.scoresheet import Scoresheet
 
@@ -45,6 +46,15 @@ class Match:
         self.engine = engine or Engine()
         self.auto = auto
         self._let_computers_move()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Code that was loaded from a file cannot be imported, so it is loaded again."""
+        named = [one.spec if isinstance(one, LoadedPlayer) else one for one in self.players]
+        return vars(self) | {"players": named}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        start = state["_sheet"].start
+        vars(self).update(state, players=tuple(_seated(one, start) for one in state["players"]))
 
     @property
     def start(self) -> Position:
@@ -149,10 +159,12 @@ def decide(match: Match, player: Player, stop: threading.Event | None) -> tuple[
         raise GameError(f"The player function for {sheet.side(mover)}: {error}") from error
 
 
-def _seated(player: Player, start: Position) -> Player:
-    if callable(player) or isinstance(player, PolicyPlayer):
+def _seated(player: Player | PlayerSpec, start: Position) -> Player:
+    if callable(player) or isinstance(player, LoadedPlayer):
         return player
-    return load_player(read_player(str(player)), start)
+    return load_player(
+        player if isinstance(player, PlayerSpec) else read_player(str(player)), start
+    )
 
 
 def _seat(player: int) -> int:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from outplay.engine import Engine, best_row
 from outplay.engine.limits import Limits
 from outplay.game import Move, Position, rules
-from outplay.match.players import MoveLimits, Player, PolicyPlayer, odds_of, read_level
+from outplay.match.players import LoadedPlayer, MoveLimits, Player, odds_of, read_level
 from outplay.results import Analysis, Row
 
 _SECONDS = 1.0
@@ -72,11 +72,13 @@ _LEVELS = {
 
 def choose(player: Player, turn: Turn) -> Choice:
     """The move of a computer or a player function."""
+    if isinstance(player, LoadedPlayer):
+        if isinstance(player.code, Engine):
+            return _best(replace(turn, engine=player.code, given=player.spec.limits))
+        player = player.code
     if callable(player):
         with rules.blaming_the_game():
             return Choice(player(turn.position))
-    if isinstance(player, PolicyPlayer):
-        return _best(replace(turn, engine=player.engine, given=player.limits or turn.given))
     level = read_level(player)
     turn = replace(turn, given=level.limits or turn.given)
     if level.spec == "easy":

@@ -1,6 +1,7 @@
 """The one grammar of players, `[NAME=]WHAT[@LIMIT=N,...]`, and loading the code that one names."""
 
 import math
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -10,7 +11,7 @@ from outplay.engine import Engine
 from outplay.engine.limits import Limits
 from outplay.errors import InvalidInput, UnknownGame, printable, suggestion
 from outplay.game import Move, Policy, Position, rules
-from outplay.loading import file_of, find_maker
+from outplay.loading import absolute, file_of, find_maker
 
 HUMAN = "human"
 AIMS = {"aim:win": (1, 0, 0), "aim:draw": (0, 1, 0), "aim:lose": (0, 0, 1)}
@@ -55,32 +56,36 @@ class PlayerSpec:
 
 
 @dataclass(frozen=True)
-class PolicyPlayer:
-    """`best`, with an engine of its own that holds the user's policies."""
+class LoadedPlayer:
+    """A user's function, or an engine of its own that holds the user's policies."""
 
+    spec: PlayerSpec
+    """What loads it again, from any folder."""
     name: str
-    engine: Engine
-    limits: MoveLimits
+    code: Callable[[Any], Move | str] | Engine
 
 
-Player: TypeAlias = str | PolicyPlayer | Callable[[Any], Move | str]
+Player: TypeAlias = str | LoadedPlayer | Callable[[Any], Move | str]
 """A text such as `"best"`, or a function from a position to a move or its notation."""
 
 
 def read_player(text: str) -> PlayerSpec:
     """Any kind of player. It may name a file or a command, so it must be the local user's."""
     name, text = "", text.strip()
+    if os.path.isfile(file_of(text) or ""):  # noqa: PTH113 (it never raises)
+        return PlayerSpec("function", _function(text), text=text)  # Its path may hold = or @.
     if named := re.fullmatch(r"([^:=@]+)=(.*)", text, re.DOTALL):
         name, text = printable(named[1].strip()), named[2].strip()
     spec, limits = _split_limits(text)
-    head, colon, rest = spec.partition(":")
+    head, colon, rest = (part.strip() for part in spec.partition(":"))
+    module = head == "policy" and rest.isidentifier() and rest.lower() != OWN
     if is_outside(spec):
         if set(limits) - {"seconds"}:
             raise InvalidInput(f'An outside engine takes only @seconds=: "{printable(text)}".')
         player = PlayerSpec("outside", spec, limits)
-    elif colon and head.strip().lower() in ("policies", "policy"):
+    elif colon and head.lower() in ("policies", "policy") and not module:
         player = PlayerSpec("policies", "best", limits, read_policies(rest.split(",")))
-    elif file_of(spec) or (colon and head.strip().lower() != "aim"):
+    elif file_of(spec) or (colon and head.lower() != "aim"):
         player = PlayerSpec("function", _function(spec), _limits_for(spec, limits))
     else:
         player = read_level(text, otherwise=_FORMS)
@@ -183,10 +188,14 @@ def load_player(player: PlayerSpec, start: Position, memory: str = "256MiB") -> 
             f'"{printable(player.spec)}" is a program, which has to be closed afterwards. '
             "Use outplay.protocols.open_match."
         )
+    if player.kind == "function":
+        again, name = replace(player, spec=absolute(player.spec)), player.spec.rpartition(":")[2]
+        return LoadedPlayer(again, player.name or name, _find(player.spec, 1))
     if player.kind == "policies":
+        again = replace(player, policies=tuple((absolute(at), by) for at, by in player.policies))
         engine = Engine(load_policies(player.policies, start), memory=memory)
-        return PolicyPlayer(player.name or printable(player.text), engine, player.limits)
-    return _find(player.spec, 1) if player.kind == "function" else str(player)
+        return LoadedPlayer(again, player.name or printable(player.text), engine)
+    return str(player)
 
 
 def load_policies(

@@ -109,18 +109,18 @@ class Scoresheet:
         origin = loading.origin_of(start)
         if origin is None:
             return Scoresheet.of, (start, *rest)
-        game, usual = origin
-        text = None if usual else notation.position_text(start)
-        if text is not None and notation.from_text(start, text) != start:
+        (game, usual), text = origin, notation.position_text(start)
+        if not usual and notation.from_text(start, text) != start:
             raise pickle.PicklingError(f"{rules.describe(start)} does not come back from its text.")
         return _unpickled, (game, text, *rest)
 
 
 def _unpickled(
-    game: loading.GameSpec, text: str | None, moves: Iterable[Move], forfeit: Forfeit | None
+    game: loading.GameSpec, text: str, moves: Iterable[Move], forfeit: Forfeit | None
 ) -> Scoresheet:
     start = game.start()
-    return Scoresheet.of(start if text is None else notation.from_text(start, text), moves, forfeit)
+    same = notation.position_text(start) == text
+    return Scoresheet.of(start if same else notation.from_text(start, text), moves, forfeit)
 
 
 def _judged(positions: tuple[Position, ...], history: tuple[Move, ...]) -> Scoresheet:

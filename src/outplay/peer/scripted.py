@@ -47,7 +47,8 @@ def follow(session: Session) -> Iterator[Event]:
                     yield {"event": "notice", "text": message}
                 if now.ended or now.sheet.result:
                     return
-            if not (human and shown and inbox.empty() and _needs_a_word(shown)):
+            due = shown and not shown.asking and (shown.my_turn or shown.asked)
+            if not (human and due and inbox.empty()):
                 continue
             if line is None:
                 if not reading:
@@ -66,10 +67,6 @@ def follow(session: Session) -> Iterator[Event]:
             session.tell("")
     finally:
         session.unwatch(watcher)
-
-
-def _needs_a_word(now: Snapshot) -> bool:
-    return not now.asking and (now.my_turn or now.asked is not None)
 
 
 def _obey(session: Session, line: str) -> None:

@@ -18,17 +18,7 @@ from outplay.match.series import Request, Series
 from outplay.match.words import refusal_words
 from outplay.peer import messages
 from outplay.peer.ledger import Ledger
-from outplay.peer.messages import (
-    Action,
-    Answer,
-    PeerError,
-    Person,
-    Play,
-    Refused,
-    Rematch,
-    Resign,
-    Takeback,
-)
+from outplay.peer.messages import Action, Answer, PeerError, Play, Refused, Takeback
 from outplay.peer.saved import SIDES, Saved, SessionFile
 
 
@@ -39,7 +29,7 @@ class Snapshot:
     series: Series
     seat: int
     """This side's, in this round."""
-    friend: Person | None
+    friend: messages.Person | None
     """None until the two have sat down together."""
     friend_name: str
     """The name that the friend gave, or else Host or Guest."""
@@ -115,7 +105,7 @@ class Session:
             self._act(Play, ply=len(now.sheet.history) + 1, move=legal)
 
     def resign(self) -> None:
-        self._act(Resign)
+        self._act(messages.Resign)
 
     def take_back(self) -> None:
         """Ask to take back this side's last move, or its resignation."""
@@ -124,7 +114,7 @@ class Session:
 
     def rematch(self) -> None:
         """Ask for another game with the seats swapped, or agree to one."""
-        self._act(Rematch)
+        self._act(messages.Rematch)
 
     def answer(self, yes: bool) -> None:
         with self._lock:
@@ -148,7 +138,9 @@ class Session:
         with self._lock:
             return self.saved.mine[sent:], len(self.saved.theirs)
 
-    def meet(self, friend: Person, seen: int, digest: str, key: bytes | None = None) -> None:
+    def meet(
+        self, friend: messages.Person, seen: int, digest: str, key: bytes | None = None
+    ) -> None:
         """Sit down with a friend who has `seen` of our actions. The host pins the guest's key."""
         with self._lock:
             self._require_open()

@@ -42,7 +42,8 @@ def record_of(match: Match, names: Sequence[str] | None = None) -> Record:
     game = spec_of(match)
     first, second = (seat if isinstance(seat, str) else HUMAN for seat in match.players)
     steps: Iterable[tuple[Any, Move]] = zip(match.positions, match.history, strict=False)
-    shown = names or [str(getattr(seat, "name", "")) for seat in match.players]
+    given = zip(names or ("", ""), match.players, strict=False)
+    shown = [name or str(getattr(seat, "name", "")) for name, seat in given]
     return Record(
         game,
         tuple(_written(*step) for step in steps),

@@ -19,7 +19,6 @@ Square: TypeAlias = tuple[int, int]
 """Column and row from 0. Where a move is meant, None is a pass."""
 
 COLOURS = ("Black", "White")
-REVERSI = GameSpec("reversi")
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class Geometry:
     @property
     def spec(self) -> GameSpec:
         if self.game == "reversi":
-            return REVERSI
+            return GameSpec("reversi")
         if self.columns != self.rows and self.exact:
             raise InvalidInput("Exactly five in a row needs a square board.")
         if self.columns != self.rows:

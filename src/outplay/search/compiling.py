@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
-from outplay.compiler.compilation import Code, Compilation, Request
+from outplay.compiler.compilation import BuildSpec, Code, Compilation
 from outplay.compiler.errors import Outgrown, Place, Unsupported
 from outplay.compiler.primitives import Array
 from outplay.compiler.runtime.build import Root
@@ -31,14 +31,14 @@ class _Slot:
     spec: KernelSpec
     """Kept, so that the ids of its policies are not used again."""
     compilation: Compilation = field(default_factory=Compilation)
-    request: Request | None = None
+    request: BuildSpec | None = None
     kernel: NativeKernel | None = None
 
 
 class _CompiledGame:
     def __init__(self, position: Position) -> None:
         self.game: Any = type(position)
-        self.request = Request(
+        self.request = BuildSpec(
             bindings.questions_of(position),
             COMMON,
             partial(comparison.trial, ()),
@@ -90,7 +90,7 @@ class _CompiledGame:
             self.rules, self.keys = rules, _keys_of(rules)
         return rules
 
-    def _request(self, spec: KernelSpec, rules: Code, layout: TableLayout) -> Request:
+    def _request(self, spec: KernelSpec, rules: Code, layout: TableLayout) -> BuildSpec:
         kernel, own = spec.kernel, {}
         storage = {**COMMON, **kernel.storage(layout)}
         if kernel.evaluates:
@@ -102,7 +102,7 @@ class _CompiledGame:
             _log.info, "Compiling the %s for %s…", kernel.purpose, self.game.__name__
         )
         trial = partial(comparison.trial, spec.policies)
-        return Request(own, storage, trial, announce, threads=spec.threads, base=rules)
+        return BuildSpec(own, storage, trial, announce, threads=spec.threads, base=rules)
 
     def explain(self, error: Unsupported) -> None:
         place: Place | str | None = error.place

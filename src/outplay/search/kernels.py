@@ -22,10 +22,6 @@ class KeyShape(NamedTuple):
     largest_margin: int
 
 
-def _python_entry(position: Position) -> int:
-    return rules.size_of(position) + 250
-
-
 @dataclass(frozen=True, eq=False)
 class Kernel:
     purpose: str
@@ -37,7 +33,7 @@ class Kernel:
     """How its table is laid out natively, within so many bytes."""
     size: Callable[[TableLayout, int, int], int] = TableLayout.size_for
     """The bytes of a native table for about so many nodes, within so many bytes."""
-    python_entry: Callable[[Position], int] = _python_entry
+    python_entry: Callable[[Position], int] = lambda position: rules.size_of(position) + 250
     """About the bytes of one entry of its table in Python."""
     learned: tuple[str, ...] = ()
     """The arrays that one search leaves for the next."""

@@ -33,23 +33,23 @@ class Question:
 Threads: TypeAlias = Mapping[Kernel, SearchThread]
 
 
-def best_move(question: Question, workers: Threads, memory: GraphCache, budget: Budget) -> Row:
+def best_move(question: Question, threads: Threads, graphs: GraphCache, budget: Budget) -> Row:
     """The best move's row, for the mover."""
     position, moves = question.position, rules.legal_moves(question.position)
     if question.seed is not None:
         random.Random(question.seed).shuffle(moves)
-    proof = Proof(position, workers[solver.KERNEL], memory) if solver.KERNEL in workers else None
+    proof = Proof(position, threads[solver.KERNEL], graphs) if solver.KERNEL in threads else None
     if proof and (solution := _attempt(proof, budget.share(_SOLVER_SHARE))):
         return _solved(question, proof, solution, moves, budget)
 
     depth = 1 if len(moves) == 1 and question.depth is None else question.depth
-    if mcts.KERNEL in workers:
-        row, *others = mcts.ranked_moves(position, question.seed, workers[mcts.KERNEL], budget)
+    if mcts.KERNEL in threads:
+        row, *others = mcts.ranked_moves(position, question.seed, threads[mcts.KERNEL], budget)
         # A proven draw is not proven best while another move might win.
         row = dataclasses.replace(row, exact=row.exact and all(other.outcome for other in others))
     else:
         row = Deepening(
-            position, moves, workers[alphabeta.KERNEL], question.perspective, depth
+            position, moves, threads[alphabeta.KERNEL], question.perspective, depth
         ).best_move(budget)
     if proof and not row.exact:
         # The search has seen the end, so the solver has a good chance in the time that is left.
@@ -81,29 +81,29 @@ def _exact_row(move: Move, rest: tuple[Move, ...], margin: int, plies: int | Non
     return Row(move, (move, *rest), value, True, outcome_of(margin), margin, plies)
 
 
-def analyse(question: Question, workers: Threads, memory: GraphCache, budget: Budget) -> list[Row]:
+def analyse(question: Question, threads: Threads, graphs: GraphCache, budget: Budget) -> list[Row]:
     """A row for every move, for the mover, best first."""
     position, moves = question.position, rules.legal_moves(question.position)
     rows = (
-        _solve_each(position, moves, workers, memory, budget.share(0.6))
-        if solver.KERNEL in workers
+        _solve_each(position, moves, threads, graphs, budget.share(0.6))
+        if solver.KERNEL in threads
         else {}
     )
     rest = [move for move in moves if move not in rows]
-    if rest and mcts.KERNEL in workers:
-        ranked = mcts.ranked_moves(position, question.seed, workers[mcts.KERNEL], budget)
+    if rest and mcts.KERNEL in threads:
+        ranked = mcts.ranked_moves(position, question.seed, threads[mcts.KERNEL], budget)
         rows = {row.move: row for row in ranked} | rows
         moves = [row.move for row in ranked]
     elif rest:
         search = Deepening(
-            position, rest, workers[alphabeta.KERNEL], question.perspective, question.depth
+            position, rest, threads[alphabeta.KERNEL], question.perspective, question.depth
         )
         rows |= {row.move: row for row in search.every_move(budget)}
     return sorted((rows[move] for move in moves), key=lambda row: -row.value)
 
 
 def _solve_each(
-    position: Position, moves: list[Move], workers: Threads, memory: GraphCache, budget: Budget
+    position: Position, moves: list[Move], threads: Threads, graphs: GraphCache, budget: Budget
 ) -> dict[Move, Row]:
     """Exact rows for as many moves as the budget allows. The easy ones do not wait for the hard."""
     mover, rows, proofs = rules.turn_of(position), {}, {}
@@ -111,7 +111,7 @@ def _solve_each(
         child = rules.after(position, move)
         margin = rules.result_of(child)
         if margin is None:
-            proofs[move] = Proof(child, workers[solver.KERNEL], memory)
+            proofs[move] = Proof(child, threads[solver.KERNEL], graphs)
         else:
             rows[move] = _exact_row(move, (), -margin if mover else margin, 1)
     for fairly in (True, False):

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
@@ -36,12 +37,10 @@ _PACE = {0: 0.6, 1: 0.2}
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
 
+@dataclass
 class Told(Message):
-    """News from the table."""
-
-    def __init__(self, state: TableState, message: str) -> None:
-        super().__init__()
-        self.state, self.message = state, message
+    state: TableState
+    message: str
 
 
 class BoardScreen(Screen[None]):
@@ -125,7 +124,8 @@ class BoardScreen(Screen[None]):
         self.state, self._moved = state, False
         if old is None or _moment(old) != _moment(state):
             self._begin_turn(old)
-        self._note = told.message or self._note
+        asked = old is not None and state.series.request not in (None, old.series.request)
+        self._note = told.message or ("" if asked else self._note)
         self.refresh_bindings()
         self._draw()
 

@@ -29,9 +29,7 @@ class LocalTable:
         self.fault: Exception | None = None
         """What a game or a player raised, which closed the table."""
         self._first, self._series = match, Series(sheet_of(match), tuple(opening))
-        self._names = [
-            name or usual for name, usual in zip(names, _names(match.players), strict=True)
-        ]
+        self._names = names
         self._steps = self._cautioned_round = 0
         self._autosave: Path | None = None
         self._file: Path | None = None
@@ -112,7 +110,7 @@ class LocalTable:
                 raise InvalidInput(
                     f"{printable(str(path), 200)} already exists. Choose another name."
                 )
-            records.save(self.match, path)
+            records.save(records.record_of(self.match, self._series.seated(self._names)), path)
             self._file = path
             if keep_saving:
                 self._autosave = path
@@ -134,7 +132,7 @@ class LocalTable:
         return TableState(
             self._series,
             mine=self._humans(),
-            names=self._series.seated(self._names),
+            names=self._series.seated(_shown(self._first.players, self._names)),
             title=str(self._first.game or type(self._first.start).__name__),
             status=str(self.fault or ""),
             closed=self.fault is not None,
@@ -204,16 +202,15 @@ def show_to_engines(match: Match) -> None:
             follow(match)
 
 
-def _names(players: Sequence[Player]) -> tuple[str, str]:
-    if all(player == HUMAN for player in players):
-        return "Player 1", "Player 2"
+def _shown(players: Sequence[Player], names: Sequence[str]) -> list[str]:
+    def usual(seat: int, player: Player) -> str:
+        if not isinstance(player, str):
+            return str(getattr(player, "name", None) or getattr(player, "__name__", "Computer"))
+        if player == HUMAN:
+            return f"Player {seat + 1}" if players[1 - seat] == HUMAN else "You"
+        return f"Computer ({player})"
 
-    def name(player: Player) -> str:
-        if isinstance(player, str):
-            return "You" if player == HUMAN else f"Computer ({player})"
-        return str(getattr(player, "name", None) or getattr(player, "__name__", "Computer"))
-
-    return name(players[0]), name(players[1])
+    return [names[seat] or usual(seat, player) for seat, player in enumerate(players)]
 
 
 def _is_taken(path: Path) -> bool:

@@ -17,8 +17,9 @@ from outplay import loading, notation
 from outplay.errors import InvalidInput, OutplayError, printable
 from outplay.game import Position
 from outplay.loading import GameSpec
-from outplay.match import Match, new_match
+from outplay.match import Match
 from outplay.match.players import HUMAN, SPECS
+from outplay.match.scoresheet import Scoresheet
 from outplay.terminal.dialogs import Ask
 from outplay.terminal.local import LocalTable
 from outplay.terminal.widgets import Board
@@ -145,15 +146,12 @@ class MenuScreen(Screen[None]):
         )
         game = GameSpec.parse(f"{self._game}:{changed}") if changed else GameSpec(self._game)
         text = self.query_one("#start", Input).value.strip()
-        start = _position(game.start(), text)
         typed = self.query_one("#seconds", Input).value.strip() or "1"
         try:
             seconds = float(typed.replace(",", "."))
         except ValueError:
             raise InvalidInput(f'seconds must be a number, not "{printable(typed)}".') from None
-        if start is None:
-            return new_match(game, players, auto=False, moves=text, seconds=seconds)
-        return new_match(game, players, auto=False, start=text, seconds=seconds)
+        return Match(_set_up(game.start(), text), game, players, seconds=seconds)
 
     def _player(self, seat: str) -> str:
         spec = str(self.query_one(f"#{seat}", Select).value)
@@ -216,8 +214,9 @@ class MenuScreen(Screen[None]):
         self.app.push_screen(Ask("Load a game of your own, such as my_game.py:"), named)
 
 
-def _position(start: Position, text: str) -> Position | None:
-    try:
-        return notation.from_text(start, text) if text else None
-    except InvalidInput:
-        return None
+def _set_up(start: Position, text: str) -> Scoresheet:
+    """From a position's text, or else from moves."""
+    with suppress(InvalidInput):
+        if text:
+            return Scoresheet.of(notation.from_text(start, text))
+    return Scoresheet.of(start, text)

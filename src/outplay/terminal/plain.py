@@ -52,8 +52,7 @@ def _legend(view: View) -> str:
 
 def sides_of(state: TableState) -> tuple[str, str]:
     """The game's names for the two seats, such as X and O."""
-    first, second = notation.view_of(state.sheet.position).players
-    return printable(first, 20), printable(second, 20)
+    return printable(state.sheet.side(0), 20), printable(state.sheet.side(1), 20)
 
 
 def move_words(state: TableState, ply: int) -> tuple[int, str]:

@@ -82,11 +82,6 @@ class Board(ScrollView, can_focus=False):
         strip = Strip([Segment(" " * self._corner.x), *drawn]).apply_style(self.rich_style)
         return strip.crop_extend(left, left + self.size.width, self.rich_style)
 
-    def place_of(self, cell: int) -> Offset:
-        """Where a cell's centre is in this widget."""
-        assert self._plan
-        return Offset(*self._plan.cells[cell].centre) + self._corner - self.scroll_offset
-
     def reveal(self, cell: int) -> None:
         """Scroll to a cell, if the board is larger than its room."""
         if self._plan:

@@ -35,14 +35,10 @@ class SharedEngines:
         *arguments: Any,
         progress: Progress | None = None,
     ) -> _Answer:
-        seconds = jobs.REVIEW_SECONDS if job is jobs.review else 2 * setup.seconds
+        usual = jobs.REVIEW_SECONDS if job is jobs.review else 2 * setup.seconds
+        seconds, game = usual + self.limits.patience, f"{setup.game}{setup.parameters}"
         return await self.queue.run(
-            job,
-            setup,
-            *arguments,
-            seconds=seconds + self.limits.patience,
-            game=f"{setup.game}{setup.parameters}",
-            progress=progress,
+            job, setup, *arguments, seconds=seconds, game=game, progress=progress
         )
 
 

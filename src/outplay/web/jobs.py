@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from pathlib import PureWindowsPath
 
 from outplay import coach, notation, records
-from outplay.coach.reviewing import Point, Verdict
 from outplay.engine import Engine
 from outplay.errors import InvalidInput
 from outplay.game import Move
@@ -61,7 +60,7 @@ class Step:
     """One move of a reviewed game. `better` is set whenever there is a verdict."""
 
     words: str
-    verdict: Verdict | None
+    verdict: coach.Verdict | None
     played: Value
     better: Value | None
 
@@ -69,7 +68,7 @@ class Step:
 @dataclass(frozen=True)
 class Reviewed:
     steps: tuple[Step, ...]
-    graph: tuple[Point, ...]
+    graph: tuple[coach.Point, ...]
     values: tuple[tuple[Value, ...], ...]
     """The moves that were on offer at each step."""
 

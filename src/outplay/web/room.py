@@ -141,8 +141,8 @@ class Room:
         if self._offer(series) == Offer(kind, role):
             return  # It was sent twice.
         seats = self._seats_of(role) if series.consent else humans or [0, 1]
-        if series.request and (kind, series.request.kind) != ("rematch", "rematch"):
-            series = series.answer(seats[0], False)  # A new offer replaces the old.
+        if series.request_of(seats[0]):
+            series = series.answer(seats[0], False)  # A new offer withdraws one's own last.
         if kind == "undo":
             self._commit(series.undo(seats), paused=not humans)
         else:

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 import outplay
-from outplay.errors import InvalidInput, OutplayError, printable
+from outplay.errors import InvalidInput, OutplayError, printable, require
 from outplay.workers.processes import BatchReport, Job, Workers
 
 _log = logging.getLogger("outplay")
@@ -26,12 +26,7 @@ class ClusterPool:
     """The workers of the scheduler at an address, however many there are from moment to moment."""
 
     def __init__(self, job: Job, address: str) -> None:
-        try:
-            import distributed
-        except ImportError:
-            raise InvalidInput(
-                'A cluster needs Dask. In the folder of outplay, run: pip install ".[cluster]"'
-            ) from None
+        dask = require("distributed", "cluster")
         self._job, self._run, self._address = job, uuid.uuid4().hex, address.strip()
         self._waiting = False
         if not self._address:
@@ -41,7 +36,6 @@ class ClusterPool:
         self._dask_level = self._dask_log.level
         self._dask_log.setLevel(logging.CRITICAL + 1)
         try:
-            dask: Any = distributed
             asyncio.run(asyncio.wait_for(_probe(dask, self._address), _CONNECT + 1))
             self._client = dask.Client(self._address, timeout=_CONNECT, set_as_default=False)
         except Exception as error:

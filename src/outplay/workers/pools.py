@@ -8,28 +8,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from itertools import islice
-from typing import Any, Protocol
+from typing import Any, TypeAlias
 
+from outplay.workers.cluster import ClusterPool
 from outplay.workers.processes import BatchReport, ItemRunner, Job, Workers, run_slice
 
 _log = logging.getLogger("outplay")
 
 _MAX_BATCH = 1024
-
-
-class Pool(Protocol):
-    """Somewhere to run batches of one job."""
-
-    def room(self) -> int:
-        """How many batches should be under way now."""
-
-    def submit(self, items: Sequence[Any]) -> Future[BatchReport]: ...
-
-    def report(self, future: Future[BatchReport]) -> BatchReport:
-        """A finished batch's report, or its fault as an `OutplayError`."""
-
-    def close(self) -> None:
-        """Stop all work at once."""
 
 
 class LocalPool:
@@ -52,6 +38,7 @@ class LocalPool:
         self._threads = ThreadPoolExecutor(size)
 
     def room(self) -> int:
+        """How many batches should be under way now."""
         return self._size if self._worthwhile() else 1
 
     def submit(self, items: Sequence[Any]) -> Future[BatchReport]:
@@ -75,6 +62,10 @@ class LocalPool:
         results, warnings = self._workers.run(self._job, items)
         # What the others warn of, the runner in this process has said already.
         return results, [] if self._here else warnings
+
+
+Pool: TypeAlias = LocalPool | ClusterPool
+"""Somewhere to run batches of one job. Closing it stops all work at once."""
 
 
 def _spread(pool: Pool, items: Iterable[Any], count: int) -> Iterator[tuple[Any, Any]]:

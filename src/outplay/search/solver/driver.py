@@ -30,8 +30,8 @@ class GraphCache:
 class Proof:
     """What is known of an unfinished position's score: it lies in `low`..`high`."""
 
-    def __init__(self, position: Position, worker: SearchThread, memory: GraphCache) -> None:
-        self.position, self.worker, self.memory = position, worker, memory
+    def __init__(self, position: Position, worker: SearchThread, graphs: GraphCache) -> None:
+        self.position, self.worker, self.graphs = position, worker, graphs
         self.high = win_in(1, worker.largest_margin)
         self.low = -self.high
         self.move: Move | None = None
@@ -39,7 +39,7 @@ class Proof:
         self.solution: Solution | None = None
         self._admitted = worker.admit(position)
         self._horizon = 1
-        self._circles = memory.graph is not None and memory.graph.reaches(position)
+        self._circles = graphs.graph is not None and graphs.graph.reaches(position)
         plies_left = rules.hook(position, "plies_left")
         self._longest = min(MAX_PLIES, plies_left(position)) if plies_left else MAX_PLIES
 
@@ -49,7 +49,7 @@ class Proof:
         Raises `TooLong` if play can circle and the game is too big to work back from its ends.
         """
         if self.solution is None:
-            self.solution = self._from_graph(self.memory.graph) or self._solve(budget)
+            self.solution = self._from_graph(self.graphs.graph) or self._solve(budget)
         return self.solution
 
     def ask(self, goal: int, budget: Budget) -> bool:
@@ -147,9 +147,9 @@ class Proof:
             self.ask(self.high - step if margin > 0 else self.low + 1 + step, budget)
 
     def _work_back(self, budget: Budget, plain: bool) -> Solution | None:
-        graph = self.memory.graph
+        graph = self.graphs.graph
         if graph is None or not graph.reaches(self.position):
-            graph = self.memory.graph = Graph(self.position, self.memory.size)
+            graph = self.graphs.graph = Graph(self.position, self.graphs.size)
         if not graph.complete(budget) and (not plain or self._horizon > self._longest):
             raise TooLong
         return self._from_graph(graph)
@@ -170,7 +170,7 @@ class Proof:
     def first_as_good(self, moves: Iterable[Move], budget: Budget) -> Move:
         """The first of these moves that the budget shows to be as good as the solution's."""
         assert self.solution and self.solution.move is not None
-        graph = self.memory.graph
+        graph = self.graphs.graph
         if graph is not None and self.position in graph:
             return self._keeping(graph, moves)
         goal = self.low if self.low == self.high else at_least(self.solution.margin)
@@ -185,7 +185,7 @@ class Proof:
         margin = rules.result_of(child)
         if margin is not None:
             return (-margin if mover else margin) * SPAN >= goal
-        proof = Proof(child, self.worker, self.memory)
+        proof = Proof(child, self.worker, self.graphs)
         if rules.turn_of(child) == mover:
             return proof.ask(goal, budget)
         return not proof.ask(1 - goal, budget)
@@ -203,7 +203,7 @@ class Proof:
                 if child in seen or rules.result_of(child) is not None:
                     break
                 seen.add(child)
-                parent, proof = proof, Proof(child, self.worker, self.memory)
+                parent, proof = proof, Proof(child, self.worker, self.graphs)
                 if parent.low == parent.high:
                     same = rules.turn_of(child) == rules.turn_of(parent.position)
                     proof.low = proof.high = sooner(parent.low) if same else -sooner(parent.low)

@@ -3,7 +3,7 @@ import sys
 import pytest
 
 import outplay
-from outplay.adapters.extras import require
+from outplay.errors import require
 
 
 def test_a_missing_library_names_its_extra(monkeypatch):
