@@ -107,7 +107,7 @@ def test_a_strict_clock_has_a_move_while_the_compile_goes_on(monkeypatch, tmp_pa
     monkeypatch.setattr(builder, "build", lambda *all: allowed.wait() and build(*all))
     start, engine = (
         define(GAME.format(endless="pass"))["Line"](),
-        Engine(backend="native", wait=False),
+        Engine(backend="native", method="alphabeta", wait=False),
     )
     try:
         assert engine.prepare(start) == "python"
