@@ -76,7 +76,7 @@ def test_a_start_that_its_text_would_change_is_not_pickled(tmp_path):
     )
     start = outplay.load(tmp_path / "lossy.py")
     assert pickle.loads(pickle.dumps(new_match(start))).start == start
-    with pytest.raises(pickle.PicklingError, match="does not come back"):
+    with pytest.raises(TypeError, match="reads as another"):
         pickle.dumps(new_match(start.play(1)))
 
 

@@ -8,13 +8,14 @@ from typing import Annotated
 from outplay.arena import plot, referee, tournament
 from outplay.arena.ratings import Rating
 from outplay.arena.sequential import BOUND, RISK, SequentialTest
-from outplay.arena.standings import Standings, Tally
+from outplay.arena.standings import Standings
 from outplay.cli import options
 from outplay.cli.options import argument, option
 from outplay.cli.output import print_json, print_table, progress
 from outplay.errors import printable
 from outplay.match.players import read_limits
 
+_RECORD = "{0.wins}-{0.draws}-{0.losses}"
 _GAMES = 100
 _GAMES_OF_A_TEST = 20_000
 
@@ -149,7 +150,7 @@ def _print(title: str, event: tournament.Tournament, standings: Standings) -> No
         names = [name for name, _ in standings.ranking()]
         cross = [["", *map(str, range(1, len(names) + 1))]]
         for place, a in enumerate(names, 1):
-            cells = ["." if a == b else _record(standings.tally(a, b)) for b in names]
+            cells = ["." if a == b else _RECORD.format(standings.tally(a, b)) for b in names]
             cross.append([f"{place} {a}", *cells])
         print_table(cross, "<" + ">" * len(names))
     print(f"\nThe first seat scored {standings.first_seat().score:.1%}.")
@@ -175,10 +176,6 @@ def _interval(rating: Rating) -> str:
         return "too few games" if rating.high is None else f"{_elo(rating.high)} or less"
     high = "or more" if rating.high is None else f"to {_elo(rating.high)}"
     return f"{_elo(rating.low)} {high}"
-
-
-def _record(tally: Tally) -> str:
-    return f"{tally.wins}-{tally.draws}-{tally.losses}"
 
 
 def _verdict(test: SequentialTest, new: str, old: str) -> str:

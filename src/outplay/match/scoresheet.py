@@ -1,6 +1,5 @@
 """One game so far, as a value: its positions, its moves and how it ended."""
 
-import pickle
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
@@ -111,7 +110,7 @@ class Scoresheet:
             return Scoresheet.of, (start, *rest)
         (game, usual), text = origin, notation.position_text(start)
         if not usual and notation.from_text(start, text) != start:
-            raise pickle.PicklingError(f"{rules.describe(start)} does not come back from its text.")
+            raise TypeError(f"Cannot pickle {rules.describe(start)}: its text reads as another.")
         return _unpickled, (game, text, *rest)
 
 

@@ -17,6 +17,7 @@ import platformdirs
 
 from outplay.engine.limits import check_seconds
 from outplay.errors import InvalidInput, printable
+from outplay.files.reading import read_bytes
 from outplay.files.writing import write_whole
 from outplay.match.players import HUMAN, read_level
 from outplay.peer import messages
@@ -208,11 +209,8 @@ class SessionFile:
 
 
 def _load(path: Path) -> Saved:
+    content = read_bytes(path, MAX_BYTES)
     try:
-        with path.open("rb") as file:
-            return from_text(file.read(MAX_BYTES + 1))
-    except OSError as error:
-        cause = f"{error.strerror}."
+        return from_text(content)
     except InvalidInput as error:
-        cause = str(error)
-    raise InvalidInput(f"Cannot resume from {printable(str(path), 200)}: {cause}")
+        raise InvalidInput(f"Cannot resume from {printable(str(path), 200)}: {error}") from None

@@ -1,19 +1,17 @@
 """A quick guess at how big a search is, which depends on nothing but the position and the depth."""
 
-import hashlib
 import marshal
 import random
 import time
 from functools import lru_cache
 from typing import Any
 
-from outplay.compiler.runtime import cache
 from outplay.game import MAX_PLIES, Position, rules
 from outplay.game.playouts import playout
 
 _PLAYOUTS = 3
 _SMALL_GAME = 3_000_000
-_SLOW = 0.002
+_SLOW = 0.0002
 
 
 def is_small_game(position: Position) -> bool:
@@ -27,19 +25,24 @@ def is_small_game(position: Position) -> bool:
 @lru_cache(maxsize=256)
 def _starts_small(game: Any) -> bool:
     try:
-        start = game()
-        codes = [getattr(getattr(game, name), "__code__", None) for name in rules.METHODS]
+        start, begun = game(), time.thread_time()
+        rules.legal_moves(start)
+        if time.thread_time() - begun < _SLOW:
+            return is_tree_within(start, None, _SMALL_GAME)
         # Slow rules would keep every later run waiting for this, which only picks a back end.
-        note = hashlib.sha256(marshal.dumps((codes, repr(start)), 2)).hexdigest()
+        from hashlib import sha256
+
+        from outplay.compiler.runtime import cache
+
+        codes = [getattr(getattr(game, name), "__code__", None) for name in rules.METHODS]
+        note = sha256(marshal.dumps((codes, repr(start)), 2)).hexdigest()
         if cache.read(note):
             return False
-        begun = time.thread_time()
-        small = is_tree_within(start, None, _SMALL_GAME)
+        if not (small := is_tree_within(start, None, _SMALL_GAME)):
+            cache.write(note, b"large")
+        return small
     except Exception:
         return True  # It has no start of its own, so the position must speak for it.
-    if not small and time.thread_time() - begun > _SLOW:
-        cache.write(note, b"large")
-    return small
 
 
 def is_tree_within(position: Position, depth: int | None, leaves: int) -> bool:

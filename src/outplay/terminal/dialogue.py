@@ -1,21 +1,24 @@
 """A game as a dialogue of lines, for pipes, screen readers and `--plain`."""
 
-import difflib
 import queue
 import sys
 from collections import deque
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from outplay import notation
 from outplay.errors import IllegalMove, InvalidInput, OutplayError, printable
 from outplay.files.stdin import MAX_LINE, read_line_later
 from outplay.match.scoresheet import moves_in_common
 from outplay.match.words import result_words
-from outplay.terminal.advice import Adviser
 from outplay.terminal.local import LocalTable
 from outplay.terminal.plain import board_text, move_words, sides_of
 from outplay.terminal.table import Table, TableState
+
+if TYPE_CHECKING:
+    from outplay.terminal.advice import Adviser
 
 _HELP = {
     "hint": "suggest a move",
@@ -44,7 +47,6 @@ class _Dialogue:
     def __init__(self, table: Table) -> None:
         self._table = table
         self._local = table if isinstance(table, LocalTable) else None
-        self._adviser = Adviser(table)
         self._typed = sys.stdin is not None and sys.stdin.isatty()
         self._events: queue.SimpleQueue[tuple[TableState, str] | str | None] = queue.SimpleQueue()
         self._lines: deque[str | None] = deque()
@@ -55,6 +57,12 @@ class _Dialogue:
     def state(self) -> TableState:
         assert self._state
         return self._state
+
+    @cached_property
+    def _adviser(self) -> "Adviser":
+        from outplay.terminal.advice import Adviser  # The first move need not wait for the coach.
+
+        return Adviser(self._table)
 
     def run(self) -> None:
         self._table.open(lambda state, message: self._events.put((state, message)))
@@ -190,6 +198,8 @@ class _Dialogue:
         try:
             move = notation.read_move(state.sheet.position, line)
         except IllegalMove:
+            import difflib
+
             if name in commands and (name == "save" or not argument):
                 return commands[name]()
             if nearest := difflib.get_close_matches(name, commands, n=1, cutoff=0.7):
