@@ -1,9 +1,11 @@
 import functools
+import gc
 import os
 import signal
 import subprocess
 import sys
 import threading
+import weakref
 from typing import NamedTuple
 
 import pytest
@@ -337,3 +339,17 @@ def test_the_tables_together_stay_within_the_memory():
         search(CONNECT4, seconds=0.05)
         held = engine._runner._held._held.values()
         assert 2**20 <= sum(workspace.size for _, workspace in held) <= 2**23
+
+
+def test_the_last_games_tables_are_freed_without_waiting_for_the_collector(backend):
+    engine = Engine(backend=backend, memory="8MiB")
+    for start in (CONNECT4, TICTACTOE):
+        engine.prepare(start)
+    gc.disable()
+    try:
+        engine.best_move(CONNECT4, nodes=20_000)
+        tables = [weakref.ref(held) for _, held in engine._runner._held._held.values()]
+        engine.best_move(TICTACTOE, nodes=20_000)
+        assert [table() for table in tables] == [None, None]
+    finally:
+        gc.enable()

@@ -50,6 +50,7 @@ class Watch:
 
     def __exit__(self, kind: Any, error: Any, trace: TracebackType | None) -> None:
         _dog.remove(self)
+        del self._base, self._call  # A frame that holds this would keep a search's tables alive.
 
     def look(self) -> None:
         stop = native_calls.get(self._thread)

@@ -1,5 +1,6 @@
 """A game as a dialogue of lines, for pipes, screen readers and `--plain`."""
 
+import difflib
 import queue
 import sys
 from collections import deque
@@ -198,8 +199,6 @@ class _Dialogue:
         try:
             move = notation.read_move(state.sheet.position, line)
         except IllegalMove:
-            import difflib
-
             if name in commands and (name == "save" or not argument):
                 return commands[name]()
             if nearest := difflib.get_close_matches(name, commands, n=1, cutoff=0.7):
