@@ -1,13 +1,14 @@
 """The `outplay` command. `outplay NAME` imports only `outplay.cli.NAME` and runs its `command`."""
 
 import codecs
+import gc
 import importlib
 import io
 import logging
 import os
 import sys
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from outplay import __version__
@@ -119,11 +120,13 @@ def _help() -> str:
 def _run(name: str, arguments: list[str]) -> int:
     import typer
 
-    command: Callable[..., None] = importlib.import_module(f"outplay.cli.{name}").command
+    command = importlib.import_module(f"outplay.cli.{name}").command
     app = typer.Typer(add_completion=False, rich_markup_mode=None)
     app.command(context_settings={"help_option_names": ["-h", "--help"]})(command)
+    parser = typer.main.get_command(app)
+    gc.freeze()  # What is imported stays, so no collection need walk it, not even the one at exit.
     try:
-        typer.main.get_command(app).main(arguments, prog_name=f"outplay {name}")
+        parser.main(arguments, prog_name=f"outplay {name}")
     except SystemExit as end:
         if isinstance(end.code, str):
             raise

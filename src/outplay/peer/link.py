@@ -66,7 +66,7 @@ class Link:
 
 
 def _out_of_place(message: Message) -> Refused:
-    return Refused("out-of-order", f'"{messages.type_name(message)}" was not expected here.')
+    return Refused("out-of-order", f'"{messages.NAMES[type(message)]}" was not expected here.')
 
 
 async def converse(link: Link, session: Session, sent: int, leaving: asyncio.Event) -> None:

@@ -152,17 +152,13 @@ TYPES: Mapping[str, type[Message]] = {
     "bye": Bye,
     "refusal": Refusal,
 }
-_NAMES = {kind: name for name, kind in TYPES.items()}
-
-
-def type_name(message: Message) -> str:
-    return _NAMES[type(message)]
+NAMES = {kind: name for name, kind in TYPES.items()}
 
 
 def to_json(message: Message) -> dict[str, Any]:
     # Every action is written out again at each save, and `asdict` is slow.
     fields = vars(message) if isinstance(message, Action) else dataclasses.asdict(message)
-    return {"type": type_name(message), **fields}
+    return {"type": NAMES[type(message)], **fields}
 
 
 def encode(message: Message) -> bytes:
@@ -209,7 +205,7 @@ def from_json(data: Any) -> Message:
 def read_fields(kind: Any, data: Any) -> Any:
     """One of the classes above from a JSON object that has exactly its fields."""
     names = [field.name for field in dataclasses.fields(kind)]
-    what = _NAMES.get(kind, kind.__name__.lower())
+    what = NAMES.get(kind, kind.__name__.lower())
     if not isinstance(data, dict) or set(data) != set(names):
         raise Refused("malformed", f'"{what}" takes these fields: {", ".join(names) or "none"}.')
     values = {name: _FIELDS[name](data[name]) for name in names}
