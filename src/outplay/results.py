@@ -13,7 +13,7 @@ class Solution:
     """A position's exact value for the side to move."""
 
     outcome: Outcome
-    margin: int
+    margin: float
     plies: int | None
     """Moves to the end when the winner hurries and the loser holds out. None for a draw, and in a
     game of margins where finding it would slow the solver."""
@@ -35,7 +35,7 @@ class Row:
     """True if the value is proven; else it is an estimate."""
     outcome: Outcome | None = None
     """Set once it is proven, which in a game of margins can be before the value is."""
-    margin: int | None = None
+    margin: float | None = None
     plies: int | None = None
     """Moves to a proven win or loss, this one included."""
 
@@ -64,6 +64,6 @@ class Statistics:
     """Whether the answer is proven."""
 
 
-def outcome_of(margin: int) -> Outcome:
+def outcome_of(margin: float) -> Outcome:
     """A margin's sign, in words."""
     return "win" if margin > 0 else "loss" if margin < 0 else "draw"

@@ -84,7 +84,7 @@ def answers(function, inputs):
             code = compilation.code_for(request, position)
             context = contexts[code] = contexts.get(code) or code.context()
             try:
-                return context.call("play", code.build.pack(position), 0).answer
+                return context.call("play", code.build.pack(position), move=bytes(8)).answer
             except Faulted as faulted:
                 try:
                     code.recover(faulted, Work({}))

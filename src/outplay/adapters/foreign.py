@@ -35,6 +35,7 @@ class HashedState:
     """A state that can be hashed, with the moves that led to it."""
 
     __slots__ = ("_hash", "_key", "line", "state")
+    _outplay_atom = True
 
     def __init__(self, state: ForeignState, line: tuple[int, ...] = ()) -> None:
         self.state = state

@@ -14,7 +14,8 @@ from outplay import notation
 from outplay.checking.lines import some
 from outplay.errors import GameError, printable
 from outplay.game import Move, Position, rules
-from outplay.game.consistency import ADVICE, contents
+from outplay.game.consistency import ADVICE
+from outplay.game.values import key_of
 
 _CHILDREN = 12
 
@@ -50,14 +51,14 @@ def unchanging(position: Position) -> str | None:
 
 
 def _change(position: Position) -> str | None:
-    before, answers = contents(position), _answers(position)
-    if contents(position) != before:
+    before, answers = key_of(position), _answers(position)
+    if key_of(position) != before:
         return "turn(), moves() or result() changed the position. They may only read it."
     for move in some(rules.legal_moves(position), _CHILDREN):
-        child = contents(rules.after(position, move))
-        if contents(position) != before:
+        child = key_of(rules.after(position, move))
+        if key_of(position) != before:
             return f"play({move!r}) changed the position. Copy its fields, and change the copies."
-        if contents(rules.after(position, move)) != child:
+        if key_of(rules.after(position, move)) != child:
             return f"play({move!r}) gave two different positions. {ADVICE}"
     for method, answer in _answers(position).items():
         if answer != answers[method]:

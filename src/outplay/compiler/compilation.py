@@ -4,6 +4,7 @@ A game's rules are compiled once. A kernel is then compiled with the rules as it
 """
 
 import enum
+import sys
 import typing
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -88,11 +89,12 @@ class Code:
             # Python now has other constants, so its answer shows nothing about this code.
             faulted.fault = Fault("guess", faulted.fault.place, *_CHANGED)
         function = self.functions[faulted.root]
-        given = {primitives.Work: work, primitives.Packed: faulted.position}
+        given = {primitives.Work: work, primitives.Packed: primitives.pack(faulted.position)}
         hints = [hint for name, hint in function.__annotations__.items() if name != "return"]
         if primitives.PackedMove in hints:
-            given[primitives.PackedMove] = self.build.move_from(faulted.word)
-        function(*(given.get(hint, faulted.word) for hint in hints))
+            given[primitives.PackedMove] = primitives.pack(self.build.move_from(faulted.argument))
+        word = int.from_bytes(faulted.argument[:8], sys.byteorder, signed=True)
+        function(*(given.get(hint, word) for hint in hints))
         owner = self.owner_of(faulted.root)
         if not owner.retired:
             owner.compilation.learn(owner, faulted)

@@ -3,8 +3,12 @@
 The functions here give the Python meaning. The compiler knows each one and gives the native one.
 """
 
-from collections.abc import Callable, Mapping
+import zlib
+from collections.abc import Callable, Hashable, Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, TypeAlias, TypeVar
+
+from outplay.game import rules
+from outplay.game.values import copy_of, is_plain, key_of, text_of
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -36,7 +40,7 @@ class Between(NamedTuple):
 
 
 Packed: TypeAlias = Annotated[Any, "packed"]
-"""Annotates a parameter or a result that is a position."""
+"""Annotates a parameter or a result that is what `pack` gave."""
 
 PackedMove: TypeAlias = Annotated[Any, "packed move"]
 """Annotates a parameter that is what `pack_move` gave."""
@@ -46,7 +50,7 @@ class Array(NamedTuple):
     """One of a kernel's arrays. An element that is a number is a tuple of so many words."""
 
     length: int
-    element: Literal["int", "unsigned", "float", "position"] | int = "int"
+    element: Literal["int", "unsigned", "float", "position", "move"] | int = "int"
     shared: bool = False
     """Whether all threads have the same one. Whoever runs the kernel then supplies its memory."""
 
@@ -80,19 +84,69 @@ def rarely(test: bool) -> bool:
     return test
 
 
+class Held:
+    """How Python packs a value that can change. Nothing else refers to the value."""
+
+    __slots__ = ("_key", "value")
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+        self._key: Hashable = None
+
+    @property
+    def key(self) -> Hashable:
+        if self._key is None:
+            self._key = key_of(self.value)
+        return self._key
+
+
+def pack(position: Any) -> Any:
+    """A position as a kernel holds it: natively flat bytes. A boundary may pack only its result."""
+    return position if is_plain(position) else Held(position)
+
+
+def unpack(packed: Any) -> Any:
+    """A copy of the position that `pack` was given."""
+    return copy_of(packed.value) if type(packed) is Held else packed
+
+
+def is_same(a: Any, b: Any) -> bool:
+    """Whether two packed positions are the same."""
+    return bool((a.key if type(a) is Held else a) == (b.key if type(b) is Held else b))
+
+
 def pack_move(move: Any) -> Any:
-    """A move in the form that an array holds: natively one word, even for a tuple."""
-    return move
+    """A move in the form that an array holds: natively a word, or a few."""
+    return move if type(move) is int else pack(move)
 
 
 def unpack_move(packed: Any) -> Any:
-    """The move that `pack_move` was given."""
-    return packed
+    """A copy of the move that `pack_move` was given."""
+    return copy_of(packed.value) if type(packed) is Held else packed
+
+
+def load_move(array: Any, index: int) -> Any:
+    """Read a packed move from an array of words."""
+    return array[index]
+
+
+def store_move(array: Any, index: int, packed: Any) -> None:
+    """Write a packed move into an array of words, of which it takes as many as it needs."""
+    array[index] = packed
 
 
 def move_hash(packed: Any, count: int) -> int:
     """A number below `count`, a power of two up to 4,096, that tells most moves apart."""
-    return hash(packed) % count
+    if type(packed) is int:
+        return hash(packed) % count
+    # The hash of a str differs from run to run, and a search must repeat.
+    text = text_of(packed.value) if type(packed) is Held else ascii(packed)
+    return zlib.crc32(text.encode(errors="replace")) % count
+
+
+def rank_of(margin: float) -> int:
+    """A float's place among the 32-bit floats."""
+    return rules.rank_of(margin)
 
 
 def words(value: Any) -> tuple[int, ...]:

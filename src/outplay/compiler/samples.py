@@ -2,13 +2,14 @@
 
 import random
 import sys
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
 from outplay.errors import GameError
 from outplay.game import Move, Position, rules
 from outplay.game.playouts import playout
+from outplay.game.values import key_of
 
 _PLAYOUTS, _PLIES = 4, 50
 _MOST_CALLS = 400_000
@@ -20,7 +21,7 @@ class Samples:
 
     def __init__(self, position: Position) -> None:
         self.positions: list[Position] = []
-        self.moves: dict[Move, None] = {}
+        self.moves: dict[Hashable, Move] = {}
         self.roomy = False
         """Whether a caller has asked about a position unlike the others, so that more will come."""
         self._first = position
@@ -36,12 +37,14 @@ class Samples:
 
     def gather(self) -> None:
         if not self.positions:
-            self._explore(_own_start(type(self._first)) or self._first)
+            self._explore(
+                self._first if (start := _own_start(type(self._first))) is None else start
+            )
         while self._starts:
             self._explore(self._starts.pop(0))
         while self._parents:
             moves = rules.legal_moves(parent := self._parents.pop(0))
-            self.moves |= dict.fromkeys(moves)
+            self.moves |= {key_of(move): move for move in moves}
             self.positions += [rules.after(parent, move) for move in moves]
 
     def _explore(self, start: Position) -> None:
@@ -51,7 +54,7 @@ class Samples:
             for _ in range(_PLAYOUTS):
                 with suppress(GameError):
                     for ply in playout(start, rng, _PLIES):
-                        self.moves |= dict.fromkeys(ply.choices)
+                        self.moves |= {key_of(move): move for move in ply.choices}
                         self.positions.append(ply.position)
                         if calls[0] > _MOST_CALLS:
                             return
@@ -60,7 +63,7 @@ class Samples:
 def _own_start(game: Any) -> Position | None:
     """Samples from a game's own start give the same code whatever is asked first."""
     with suppress(Exception):
-        if (start := game()).result() is None:
+        if rules.result_of(start := game()) is None:
             return start  # type: ignore[no-any-return]
     return None
 

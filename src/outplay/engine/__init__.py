@@ -12,6 +12,7 @@ from outplay.engine.limits import MAX_THREADS, Limits, read_memory, whole_number
 from outplay.engine.runner import Runner, SearchJob
 from outplay.errors import GameError, GameOver, InvalidInput, Unsolved, printable, suggestion
 from outplay.game import MAX_PLIES, Move, Policy, Position, rules, watchdog
+from outplay.game.values import copy_of
 from outplay.results import Analysis, Row, Solution, Statistics, outcome_of
 from outplay.search import alphabeta, mcts, solver, strategy
 from outplay.search import perft as counting
@@ -123,7 +124,7 @@ class Engine:
         Compiling is outside every time limit, so call this before a clock starts. An engine that
         does not `wait` only starts the compiler, and tells what is ready.
         """
-        rules.check_position(position)
+        position = _own(position)
         limits, policies = Limits(None, None, 10**18, None), policies_for(self, position)
         job = SearchJob(position, self._kernels(policies, None), policies, limits, lambda *_: None)
         with self._lock:
@@ -180,7 +181,7 @@ class Engine:
             return self._solve(position, limits)
 
     def _solve(self, position: Position, limits: Limits) -> Solution:
-        rules.check_position(position)
+        position = _own(position)
         mover, margin = rules.turn_of(position), rules.result_of(position)
         if margin is not None:
             margin = -margin if mover else margin
@@ -227,7 +228,7 @@ class Engine:
         seed: int | None,
         every_move: bool,
     ) -> Analysis:
-        rules.check_position(position)
+        position = _own(position)
         if rules.result_of(position) is not None:
             raise GameOver("The game is over, so there is no move to find.")
         mover = rules.turn_of(position)
@@ -250,7 +251,7 @@ class Engine:
                 method = "solver" if solver.KERNEL in kernels else self._last.method
                 self._last = Statistics(method=method, exact=True)
         analysis = Analysis(rows if question.perspective == mover else map(_turned, rows))
-        analysis.position, analysis.perspective = position, question.perspective
+        analysis.position, analysis.perspective = copy_of(position), question.perspective
         return analysis
 
 
@@ -271,7 +272,7 @@ def perft(
     position: Position, depth: int, *, backend: Literal["auto", "native", "python"] = "auto"
 ) -> int:
     """The number of lines of play of that length. A finished game is not extended."""
-    rules.check_position(position)
+    position = _own(position)
     depth = whole_number("depth", depth, 0, MAX_DEPTH)
     runner = Runner(1, 0, _one_of("backend", backend, ("auto", "native", "python")))
     if depth == 0:
@@ -283,6 +284,13 @@ def perft(
     return runner.do(
         SearchJob(position, (counting.KERNEL,), (), Limits(depth, None, None, None), count)
     )
+
+
+def _own(position: Position) -> Position:
+    """A copy, which stays as it is whatever the caller does to theirs."""
+    rules.check_position(position)
+    with rules.blaming_the_game():
+        return copy_of(position)
 
 
 def _bounded(limits: Limits) -> Limits:

@@ -18,6 +18,7 @@ from outplay.search import mcts, solver
 from outplay.search.budget import NEVER, Budget, Clock, Meter, SearchThread
 from outplay.search.interpreted import PythonKernel
 from outplay.search.kernels import Backend, BuiltKernel, Kernel, KernelSpec, Workspace
+from outplay.search.margins import Fractional
 from outplay.search.size import is_small_game, is_tree_within
 from outplay.search.solver import GraphCache
 
@@ -65,6 +66,8 @@ class Runner:
         self._game: type | None = None
         self._held = Workspaces(threads, memory)
         self._interpreted: dict[Kernel, PythonKernel] = {}
+        self._ranked = False
+        """Whether Python has met a result with a fraction."""
         self._solved = GraphCache(memory // 2)
         self._pool: ThreadPoolExecutor | None = None
         self._compiling: Future[list[BuiltKernel | None]] | None = None
@@ -90,20 +93,24 @@ class Runner:
             native, used, strict = self._is_native(job), 0.0, limits.seconds and not self.waits
             # The guess that a search is small can be wrong, so Python only has so long to show it.
             brief = (limits.seconds or NEVER) <= 2 or (limits.nodes or NEVER) <= _INTERPRETED_NODES
-            if not native and self.backend == "auto" and not brief:
-                answer = self._attempt(job, self._built(job, False), used, _INTERPRETED_NODES)
-                if self.run.meters[0].nodes < _INTERPRETED_NODES:
-                    return answer
-                native, used = True, self.run.seconds or 0
+            on_trial = not native and self.backend == "auto" and not brief
             while True:
                 # Native code in a third of the time is far better than Python in all of it.
                 patience = (limits.seconds or 0) * 2 / 3 - (time.perf_counter() - begun)
                 built = self._built(job, native, max(0, patience) if strict else None)
                 used = time.perf_counter() - begun if strict else used
                 try:
-                    return self._attempt(job, built, used, NEVER)
+                    answer = self._attempt(
+                        job, built, used, _INTERPRETED_NODES if on_trial else NEVER
+                    )
+                    if not on_trial or self.run.meters[0].nodes < _INTERPRETED_NODES:
+                        return answer
+                    native, on_trial = True, False
+                except Fractional:
+                    self._ranked, self._interpreted = True, {}
                 except Outgrown:
-                    used = self.run.seconds or 0
+                    pass
+                used = self.run.seconds or 0
 
     def _is_native(self, job: SearchJob[_Answer]) -> bool:
         position, limits = job.position, job.limits
@@ -126,7 +133,7 @@ class Runner:
         """The job's kernels. Any that is not compiled within the patience is interpreted."""
         game = type(job.position)
         if game is not self._game:
-            self._game, self._interpreted = game, {}
+            self._game, self._interpreted, self._ranked = game, {}, False
             self._held = Workspaces(self.threads, self.memory)
             self._solved.graph = None
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 4 * MAX_PLIES))
@@ -146,7 +153,7 @@ class Runner:
     def _in_python(self, spec: KernelSpec, position: Position) -> PythonKernel:
         kept = self._interpreted.get(spec.kernel)
         if kept is None or kept.spec != spec:
-            kept = self._interpreted[spec.kernel] = PythonKernel(spec, position)
+            kept = self._interpreted[spec.kernel] = PythonKernel(spec, position, self._ranked)
         return kept
 
     def _compiled(

@@ -6,15 +6,15 @@ from typing import Annotated, Any, Protocol, TypeAlias
 
 from outplay.hooks import MAX_PLIES as MAX_PLIES
 
-Move: TypeAlias = int | tuple[int, ...]
-
+Move: TypeAlias = Any
+"""Any value that a position may hold: an int, a str, a path, an Enum, an object."""
 
 MAX_MARGIN = 1_000_000
 """The largest size of a `result()`."""
 
 
 class Position(Protocol):
-    """An immutable `NamedTuple` with these four methods. Its defaults are the start."""
+    """An instance of any class with these four methods. Made with no arguments, it is the start."""
 
     def turn(self) -> int:
         """0 for the first player, 1 for the second. A player may move twice in a row."""
@@ -22,10 +22,10 @@ class Position(Protocol):
     def moves(self) -> Iterable[Any]:
         """The legal moves. Never called on a finished position."""
 
-    def play(self, move: Any, /) -> "Position":
-        """The position after a legal move."""
+    def play(self, move: Any, /) -> "Position | None":
+        """The position after a legal move; or None, having made the move on `self`."""
 
-    def result(self) -> int | None:
+    def result(self) -> float | None:
         """None while the game is on; else the first player's margin, 0 for a draw."""
 
 

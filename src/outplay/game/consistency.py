@@ -4,16 +4,17 @@ Every search and every record rests on a move always leading to the same positio
 """
 
 import random
-import re
 import time
 import types
 import weakref
 from collections import Counter
+from collections.abc import Hashable
 from pathlib import Path
 from typing import Any
 
 from outplay.errors import GameError, printable
 from outplay.game import Move, Position, rules
+from outplay.game.values import copy_of, is_plain, key_of, same, text_of
 
 ADVICE = "The rules may use no chance, and no state outside the position."
 
@@ -28,28 +29,10 @@ class Inconsistent(GameError):
     """The rules gave two answers."""
 
 
-def contents(value: Any, depth: int = 0) -> Any:
-    """A copy of all that a value holds, which compares equal only if nothing in it has changed."""
-    if depth > 8:
-        return None
-    if isinstance(value, int | str | bytes | float | frozenset | type | None):
-        return value if value == value else repr(value)
-    if isinstance(value, tuple | list | set | bytearray):
-        return [contents(part, depth + 1) for part in value]
-    if isinstance(value, dict):
-        return {name: contents(part, depth + 1) for name, part in value.items()}
-    if getattr(type(value), "__hash__", None) not in (None, object.__hash__):
-        # It says for itself what its value is, and the rest of it may be a cache.
-        return hash(value)
-    slots = {name: getattr(value, name, None) for name in getattr(value, "__slots__", ())}
-    held = contents(getattr(value, "__dict__", None) or slots, depth + 1)
-    return held or re.sub(" at 0x[0-9a-fA-F]+", "", repr(value))
-
-
 def _refuse(method: str, given: str, position: Position, *answers: Any) -> Inconsistent:
     code = getattr(getattr(type(position), method), "__code__", None)
     place = f"{Path(code.co_filename).name}:{code.co_firstlineno}: " if code else ""
-    shown = " and then ".join(printable(repr(answer), 200) for answer in answers)
+    shown = " and then ".join(printable(text_of(answer), 200) for answer in answers)
     question = f"{place}{method}({given})"
     return Inconsistent(f"{question} gave {shown} for {rules.describe(position)}. {ADVICE}")
 
@@ -60,8 +43,8 @@ def after(position: Position, move: Move) -> Position:
     if not getattr(position, "_outplay_interpreted", False):
         again = rules.after(position, move)
         with rules.blaming_the_game():
-            if again != child and contents(again) != contents(child):
-                raise _refuse("play", repr(move), position, child, again)
+            if not same(again, child):
+                raise _refuse("play", text_of(move), position, child, again)
     return child
 
 
@@ -79,18 +62,48 @@ def try_position(position: Position, rng: random.Random) -> Position | None:
 
 
 def _ask_twice(position: Position, rng: random.Random) -> Position | None:
-    with rules.blaming_the_game():
-        margin, again = position.result(), position.result()
+    margin, again = (rules.ask(type(position).result, position) for _ in range(2))
     if margin != again:
         raise _refuse("result", "", position, margin, again)
     if margin is not None:
         return None
     moves, others = rules.legal_moves(position), rules.legal_moves(position)
-    if Counter(moves) != Counter(others):
+    if _counted(moves) != _counted(others):
         raise _refuse("moves", "", position, moves, others)
     if moves and (mover := rules.turn_of(position)) != rules.turn_of(position):
         raise _refuse("turn", "", position, mover, 1 - mover)
-    return after(position, rng.choice(moves)) if moves else None
+    if not moves:
+        return None
+    child = after(position, move := rng.choice(moves))
+    if not is_plain(position):
+        _check_traces(position, move, child)
+    return child
+
+
+def _counted(moves: list[Move]) -> Counter[Hashable]:
+    return Counter(map(key_of, moves))
+
+
+def _answers(position: Position) -> Any:
+    moves = rules.legal_moves(position)
+    return _counted(moves), rules.turn_of(position) if moves else rules.result_of(position)
+
+
+def _check_traces(position: Position, move: Move, child: Position) -> None:
+    """What `result` and `moves` change is dropped, so nothing but speed may rest on it."""
+    game, asked = type(position), copy_of(position)
+    with rules.blaming_the_game():
+        game.result(asked)
+        rules.checked_moves(position, game.moves(asked))
+    if same(asked, position):
+        return
+    if _answers(asked) != _answers(position) or _answers(rules.after(asked, move)) != _answers(
+        child
+    ):
+        raise Inconsistent(
+            f"result() or moves() changes {rules.describe(position)} to {rules.describe(asked)}, "
+            "and the rules then go another way. Such a change is dropped: make it in play()."
+        )
 
 
 def check_for_chance(start: Position) -> None:
@@ -129,6 +142,7 @@ def check_game(start: Position) -> None:
 def _play(start: Position, moves: int, seconds: float) -> None:
     rng, position, end = random.Random(0), start, time.thread_time() + seconds
     for _ in range(moves):
-        position = try_position(position, rng) or start
+        child = try_position(position, rng)
+        position = start if child is None else child
         if time.thread_time() > end:
             return

@@ -15,10 +15,11 @@ from typing import Any
 
 from outplay import hooks
 from outplay.game import Position, rules
+from outplay.game.classes import PACKAGE
 
 _FILE_MODULE = "_outplay_game_"
 """How `outplay.loading` begins the module name of a game's file."""
-_GAMES = rules.PACKAGE.resolve() / "games"
+_GAMES = PACKAGE.resolve() / "games"
 _SAMPLE_PLIES = 400
 _LONGEST_SAMPLE = 200
 _NOT_RULES = set(hooks.__all__) - {"stuck"}

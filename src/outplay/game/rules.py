@@ -1,25 +1,24 @@
 """Asks a game its rules from outside a search, and names the cause when it breaks the contract."""
 
 import inspect
-import operator
-import os
+import struct
 import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
 from outplay.errors import GameError, OutplayError, printable
 from outplay.game import MAX_MARGIN, Move, Position
+from outplay.game.classes import Sort, is_users_file, slots_of, sort_of
+from outplay.game.values import copy_of, same, text_of
 
 METHODS = ("turn", "moves", "play", "result")
 MAX_MOVES = 4096
 """The most legal moves that one position may have."""
-PACKAGE = Path(__file__).parents[1]
-
-_STANDARD = traceback.__file__.removesuffix("traceback.py")
 
 
 @lru_cache(maxsize=256)
@@ -46,15 +45,13 @@ def default_policies(position: Position) -> tuple[Callable[..., Any], ...]:
 
 
 def check_position(position: Any) -> None:
-    """Refuse anything that is not an immutable position with the four methods."""
+    """Refuse anything that lacks the four methods, or that cannot be copied."""
     if isinstance(position, type):
         name = position.__name__
         raise GameError(f"{name} is a class. Pass a position, such as {name}().")
     game: Any = type(position)
-    if not (isinstance(position, tuple) and hasattr(game, "_fields")):
-        raise GameError(f"A position is a NamedTuple, and {game.__name__} is not one.")
     for name in METHODS:
-        if name in game._fields:
+        if name in getattr(game, "_fields", ()) or name in slots_of(game):
             raise GameError(
                 f'{game.__name__} has a field named "{name}", which hides the method {name}(). '
                 "Rename the field."
@@ -64,14 +61,15 @@ def check_position(position: Any) -> None:
                 f"{game.__name__} lacks the method {name}(). "
                 "A game needs turn(), moves(), play(move) and result()."
             )
-    try:
-        hash(position)
-    except TypeError as error:
-        raise GameError(
-            f"{game.__name__} has a field that can change ({error}). "
-            "Use a tuple for a list and a frozenset for a set."
-        ) from None
+    if sort_of(position) is Sort.SHARED:
+        raise GameError(f"{game.__name__} cannot be copied. Keep the game in a class of its own.")
     _marked(game)
+
+
+def ask(function: Callable[..., Any], position: Position, *arguments: Any) -> Any:
+    """Call a game's method or hook on copies, so that whatever it changes is dropped."""
+    with blaming_the_game():
+        return function(copy_of(position), *map(copy_of, arguments))
 
 
 def takes(function: Callable[..., Any], arguments: int) -> bool:
@@ -85,18 +83,6 @@ def takes(function: Callable[..., Any], arguments: int) -> bool:
     return True
 
 
-def is_standard_file(filename: str) -> bool:
-    """Whether code is in Python's own library, and not in a package installed under it."""
-    return filename.startswith(_STANDARD) and "-packages" not in filename
-
-
-@lru_cache(maxsize=1024)
-def is_users_file(filename: str) -> bool:
-    """Whether code is neither outplay's nor Python's own."""
-    ours = filename.startswith((f"{PACKAGE}{os.sep}", "<frozen", "<string>"))
-    return not (ours or is_standard_file(filename))
-
-
 def explain(error: BaseException) -> GameError:
     """A user's exception as one line, with the place in their code where it came from."""
     frames = traceback.extract_tb(error.__traceback__)
@@ -105,8 +91,8 @@ def explain(error: BaseException) -> GameError:
     if theirs:
         return GameError(f"{Path(theirs[-1].filename).name}:{theirs[-1].lineno}: {what}")
     advice = "`outplay check` can find where."
-    if "unhashable" in what:
-        advice = "A position's fields hold tuples, not lists, and frozensets, not sets."
+    if isinstance(error, RecursionError):
+        advice = "Does each position hold the one before it? Keep that outside the position."
     return GameError(f"The game or a policy gave something that cannot be used ({what}). {advice}")
 
 
@@ -123,20 +109,37 @@ def blaming_the_game() -> Iterator[None]:
 
 def describe(position: Position) -> str:
     """The position, for an error message."""
-    return printable(repr(position), 400)
+    return printable(text_of(position), 400)
 
 
-def checked_margin(position: Position, margin: Any) -> int:
-    """A finished game's margin as an int."""
-    whole = not isinstance(margin, bool) and (
-        hasattr(margin, "__index__") or (isinstance(margin, float) and margin.is_integer())
-    )
-    if not whole or abs(margin) > MAX_MARGIN:
+def checked_margin(position: Position, margin: Any) -> float:
+    """A finished game's margin: an int if it is whole, and else a float to seven digits."""
+    number: Any = margin
+    if isinstance(margin, bool) or not isinstance(margin, Real) or not abs(number) <= MAX_MARGIN:
         raise GameError(
             f"The result of {describe(position)} is {printable(repr(margin))}. It must be None "
-            f"while the game is on, else the first player's margin: an int within ±{MAX_MARGIN:,}."
+            "while the game is on, else the first player's margin: "
+            f"a number within ±{MAX_MARGIN:,}."
         )
-    return int(margin)
+    return int(number) if number == int(number) else margin_at(rank_of(number))
+
+
+def rank_of(margin: float) -> int:
+    """A margin's place among the 32-bit floats, by which a search compares fractions.
+
+    However small a win is, it is no draw.
+    """
+    rank = max(int.from_bytes(struct.pack("<f", abs(margin)), "little"), margin != 0)
+    return rank if margin > 0 else -rank
+
+
+def margin_at(rank: int) -> float:
+    """The number with the fewest digits that has this rank."""
+    (size,) = struct.unpack("<f", abs(rank).to_bytes(4, "little"))
+    short = (float(f"{size:.{digits}g}") for digits in range(1, 10))
+    size = size if size * 64 % 1 == 0 else next(n for n in short if rank_of(n) == abs(rank))
+    size = int(size) if size.is_integer() else size
+    return size if rank > 0 else -size
 
 
 def checked_moves(position: Position, moves: Any) -> list[Move]:
@@ -149,7 +152,7 @@ def checked_moves(position: Position, moves: Any) -> list[Move]:
     return listed
 
 
-def stuck_result(position: Position) -> int:
+def stuck_result(position: Position) -> float:
     """The margin of a position that has no result and no move."""
     stuck = hook(position, "stuck")
     if stuck is None:
@@ -157,32 +160,30 @@ def stuck_result(position: Position) -> int:
             f"{describe(position)} has no moves, but its result() is None. "
             "Return a result, add a pass move, or mark a method with @hooks.stuck."
         )
-    return checked_margin(position, stuck(position))
+    return checked_margin(position, ask(stuck, position))
 
 
-def result_of(position: Position) -> int | None:
+# The methods are taken from the class, as an attribute of the instance may have the same name.
+
+
+def result_of(position: Position) -> float | None:
     """The first player's margin if the game is over, by `result()` or by being stuck."""
+    game = type(position)
     with blaming_the_game():
-        margin = position.result()
+        margin = game.result(copy_of(position))
         if margin is not None:
             return checked_margin(position, margin)
-        return None if checked_moves(position, position.moves()) else stuck_result(position)
+        moves = checked_moves(position, game.moves(copy_of(position)))
+        return None if moves else stuck_result(position)
 
 
 def legal_moves(position: Position) -> list[Move]:
-    """The legal moves; none if the game is over."""
+    """The legal moves; none if the game is over. They may be lists or objects: see `key_of`."""
+    game = type(position)
     with blaming_the_game():
-        if position.result() is not None:
+        if game.result(copy_of(position)) is not None:
             return []
-        moves = checked_moves(position, position.moves())
-    for move in moves:
-        parts = move if isinstance(move, tuple) else (move,)
-        if not all(hasattr(part, "__index__") for part in parts):
-            raise GameError(
-                f"moves() gave {printable(repr(move))} for {describe(position)}. "
-                "A move is an int or a tuple of ints."
-            )
-    return moves
+        return checked_moves(position, game.moves(copy_of(position)))
 
 
 def plain_move(move: Any) -> Move:
@@ -193,27 +194,32 @@ def plain_move(move: Any) -> Move:
 def turn_of(position: Position) -> int:
     """The player to move."""
     with blaming_the_game():
-        player = position.turn()
+        player = type(position).turn(copy_of(position))
         if player not in (0, 1):
             raise GameError(f"turn() gave {player!r} for {describe(position)}. It must be 0 or 1.")
-        return operator.index(player)
+        return int(player)
 
 
 def after(position: Position, move: Move) -> Position:
-    """The position after a move that is known to be legal."""
+    """The position after a move that is known to be legal. The one given is left as it was."""
+    game = type(position)
     with blaming_the_game():
-        child = position.play(move)
-    if type(child) is not type(position):
-        raise GameError(
-            f"play({move!r}) gave {printable(repr(child))} for {describe(position)}. "
-            f"It must return a new {type(position).__name__}."
-        )
-    return child
+        own = copy_of(position)
+        child = game.play(own, copy_of(move))
+        if type(child) is game:
+            return child
+        if child is None and not same(own, position):
+            return own
+    given = printable(text_of(child)) + " and changed nothing" * (child is None)
+    raise GameError(
+        f"play({printable(text_of(move))}) gave {given} for {describe(position)}. "
+        f"It must return the next {game.__name__}, or change self and return None."
+    )
 
 
 def size_of(value: Any) -> int:
-    """About how many bytes a position takes in Python."""
+    """About how many bytes a plain value, such as a position's key, takes in Python."""
     if isinstance(value, tuple | frozenset):
         return sys.getsizeof(value) + sum(map(size_of, value))
-    shared = value is None or (isinstance(value, int) and -5 <= value <= 256)
+    shared = isinstance(value, type | None) or (isinstance(value, int) and -5 <= value <= 256)
     return 0 if shared or (isinstance(value, str) and len(value) < 2) else sys.getsizeof(value)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from types import FrameType, TracebackType
 from typing import Any, TypeAlias
 
-from outplay.game.rules import is_users_file
+from outplay.game.classes import is_users_file
 
 Patience: TypeAlias = Callable[[bool], float | None]
 """Told whether the call is native, the seconds that it may take from now on. None is for ever."""

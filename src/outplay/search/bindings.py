@@ -10,20 +10,22 @@ from outplay.compiler.primitives import (
     PackedMove,
     Work,
     boundary,
+    is_same,
     kernel,
+    pack,
     pack_move,
+    rank_of,
+    unpack,
     unpack_move,
 )
 from outplay.errors import GameError
 from outplay.game import MAX_MARGIN, Policy, Position, rules
 from outplay.game.consistency import ADVICE
 from outplay.hooks import SPAN, win_in
+from outplay.search.margins import MAX_SUM, Margins
 
 SCALE = 10_000
 """Policy sums are rounded to this many steps a unit."""
-
-MAX_SUM = 1e9
-"""A policy sum beyond this size counts as this size."""
 
 HOOKS = ("candidates", "promising", "key", "wins_now", "bounds", "priority", "plies_left")
 """The questions that a game need not answer."""
@@ -40,9 +42,10 @@ class GameFunctions:
     """Functions of a position. A hook that the game lacks is None."""
 
     largest_margin: int
+    move_words: int
     turn: Callable[[Any], int]
     result: Callable[[Any], int | None]
-    """The margin of a finished position, whether its `result` or the `stuck` hook ends it."""
+    """The margin of a finished position in steps, whether by `result` or the `stuck` hook."""
     no_moves: Callable[[Any], NoReturn]
     """Raises the error for a position that is not finished and has no move."""
     moves: Lister
@@ -57,8 +60,9 @@ class GameFunctions:
     plies_left: Callable[[Any], int] | None
 
 
-def game_of(questions: Questions, largest_margin: int) -> GameFunctions:
-    """The kernels' view of some questions. No result may be larger than `largest_margin`."""
+def game_of(questions: Questions, margins: Margins, move_words: int = 1) -> GameFunctions:
+    """The kernels' view of some questions."""
+    largest_margin, own_result = margins.largest, questions["result"]
     wins_now, own_bounds = questions.get("wins_now"), questions.get("bounds")
     lowest, highest = -largest_margin * SPAN + 1, largest_margin * SPAN - 1
 
@@ -72,15 +76,22 @@ def game_of(questions: Questions, largest_margin: int) -> GameFunctions:
         # Where play can circle, it is these limits that end a search for a win within n moves.
         return max(worst, lowest), min(best, highest)
 
+    @kernel
+    def ranked_result(position: Any) -> int | None:
+        margin = own_result(position)
+        return None if margin is None else rank_of(margin)
+
     given: dict[str, Any] = {**dict.fromkeys((*HOOKS, "evaluate")), **questions, "bounds": bounds}
+    if margins.ranked:
+        given["result"] = ranked_result
     if largest_margin > 1:
         given["candidates"] = None  # With margins, a move that loses at once may lose by the least.
-    return GameFunctions(largest_margin, **given)
+    return GameFunctions(largest_margin, move_words, **given)
 
 
 def questions_of(start: Position) -> Questions:
     """All that a search can ask of the start's game."""
-    game = type(start)
+    game: Any = type(start)
     own: dict[str, Any] = {name: rules.hook(start, name) for name in HOOKS}
     own_key, own_wins_now, own_bounds, own_priority, own_plies_left = (
         own[name] for name in HOOKS[2:]
@@ -89,34 +100,35 @@ def questions_of(start: Position) -> Questions:
 
     @boundary
     def turn(position: Packed) -> int:
-        player = position.turn()
+        player = game.turn(unpack(position))
         if player != 0 and player != 1:
             raise _fault(rules.turn_of, position)
         return int(player)
 
-    def whole(position: Any, margin: Any) -> int:
-        if isinstance(margin, bool | str) or margin != int(margin):
+    def checked(position: Any, margin: Any) -> Any:
+        if isinstance(margin, bool | str) or not -MAX_MARGIN <= margin <= MAX_MARGIN:
             raise _fault(rules.checked_margin, position, margin)
+        if not by_one and own_bounds is None:
+            return +margin
         size = int(margin)
-        if by_one and not -1 <= size <= 1:
+        if size != margin or (by_one and not -1 <= size <= 1):
+            rule = "wins_now is won or lost by 1" if by_one else "bounds ends by whole margins"
             raise GameError(
-                f"The result of {rules.describe(position)} is {margin}, but a game with "
-                "@hooks.wins_now is won or lost by 1. Remove the hook."
+                f"The result of {rules.describe(unpack(position))} is {margin}, "
+                f"but a game with @hooks.{rule}. Remove the hook."
             )
-        if not -MAX_MARGIN <= size <= MAX_MARGIN:
-            raise _fault(rules.checked_margin, position, margin)
         return size
 
     @boundary
-    def result(position: Packed) -> int | None:
-        margin = position.result()
+    def result(position: Packed) -> Any:
+        margin = game.result(unpack(position))
         if margin is not None:
-            return whole(position, margin)
+            return checked(position, margin)
         if own_stuck is None:
             return None
-        for _ in position.moves():
+        for _ in game.moves(unpack(position)):
             return None
-        return whole(position, own_stuck(position))
+        return checked(position, own_stuck(unpack(position)))
 
     @boundary
     def no_moves(position: Packed) -> NoReturn:
@@ -124,32 +136,36 @@ def questions_of(start: Position) -> Questions:
 
     @boundary
     def play(position: Packed, move: PackedMove) -> Packed:
-        child = position.play(unpack_move(move))
-        if type(child) is not game:
-            raise _fault(rules.after, position, move)
-        return child
+        own = unpack(position)
+        child = game.play(own, unpack_move(move))
+        if child is None:
+            if not is_same(changed := pack(own), position):
+                return changed
+        elif type(child) is game:
+            return pack(child)
+        raise _fault(rules.after, position, unpack_move(move))
 
     @boundary
     def key(position: Packed) -> Any:
-        return own_key(position)
+        return own_key(unpack(position))
 
     @boundary
     def wins_now(position: Packed) -> bool:
-        return bool(own_wins_now(position))
+        return bool(own_wins_now(unpack(position)))
 
     @boundary
     def bounds(position: Packed) -> tuple[int, int]:
-        worst, best = own_bounds(position)
+        worst, best = own_bounds(unpack(position))
         return worst, best
 
     @boundary
     def priority(position: Packed, move: PackedMove) -> int:
-        rank = own_priority(position, unpack_move(move))
+        rank = own_priority(unpack(position), unpack_move(move))
         return int(max(-(2**31), min(2**31, rank)) * 256)
 
     @boundary
     def plies_left(position: Packed) -> int:
-        return int(own_plies_left(position))
+        return int(own_plies_left(unpack(position)))
 
     # Those that make moves and positions come first, as they settle the types for all the rest.
     questions: dict[str, Callable[..., Any]] = {"moves": _lister(game, None), "play": play}
@@ -167,9 +183,9 @@ def evaluation_of(policies: Sequence[Policy]) -> Callable[..., int]:
     def evaluate(work: Work, position: Packed, player: Annotated[int, Between(0, 1)]) -> int:
         total = 0.0
         for number, policy in enumerate(policies):
-            total += work.weights[number] * policy(position, player)
+            total += work.weights[number] * policy(unpack(position), player)
         if total != total:
-            raise GameError(f"The policies sum to NaN for {rules.describe(position)}.")
+            raise GameError(f"The policies sum to NaN for {rules.describe(unpack(position))}.")
         total = MAX_SUM if total > MAX_SUM else -MAX_SUM if total < -MAX_SUM else total
         return round(total * SCALE)
 
@@ -180,7 +196,7 @@ def _lister(game: Any, hook: Callable[[Any], Any] | None) -> Lister:
     @boundary
     def list_moves(work: Work, position: Packed, top: Annotated[int, Between(0, 2**31)]) -> int:
         count = 0
-        for move in (hook or game.moves)(position):
+        for move in (hook or game.moves)(unpack(position)):
             if count >= rules.MAX_MOVES:
                 raise _fault(rules.legal_moves, position)
             work.moves[top + count] = pack_move(move)
@@ -190,8 +206,9 @@ def _lister(game: Any, hook: Callable[[Any], Any] | None) -> Lister:
     return list_moves
 
 
-def _fault(check: Callable[..., Any], position: Position, *arguments: Any) -> GameError:
+def _fault(check: Callable[..., Any], packed: Any, *arguments: Any) -> GameError:
     """The error for a broken contract, in the words that the rest of outplay uses for it."""
+    position = unpack(packed)
     try:
         check(position, *arguments)
     except GameError as error:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from outplay.game import Move, Position, watchdog
+from outplay.search.margins import Margins
 from outplay.search.primitives import DEADLINE, NODE_LIMIT, NODES, PAUSE, Halt, Overtaken
 
 NEVER = 2**62
@@ -16,7 +17,10 @@ class SearchThread(Protocol):
     """One thread's kernel with its memory, interpreted or native."""
 
     @property
-    def largest_margin(self) -> int: ...
+    def margins(self) -> Margins: ...
+
+    @property
+    def move_words(self) -> int: ...
 
     @property
     def counters(self) -> MutableSequence[int]: ...
@@ -29,8 +33,8 @@ class SearchThread(Protocol):
 
     def run(self, position: Any, *arguments: int) -> int: ...
 
-    def move(self, packed: Any) -> Move:
-        """A move that the kernel left in its memory."""
+    def move(self, name: str, index: int) -> Move:
+        """A move that the kernel left in one of its arrays."""
 
 
 class Clock:

@@ -9,14 +9,16 @@ from typing import Any
 
 from outplay.compiler.compilation import Code
 from outplay.compiler.errors import REPORT, Disagreement, Outgrown, Place
-from outplay.compiler.primitives import Work
+from outplay.compiler.primitives import Work, pack, pack_move, unpack, unpack_move
 from outplay.compiler.runtime.build import Root
 from outplay.compiler.runtime.calling import Faulted
 from outplay.errors import printable
 from outplay.game import Policy, Position, rules, watchdog
+from outplay.game.values import key_of, same, text_of
 
 _TRIED, _TRIAL_SECONDS = 24, 0.2
 _LISTERS = ("moves", "candidates", "promising")
+_OF_MOVES = ("play", "priority")
 _ADVICE = f"If it takes the first of a set's members, sort them first. If not, {REPORT}"
 
 
@@ -48,7 +50,7 @@ class Comparison:
         """
         watch = watchdog.Watch(lambda _: watchdog.LONG if left() > 0.02 else 0)
         with suppress(_Unanswered, watchdog.Overdue), watch:
-            if child := self._examine(position):
+            if (child := self._examine(position)) is not None:
                 self._examine(child)
 
     def _examine(self, position: Position) -> Position | None:
@@ -87,28 +89,29 @@ class Comparison:
                 if self._on_trial and not failed:
                     self._code.recover(faulted, self._work)
                 raise _Unanswered from None  # A search that comes here will deal with it.
-            same = Counter(found) == Counter(expected) if name in _LISTERS and not failed else None
-            if not (same or found == expected):
+            if failed or not _agree(name, found, expected):
                 self._give_up(name, position, found, expected)
         if failed:
             raise _Unanswered
         return expected
 
     def _in_python(self, name: str, position: Position, word: Any) -> Any:
-        function, work = self._code.functions[name], self._work
+        function, work, packed = self._code.functions[name], self._work, pack(position)
         if name in _LISTERS:
-            return [work.moves[at] for at in range(function(work, position, 0))]
+            return [unpack_move(work.moves[at]) for at in range(function(work, packed, 0))]
         if name == "evaluate":
-            return function(work, position, word)
-        return function(position, word) if name in ("play", "priority") else function(position)
+            return function(work, packed, word)
+        return unpack(function(packed, pack_move(word)) if name in _OF_MOVES else function(packed))
 
     def _natively(self, name: str, packed: bytes, word: Any) -> Any:
-        build = self._code.build
-        if name in ("play", "priority") and (word := build.pack_move(word)) is None:
-            raise _Unanswered
-        answer = self._context.call(name, packed, word)
+        build, context = self._code.build, self._context
+        if name in _OF_MOVES:
+            if (move := build.pack_move(word)) is None:
+                raise _Unanswered
+            return context.call(name, packed, move=move)
+        answer = context.call(name, packed, word)
         if name in _LISTERS:
-            return list(map(build.move_from, self._context.array("moves")[:answer]))
+            return [build.move_from(context.packed("moves", at)) for at in range(answer)]
         return answer
 
     def _give_up(self, name: str, position: Position, found: Any, expected: Any) -> None:
@@ -117,7 +120,7 @@ class Comparison:
         what = "the policies' sum" if name == "evaluate" else name
         function: Any = self._policies[0] if name == "evaluate" else rules.hook(position, name)
         code = getattr(function or getattr(type(position), name), "__code__", None)
-        shown = (printable(repr(answer), 200) for answer in (found, expected))
+        shown = (printable(text_of(answer), 200) for answer in (found, expected))
         cause = "compiled, {} gives {} where Python gives {}, for {}".format(
             what, *shown, rules.describe(position)
         )
@@ -125,6 +128,12 @@ class Comparison:
         owner = self._code.owner_of(name)
         owner.compilation.refuse(owner, Disagreement(cause, _ADVICE, place), for_good=True)
         raise Outgrown
+
+
+def _agree(name: str, found: Any, expected: Any) -> bool:
+    if name in _LISTERS:
+        return Counter(map(key_of, found)) == Counter(map(key_of, expected))
+    return same(found, expected)
 
 
 def trial(policies: Sequence[Policy], code: Code, positions: Sequence[Position]) -> float:

@@ -11,10 +11,12 @@ from outplay.compiler.compilation import BuildSpec, Code, Compilation
 from outplay.compiler.errors import Outgrown, Place, Unsupported
 from outplay.compiler.primitives import Array
 from outplay.compiler.runtime.build import Root
+from outplay.compiler.types.kinds import classes_of
 from outplay.game import MAX_MARGIN, Position
-from outplay.game.rules import is_users_file
+from outplay.game.classes import is_users_file
 from outplay.search import bindings, comparison
 from outplay.search.kernels import KernelSpec, KeyShape
+from outplay.search.margins import RANKED, Margins
 from outplay.search.native import NativeKernel
 from outplay.search.primitives import COMMON
 from outplay.search.table import TableLayout
@@ -47,7 +49,7 @@ class _CompiledGame:
         )
         self.compilation = Compilation()
         self.rules: Code | None = None
-        self.keys = KeyShape(0, None, 0)
+        self.keys = KeyShape(0, None, Margins(0), 1)
         self.slots: dict[Any, _Slot] = {}
         self.said: set[str] = set()
 
@@ -70,7 +72,7 @@ class _CompiledGame:
             slot.request = self._request(spec, rules, key[0])
         code = slot.compilation.code_for(slot.request, position)
         if slot.kernel is None or slot.kernel.code is not code:
-            slot.kernel = NativeKernel(spec, code, key[0], self.keys.largest_margin)
+            slot.kernel = NativeKernel(spec, code, key[0], self.keys)
             code.library  # noqa: B018  Linking is part of compiling, not of the first search.
         return slot.kernel
 
@@ -96,7 +98,7 @@ class _CompiledGame:
         if kernel.evaluates:
             own["evaluate"] = bindings.evaluation_of(spec.policies)
             storage["weights"] = Array(len(spec.policies), "float")
-        game = bindings.game_of({**rules.functions, **own}, self.keys.largest_margin)
+        game = bindings.game_of({**rules.functions, **own}, self.keys.margins, self.keys.move_words)
         own["entry"] = kernel.build(game, layout.table(spec.threads), spec.threads)
         announce = partial(
             _log.info, "Compiling the %s for %s…", kernel.purpose, self.game.__name__
@@ -130,8 +132,12 @@ def _keys_of(rules: Code) -> KeyShape:
     result, key = build.roots["result"], build.roots.get("key")
     assert isinstance(result, Root)
     low, high = result.range or (0, 0)
-    margin = min(MAX_MARGIN, max(1, -low, high))
-    return KeyShape(build.position_size // 8, key.range if isinstance(key, Root) else None, margin)
+    whole = not any(issubclass(cls, float) for cls in classes_of(result.result))
+    margins = Margins(min(MAX_MARGIN, max(1, -low, high))) if whole else RANKED
+    position_words, move_words = (size // 8 for size in build.sizes)
+    return KeyShape(
+        position_words, key.range if isinstance(key, Root) else None, margins, move_words
+    )
 
 
 _games: dict[type, _CompiledGame] = {}

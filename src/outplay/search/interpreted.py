@@ -1,15 +1,16 @@
 """A kernel as Python runs it: one thread, and a dict for a table."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
-from outplay.compiler.primitives import Work
+from outplay.compiler.primitives import Work, pack, unpack
 from outplay.game import Move, Position, consistency
 from outplay.search.audit import Allowance, Witnesses
 from outplay.search.bindings import evaluation_of, game_of, questions_of
 from outplay.search.budget import Clock, SearchThread
 from outplay.search.kernels import Backend, KernelSpec
-from outplay.search.margins import largest_margin
+from outplay.search.margins import RANKED, Margins, largest_margin
 from outplay.search.primitives import COMMON, TABLE_SIZE
 from outplay.search.table import TableLayout, python_table
 
@@ -19,14 +20,18 @@ _FIRST_AUDIT = 0.001
 class PythonKernel:
     backend: Backend = "python"
 
-    def __init__(self, spec: KernelSpec, position: Position) -> None:
+    def __init__(self, spec: KernelSpec, position: Position, ranked: bool) -> None:
         consistency.check_game(position)
         self.spec = spec
-        self.largest_margin = largest_margin(position)
+        margins = self.margins = RANKED if ranked else Margins(largest_margin(position))
         questions = {**questions_of(position), "evaluate": evaluation_of(spec.policies)}
-        self.entry = spec.kernel.build(
-            game_of(questions, self.largest_margin), python_table(), False
-        )
+        own_result = questions["result"]
+
+        def result(packed: Any) -> int | None:
+            return None if (margin := own_result(packed)) is None else margins.steps(margin)
+
+        game = replace(game_of(questions, margins), result=result)
+        self.entry = spec.kernel.build(game, python_table(), False)
         self.entry_size = spec.kernel.python_entry(position)
         self.allowance = Allowance(_FIRST_AUDIT)
 
@@ -43,7 +48,7 @@ class PythonWorkspace:
     def __init__(self, kernel: PythonKernel, size: int) -> None:
         self._kernel = kernel
         self.size = size
-        self.largest_margin = kernel.largest_margin
+        self.margins, self.move_words = kernel.margins, 1
         self.clear()
 
     def clear(self) -> None:
@@ -67,17 +72,17 @@ class PythonWorkspace:
     def audit(self, searched: float, left: Callable[[], float]) -> None:
         self._kernel.allowance.spend(searched, left, iter(self._witnesses), self._examine)
 
-    def _examine(self, position: Position) -> None:
-        consistency.try_position(position, self._witnesses.rng)
+    def _examine(self, packed: Any) -> None:
+        consistency.try_position(unpack(packed), self._witnesses.rng)
 
     def array(self, name: str) -> Any:
         return getattr(self._work, name)
 
-    def admit(self, position: Position) -> Position:
-        return position
+    def admit(self, position: Position) -> Any:
+        return pack(position)
 
-    def run(self, position: Position, *arguments: int) -> int:
+    def run(self, position: Any, *arguments: int) -> int:
         return self._kernel.entry(self._work, position, *arguments)
 
-    def move(self, packed: Any) -> Move:
-        return packed  # type: ignore[no-any-return]
+    def move(self, name: str, index: int) -> Move:
+        return unpack(self.array(name)[index])

@@ -6,8 +6,10 @@ from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 from outplay.compiler.primitives import Storage
 from outplay.game import Policy, Position, rules
+from outplay.game.values import key_of
 from outplay.search.bindings import GameFunctions
 from outplay.search.budget import Clock, SearchThread
+from outplay.search.margins import Margins
 from outplay.search.table import Table, TableLayout
 
 Backend: TypeAlias = Literal["native", "python"]
@@ -19,7 +21,8 @@ class KeyShape(NamedTuple):
     position_words: int
     key_range: tuple[int, int] | None
     """That of the `key` hook, if there is one."""
-    largest_margin: int
+    margins: Margins
+    move_words: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +36,7 @@ class Kernel:
     """How its table is laid out natively, within so many bytes."""
     size: Callable[[TableLayout, int, int], int] = TableLayout.size_for
     """The bytes of a native table for about so many nodes, within so many bytes."""
-    python_entry: Callable[[Position], int] = lambda position: rules.size_of(position) + 250
+    python_entry: Callable[[Position], int] = lambda position: rules.size_of(key_of(position)) + 250
     """About the bytes of one entry of its table in Python."""
     learned: tuple[str, ...] = ()
     """The arrays that one search leaves for the next."""

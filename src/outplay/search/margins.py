@@ -2,15 +2,47 @@
 
 import ast
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
+from outplay.compiler.errors import Outgrown
 from outplay.compiler.source.definitions import definition_of
 from outplay.game import MAX_MARGIN, Position, rules
 from outplay.hooks import SPAN
-from outplay.search.bindings import MAX_SUM
+
+MAX_SUM = 1e9
+"""A policy sum beyond this size counts as this size."""
+
+
+class Fractional(Outgrown):
+    """A result has a fraction, and the search was counting whole margins."""
+
+
+class Margins(NamedTuple):
+    """How a kernel counts a game's margins: as they are, or if they have fractions by rank."""
+
+    largest: int
+    """In steps."""
+    ranked: bool = False
+
+    def steps(self, margin: float) -> int:
+        if self.ranked:
+            return rules.rank_of(margin)
+        if margin != int(margin):
+            raise Fractional
+        return int(margin)
+
+    def margin(self, steps: int) -> float:
+        return rules.margin_at(steps) if self.ranked else steps
+
+    def value(self, margin: float, plies: int | None) -> float:
+        return proven_value(self.steps(margin), plies)
+
+
+RANKED = Margins(rules.rank_of(MAX_MARGIN), True)
 
 
 def margin_of(score: int) -> int:
+    """In steps."""
     size = -(-abs(score) // SPAN)
     return size if score > 0 else -size
 

@@ -13,7 +13,7 @@ from outplay.game import Move, Position
 from outplay.search.audit import Allowance, Witnesses
 from outplay.search.budget import NEVER, Clock
 from outplay.search.comparison import Comparison
-from outplay.search.kernels import Backend, KernelSpec
+from outplay.search.kernels import Backend, KernelSpec, KeyShape
 from outplay.search.primitives import NODE_LIMIT, NODES, PAUSE, TABLE_SIZE, Halt
 from outplay.search.table import TableLayout
 
@@ -24,12 +24,9 @@ _FIRST_AUDIT = 0.05
 class NativeKernel:
     backend: Backend = "native"
 
-    def __init__(
-        self, spec: KernelSpec, code: Code, layout: TableLayout, largest_margin: int
-    ) -> None:
+    def __init__(self, spec: KernelSpec, code: Code, layout: TableLayout, keys: KeyShape) -> None:
         assert code.base
-        self.spec, self.code, self.layout = spec, code, layout
-        self.largest_margin = largest_margin
+        self.spec, self.code, self.layout, self.keys = spec, code, layout, keys
         longest = code.base.build.trial_seconds + code.build.trial_seconds
         self.allowance = Allowance(_FIRST_AUDIT, longest)
         self.misfit: Position | None = None
@@ -93,7 +90,7 @@ class NativeWorkspace:
         ]
         first = self.workers[0]
         self._witnesses = Witnesses(
-            first.counters, lambda at: first.context.packed_position("witnesses", at)
+            first.counters, lambda at: first.context.packed("witnesses", at)
         )
         self._weights: tuple[float, ...] = ()
 
@@ -138,7 +135,7 @@ class NativeWorkspace:
 class NativeThread:
     def __init__(self, kernel: NativeKernel, table: TableMemory, shared: dict[str, Memory]) -> None:
         self._kernel, self._table, self.context = kernel, table, kernel.code.context()
-        self.largest_margin = kernel.largest_margin
+        self.margins, self.move_words = kernel.keys.margins, kernel.keys.move_words
         for name, memory in {"table": table.memory, **shared}.items():
             self.context.share(name, memory)
         self.counters = self.context.array("counters")
@@ -155,8 +152,12 @@ class NativeThread:
             raise Outgrown
         return data
 
-    def move(self, packed: int) -> Move:
-        return self._kernel.code.build.move_from(packed)  # type: ignore[no-any-return]
+    def move(self, name: str, index: int) -> Move:
+        if name == "table":
+            data = bytes(self._table.memory.words(8 * index, self.move_words))
+        else:
+            data = self.context.packed(name, index)
+        return self._kernel.code.build.move_from(data)
 
     def run(self, position: bytes, *arguments: int) -> int:
         counters, table = self.counters, self._table

@@ -23,7 +23,7 @@ NODES, NODE_LIMIT, DEADLINE, PAUSE, WITNESSED, TABLE_SIZE = range(6)
 OWN = 6
 """From here on, each kernel has counters of its own."""
 
-MOVES = Array(STACK + MAX_MOVES)
+MOVES = Array(STACK + MAX_MOVES, "move")
 """The moves of each position on the line, one list after another."""
 
 COMMON: Storage = {

@@ -8,6 +8,7 @@ from typing import Any
 
 from outplay.game import MAX_PLIES, Position, rules
 from outplay.game.playouts import playout
+from outplay.game.values import text_of
 
 _PLAYOUTS = 3
 _SMALL_GAME = 3_000_000
@@ -35,7 +36,7 @@ def _starts_small(game: Any) -> bool:
         from outplay.compiler.runtime import cache
 
         codes = [getattr(getattr(game, name), "__code__", None) for name in rules.METHODS]
-        note = sha256(marshal.dumps((codes, repr(start)), 2)).hexdigest()
+        note = sha256(marshal.dumps((codes, text_of(start)), 2)).hexdigest()
         if cache.read(note):
             return False
         if not (small := is_tree_within(start, None, _SMALL_GAME)):

@@ -2,12 +2,13 @@
 
 import dataclasses
 import random
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from outplay.game import Move, Position, rules
+from outplay.game.values import key_of
 from outplay.results import Row, Solution, outcome_of
 from outplay.search import alphabeta, mcts, solver
 from outplay.search.alphabeta import Deepening
@@ -55,8 +56,8 @@ def best_move(question: Question, threads: Threads, graphs: GraphCache, budget: 
         # The search has seen the end, so the solver has a good chance in the time that is left.
         if row.outcome and (solution := _attempt(proof, budget)):
             return _solved(question, proof, solution, moves, budget)
-        if proof.low > 0 and proof.move is not None and row.outcome != "win":
-            return Row(proof.move, (proof.move,), proven_value(1, None), False, "win")
+        if proof.low > 0 and proof.moves and row.outcome != "win":
+            return Row(proof.moves[0], proof.moves, proven_value(1, None), False, "win")
     return row
 
 
@@ -70,15 +71,17 @@ def _solved(
     question: Question, proof: Proof, solution: Solution, moves: list[Move], budget: Budget
 ) -> Row:
     move = solution.move
-    if question.seed is not None or move is None:
+    if question.seed is not None:
         move = proof.first_as_good(moves, budget.share(0.5))
-    return _exact_row(move, (), solution.margin, solution.plies)
+    return _exact_row(proof.worker, (move,), solution.margin, solution.plies)
 
 
-def _exact_row(move: Move, rest: tuple[Move, ...], margin: int, plies: int | None) -> Row:
+def _exact_row(
+    worker: SearchThread, line: tuple[Move, ...], margin: float, plies: int | None
+) -> Row:
     plies = plies if margin else None
-    value = proven_value(margin, plies)
-    return Row(move, (move, *rest), value, True, outcome_of(margin), margin, plies)
+    value = worker.margins.value(margin, plies)
+    return Row(line[0], line, value, True, outcome_of(margin), margin, plies)
 
 
 def analyse(question: Question, threads: Threads, graphs: GraphCache, budget: Budget) -> list[Row]:
@@ -89,39 +92,39 @@ def analyse(question: Question, threads: Threads, graphs: GraphCache, budget: Bu
         if solver.KERNEL in threads
         else {}
     )
-    rest = [move for move in moves if move not in rows]
+    rest = [move for move in moves if key_of(move) not in rows]
     if rest and mcts.KERNEL in threads:
         ranked = mcts.ranked_moves(position, question.seed, threads[mcts.KERNEL], budget)
-        rows = {row.move: row for row in ranked} | rows
+        rows = {key_of(row.move): row for row in ranked} | rows
         moves = [row.move for row in ranked]
     elif rest:
         search = Deepening(
             position, rest, threads[alphabeta.KERNEL], question.perspective, question.depth
         )
-        rows |= {row.move: row for row in search.every_move(budget)}
-    return sorted((rows[move] for move in moves), key=lambda row: -row.value)
+        rows |= {key_of(row.move): row for row in search.every_move(budget)}
+    return sorted((rows[key_of(move)] for move in moves), key=lambda row: -row.value)
 
 
 def _solve_each(
     position: Position, moves: list[Move], threads: Threads, graphs: GraphCache, budget: Budget
-) -> dict[Move, Row]:
+) -> dict[Hashable, Row]:
     """Exact rows for as many moves as the budget allows. The easy ones do not wait for the hard."""
-    mover, rows, proofs = rules.turn_of(position), {}, {}
+    mover, worker, rows, proofs = rules.turn_of(position), threads[solver.KERNEL], {}, []
     for move in moves:
         child = rules.after(position, move)
         margin = rules.result_of(child)
         if margin is None:
-            proofs[move] = Proof(child, threads[solver.KERNEL], graphs)
+            proofs.append((move, Proof(child, worker, graphs)))
         else:
-            rows[move] = _exact_row(move, (), -margin if mover else margin, 1)
+            rows[key_of(move)] = _exact_row(worker, (move,), -margin if mover else margin, 1)
     for fairly in (True, False):
-        for n, proof in enumerate(proofs.values()):
+        for n, (_, proof) in enumerate(proofs):
             if not budget.spent:
                 _attempt(proof, budget.share(0.5 / (len(proofs) - n)) if fairly else budget)
-    for move, proof in proofs.items():
+    for move, proof in proofs:
         if solution := proof.solution:
             same = rules.turn_of(proof.position) == mover
             plies = None if solution.plies is None else solution.plies + 1
             margin = solution.margin if same else -solution.margin
-            rows[move] = _exact_row(move, tuple(proof.line(budget)), margin, plies)
+            rows[key_of(move)] = _exact_row(worker, (move, *proof.line(budget)), margin, plies)
     return rows

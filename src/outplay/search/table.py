@@ -12,7 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from outplay.compiler.primitives import Work, exchange, kernel, load, prefetch, store, words
+from outplay.compiler.primitives import Held, Work, exchange, kernel, load, prefetch, store, words
 from outplay.search.primitives import TABLE_SIZE
 
 LOWER, UPPER, EXACT = 1, 2, 3
@@ -39,6 +39,8 @@ class TableLayout(NamedTuple):
 
     key_words: int = 0
     key_bits: int = 0
+    move_words: int = 1
+    """Where the table is a tree, which holds moves."""
 
     @property
     def slot_words(self) -> int:
@@ -79,7 +81,7 @@ def python_table() -> Table:
         entries[slot] = data
 
     return Table(
-        locate=lambda key, salt: (key, salt),
+        locate=lambda key, salt: (key.key if type(key) is Held else key, salt),
         fetch=lambda work, slot: None,
         read=lambda work, slot: int(work.table.get(slot, 0)),
         write=write,

@@ -18,7 +18,6 @@ from outplay.compiler.types.kinds import (
     Const,
     Int,
     Method,
-    Packed,
     Record,
     Value,
     classes_of,
@@ -36,8 +35,6 @@ _CALLED = (*_FUNCTIONS, staticmethod, classmethod, types.MethodDescriptorType)
 
 def attribute(em: Emitter, value: Value, name: str) -> Value:
     kind, classes = value.type, classes_of(value.type)
-    if isinstance(kind, Packed):
-        return attribute(em, intrinsics.unpacked(em, value), name)
     if isinstance(kind, Const):
         return _of_constant(em, kind.value, name)
     if isinstance(kind, Record) and is_scratch(kind):

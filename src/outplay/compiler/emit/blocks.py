@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 _REGISTER = re.compile(r"%r\d+")
 _INCOMING = re.compile(r"\[(%r\d+), %(\w+)\]")
-_CASTS = ("zext", "sext", "trunc", "sitofp", "fptosi")
+_CASTS = ("zext", "sext", "trunc", "sitofp", "fptosi", "fptrunc", "bitcast", "ptrtoint")
 
 
 @dataclass(eq=False)

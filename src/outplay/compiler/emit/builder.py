@@ -60,7 +60,7 @@ def _compile_rules(
 ) -> None:
     """Compile for the samples' types, and start over while the rules make anything wider."""
     lattice = program.lattice
-    seen = shape.sampled(lattice, samples.positions, list(samples.moves))
+    seen = shape.sampled(lattice, samples.positions, list(samples.moves.values()))
     kinds = [shape.first_type(kind, samples.roomy) for kind in seen]
     for reshapes in range(_MOST_RESHAPES):
         program.take_shape(*kinds)

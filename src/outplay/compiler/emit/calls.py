@@ -7,7 +7,7 @@ import types
 from typing import Any
 
 from outplay.compiler import prelude
-from outplay.compiler.emit import builtins, flow, functions, inlining, intrinsics, methods
+from outplay.compiler.emit import builtins, flow, functions, inlining, methods
 from outplay.compiler.emit.emitter import Emitter, Keywords
 from outplay.compiler.emit.program import Restart
 from outplay.compiler.errors import Place, Unsupported
@@ -20,7 +20,6 @@ from outplay.compiler.types.kinds import (
     Const,
     Generator,
     Method,
-    Packed,
     Value,
     classes_of,
     const,
@@ -117,11 +116,6 @@ def _cross(em: Emitter, function: Any, arguments: list[Value]) -> Value:
 def _enter(em: Emitter, closure: Closure, arguments: list[Value], keywords: Keywords) -> Value:
     program, node = em.program, closure.node
     in_prelude, in_kernel = prelude.has(closure.function), mark_of(closure.function) == "kernel"
-    if not (in_prelude or in_kernel):
-        arguments = [
-            intrinsics.unpacked(em, one) if isinstance(one.type, Packed) else one
-            for one in arguments
-        ]
     bound = inlining.bind(em, closure, arguments, keywords)
     if is_generator(node):
         if closure.cached:

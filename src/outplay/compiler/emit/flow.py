@@ -207,8 +207,8 @@ def loop(em: Emitter, body: Callable[[str], None], short: bool) -> None:
     homes = {}
     for name, value in entering.items():
         if isinstance(value.type, Packed):
-            homes[name] = em.on_stack(em.program.position_size)
-            em.copy(homes[name], value.regs[0], em.program.position_size)
+            homes[name] = em.on_stack(em.program.sizes.position)
+            em.copy(homes[name], value.regs[0], em.program.sizes.position)
 
     before, head, round_number = em.block, em.new_block(), em.register()
     em.do(f"br label %{head.label}")
@@ -226,7 +226,7 @@ def loop(em: Emitter, body: Callable[[str], None], short: bool) -> None:
             em.poll()
         leaving = _leave(em, carried, at_head, entering)
         for name, home in homes.items():
-            em.copy(home, leaving[name].regs[0], em.program.position_size)
+            em.copy(home, leaving[name].regs[0], em.program.sizes.position)
         following = em.op(f"add nsw i64 {round_number}, 1")
         em.do(f"br label %{head.label}, {SHORT_LOOP}")
     except Unreachable:

@@ -83,7 +83,7 @@ def define(em: Emitter, name: str, listed: str, result: Type, failed: list[str])
 
 
 def call(em: Emitter, name: str, arguments: list[Value], result: Type) -> Value:
-    out = em.on_stack(em.program.position_size) if isinstance(result, Packed) else "null"
+    out = em.on_stack(em.program.sizes.position) if isinstance(result, Packed) else "null"
     listed = ["ptr %context", f"ptr {out}"]
     for value in arguments:
         pairs = zip(registers(value.type), value.regs, strict=True)

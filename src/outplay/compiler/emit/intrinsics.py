@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from outplay.compiler import primitives
-from outplay.compiler.emit import integers, memory
+from outplay.compiler.emit import floats, integers, memory
 from outplay.compiler.emit.emitter import Emitter
 from outplay.compiler.emit.integers import Number, literal
 from outplay.compiler.emit.module import alias_tag
@@ -26,6 +26,7 @@ from outplay.compiler.types.kinds import (
     Type,
     Value,
     name_of,
+    parts_of,
     record,
 )
 
@@ -44,14 +45,16 @@ def array(em: Emitter, name: str) -> Value:
     if declared.shared:
         pointer = em.op(f"load ptr, ptr {pointer}, !invariant.load !{{}}")
     element = declared.element
-    kind = Record((UNSIGNED,) * element) if isinstance(element, int) else _ELEMENTS[element]
+    if isinstance(element, int):
+        return Value(Array(name, Record((UNSIGNED,) * element)), (pointer,))
+    kind = em.program.packed_move if element == "move" else _ELEMENTS[element]
     return Value(Array(name, kind), (pointer,))
 
 
 def _address(em: Emitter, values: Value, index: Number) -> tuple[str, Type, str]:
     kind = values.type
     assert isinstance(kind, Array)
-    size = context.element_size(em.program.storage[kind.name], em.program.position_size)
+    size = context.element_size(em.program.storage[kind.name], em.program.sizes)
     place = f"ptr {values.regs[0]}, i64 {integers.sized(em, index, 64)}"
     pointer = em.op(f"getelementptr inbounds [{size} x i8], {place}")
     return pointer, kind.element, alias_tag(kind.name)
@@ -69,48 +72,80 @@ def read(em: Emitter, values: Value, index: Number) -> Value:
 def write(em: Emitter, values: Value, index: Number, item: Value) -> None:
     pointer, kind, tag = _address(em, values, index)
     if isinstance(kind, Packed):
-        em.copy(pointer, item.regs[0], em.program.position_size)
+        em.copy(pointer, item.regs[0], em.program.sizes.position)
     else:
         memory.store(em, pointer, em.convert(item, kind), tag=tag)
 
 
-def unpacked(em: Emitter, position: Value) -> Value:
+def _unpack(em: Emitter, position: Value) -> Value:
     return memory.load(em, position.regs[0], em.program.position)
 
 
-def pack(em: Emitter, position: Value, out: str) -> Value:
+def _pack(em: Emitter, position: Value) -> Value:
     em.unit.positions.append((position.type, em.place()))
     fitted = em.convert(position, em.program.position, FIELDS)
-    em.zero(out, em.program.position_size)
-    memory.store(em, out, fitted)
-    return Value(Packed(), (out,))
+    em.zero("%out", em.program.sizes.position)
+    memory.store(em, "%out", fitted)
+    return Value(Packed(), ("%out",))
+
+
+def _is_same(em: Emitter, a: Value, b: Value) -> Value:
+    pointers = (f"ptr {one.regs[0]}" for one in (a, b))
+    order = em.call("i32", "memcmp", *pointers, f"i64 {em.program.sizes.position}")
+    return integers.from_test(em, em.op(f"icmp eq i32 {order}, 0"))
 
 
 def _pack_move(em: Emitter, move: Value) -> Value:
     em.unit.moves.append((move.type, em.place()))
-    fitted, word = em.convert(move, em.program.move, MOVES), em.on_stack(8)
-    em.zero(word, 8)
-    memory.store(em, word, fitted)
-    return memory.load(em, word, WORD)
+    fitted, home = em.convert(move, em.program.move, MOVES), em.on_stack(em.program.sizes.move)
+    em.zero(home, em.program.sizes.move)
+    memory.store(em, home, fitted)
+    return memory.load(em, home, em.program.packed_move)
 
 
 def _unpack_move(em: Emitter, packed: Value) -> Value:
-    word = em.on_stack(8)
-    memory.store(em, word, em.convert(packed, WORD))
-    return memory.load(em, word, em.program.move)
+    home = em.on_stack(em.program.sizes.move)
+    memory.store(em, home, em.convert(packed, em.program.packed_move))
+    return memory.load(em, home, em.program.move)
+
+
+def _load_move(em: Emitter, values: Value, index: Value) -> Value:
+    pointer, _, tag = _address(em, values, index_of(em, index))
+    return memory.load(em, pointer, em.program.packed_move, tag=tag)
+
+
+def _store_move(em: Emitter, values: Value, index: Value, packed: Value) -> Value:
+    pointer, _, tag = _address(em, values, index_of(em, index))
+    memory.store(em, pointer, em.convert(packed, em.program.packed_move), tag=tag)
+    return NONE
 
 
 def _move_hash(em: Emitter, packed: Value, limit: Value) -> Value:
-    count, number, kind = index_of(em, limit).low, index_of(em, packed), em.program.move
-    if not (isinstance(kind, Int) and kind.high - kind.low < count):
-        mixed = integers.multiply(em, number, literal(0x1E37_79B9_7F4A_7C15))
-        number = integers.shift_right(em, mixed, literal(52))
+    count, kind = index_of(em, limit).low, em.program.move
+    number, *others = (index_of(em, word) for word in parts_of(packed) or [packed])
+    if others or not (isinstance(kind, Int) and kind.high - kind.low < count):
+        for word in [*others, literal(0)]:
+            mixed = integers.multiply(em, number, literal(0x1E37_79B9_7F4A_7C15))
+            number = integers.add(em, mixed, word)
+        number = integers.shift_right(em, number, literal(52))
     return integers.value_of(integers.bit_and(em, number, literal(count - 1)))
+
+
+def _rank_of(em: Emitter, margin: Value) -> Value:
+    reg = floats.register_of(em, margin)
+    short = em.op(f"fptrunc double {floats.function(em, 'llvm.fabs', reg)} to float")
+    bits = Number(em.op(f"zext i32 {em.op(f'bitcast float {short} to i32')} to i64"), 0, 2**31)
+    size = integers.extreme(em, ">", bits, literal(1))
+    below = em.op(f"fcmp olt double {reg}, 0.0")
+    loss = integers.select(em, below, integers.subtract(em, literal(0), size), literal(0))
+    return integers.value_of(integers.select(em, em.op(f"fcmp ogt double {reg}, 0.0"), size, loss))
 
 
 def _words(em: Emitter, value: Value) -> Value:
     if isinstance(value.type, Packed):
-        return memory.load(em, value.regs[0], Record((UNSIGNED,) * (em.program.position_size // 8)))
+        return memory.load(
+            em, value.regs[0], Record((UNSIGNED,) * (em.program.sizes.position // 8))
+        )
     number = integers.number_of(value)
     if number is None:
         raise Unsupported(f"a key that is a {name_of(value.type)}", "Return an int from the hook.")
@@ -164,6 +199,12 @@ def _exchange(em: Emitter, values: Value, index: Value, expected: Value, word: V
 
 
 HANDLERS: dict[Any, Callable[..., Value]] = {
+    primitives.pack: _pack,
+    primitives.unpack: _unpack,
+    primitives.is_same: _is_same,
+    primitives.load_move: _load_move,
+    primitives.store_move: _store_move,
+    primitives.rank_of: _rank_of,
     primitives.pack_move: _pack_move,
     primitives.unpack_move: _unpack_move,
     primitives.move_hash: _move_hash,

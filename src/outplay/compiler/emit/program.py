@@ -15,7 +15,17 @@ from outplay.compiler.runtime import context
 from outplay.compiler.runtime.build import Build, Fault, Root
 from outplay.compiler.source.world import World
 from outplay.compiler.types import layout
-from outplay.compiler.types.kinds import Cell, Closure, Run, Symbol, Type, cells_in, inner_types
+from outplay.compiler.types.kinds import (
+    WORD,
+    Cell,
+    Closure,
+    Record,
+    Run,
+    Symbol,
+    Type,
+    cells_in,
+    inner_types,
+)
 from outplay.compiler.types.lattice import Lattice
 from outplay.compiler.types.shape import widest
 
@@ -117,15 +127,18 @@ class Program:
     def take_shape(self, position: Type, move: Type) -> None:
         """Compile for these types from now on. The roots that were compiled are void."""
         self.position, self.move = position, move
-        self.position_size = layout.padded_size(position)
-        if self.position_size > context.MAX_POSITION:
+        self.sizes = context.Sizes(layout.padded_size(position), layout.padded_size(move))
+        if self.sizes.position > context.MAX_POSITION:
             cause = f"a position of over {context.MAX_POSITION:,} bytes"
             raise Unsupported(cause, "Keep less in it.")
-        if layout.size_of(move) > 8:
-            raise Unsupported("a move of over 64 bits", "Number the moves more tightly.")
+        if self.sizes.move > context.MAX_MOVE:
+            raise Unsupported(f"a move of over {context.MAX_MOVE} bytes", "Keep less in it.")
+        self.packed_move = (
+            WORD if self.sizes.move == 8 else Record((WORD,) * (self.sizes.move // 8))
+        )
         if (bits := max(63, widest(position))) != self.lattice.field_bits:
             self.lattice.field_bits, self.helpers = bits, {}
-        self.offsets = context.array_offsets(self.storage, self.position_size)
+        self.offsets = context.array_offsets(self.storage, self.sizes)
         self.roots: dict[str, Root | Unsupported] = dict(self.base.roots) if self.base else {}
 
     def settled(self, unit: Unit, one_pass: Callable[[], _Made], place: Place) -> _Made:

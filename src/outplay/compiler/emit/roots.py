@@ -4,7 +4,7 @@ import types
 from typing import Any
 
 from outplay.compiler import primitives
-from outplay.compiler.emit import functions, inlining, intrinsics, memory
+from outplay.compiler.emit import functions, inlining, memory
 from outplay.compiler.emit.emitter import Emitter
 from outplay.compiler.emit.program import Program, Restart, Unit
 from outplay.compiler.emit.walker import Walker
@@ -26,7 +26,9 @@ from outplay.compiler.types.kinds import (
 )
 
 
-def _type_of(annotation: Any) -> Type:
+def _type_of(program: Program, annotation: Any) -> Type:
+    if annotation == primitives.PackedMove:
+        return program.packed_move
     if annotation is primitives.Work:
         return Const(primitives.Work)
     if annotation == primitives.Packed:
@@ -49,13 +51,13 @@ def compile_root(program: Program, function: types.FunctionType, unit: Unit) -> 
 def _one_pass(program: Program, unit: Unit, function: types.FunctionType, symbol: str) -> Root:
     em, closure = Walker(program, unit, []), inlining.closure_of(function)
     hints, is_boundary = function.__annotations__, primitives.mark_of(function) == "boundary"
-    kinds = {one.arg: _type_of(hints[one.arg]) for one in closure.node.args.args}
+    kinds = {one.arg: _type_of(program, hints[one.arg]) for one in closure.node.args.args}
     values, listed = functions.parameters(em, list(kinds.values()), alone=True)
     result: Type = Never()
     try:
         value = inlining.inline(em, closure, dict(zip(kinds, values, strict=True)))
         with em.at(closure.node):
-            value = _result(em, value, hints["return"]) if is_boundary else em.convert(value, WORD)
+            value = _result(value) if is_boundary else em.convert(value, WORD)
         result = value.type
         functions.give_back(em, value)
     except Unreachable:
@@ -68,9 +70,9 @@ def _one_pass(program: Program, unit: Unit, function: types.FunctionType, symbol
     return Root(symbol, tuple(kinds.values()), result)
 
 
-def _result(em: Emitter, value: Value, annotation: Any) -> Value:
-    if annotation == primitives.Packed:
-        return intrinsics.pack(em, value, "%out")
+def _result(value: Value) -> Value:
+    if isinstance(value.type, Packed):
+        return value
     if "ptr" in registers(value.type) or layout.size_of(value.type) > context.MAX_POSITION:
         raise Unsupported(f"a hook that gives a {name_of(value.type)}", "Have it give an int.")
     return value
@@ -82,22 +84,32 @@ def _save_culprit(em: Emitter, number: int, arguments: list[Value]) -> list[str]
     for value in arguments:
         if isinstance(value.type, Packed):
             place = em.offset("%context", context.POSITION)
-            em.copy(place, value.regs[0], em.program.position_size)
-        elif isinstance(value.type, Int):
-            em.do(f"store i64 {value.regs[0]}, ptr {em.offset('%context', context.ARGUMENT)}")
+            em.copy(place, value.regs[0], em.program.sizes.position)
+            continue
+        for n, reg in enumerate(value.regs):
+            em.do(f"store i64 {reg}, ptr {em.offset('%context', context.ARGUMENT + 8 * n)}")
     return em.blocks.pop().lines
 
 
 def export(program: Program, name: str, root: Root) -> str:
-    """A C function of a context, a position and four words. The answer is left in the context."""
+    """A C function of a context, a position and four words.
+
+    A move is taken from the context, and the answer is left there.
+    """
     em, words = Walker(program, Unit(), []), (f"%w{n}" for n in range(4))
+    hints = program.functions[name].__annotations__
     given = {Packed: lambda: ("%position",), Int: lambda: (next(words),), Const: tuple}
-    arguments = [Value(kind, given[type(kind)]()) for kind in root.parameters]  # type: ignore[operator]
+    arguments = [
+        memory.load(em, em.offset("%context", context.ARGUMENT), kind)
+        if hint == primitives.PackedMove
+        else Value(kind, given[type(kind)]())  # type: ignore[operator]
+        for kind, hint in zip(root.parameters, hints.values(), strict=False)
+    ]
     try:
         value = functions.call(em, root.symbol, arguments, root.result)
         answer = em.offset("%context", context.ANSWER)
         if isinstance(value.type, Packed):
-            em.copy(answer, value.regs[0], program.position_size)
+            em.copy(answer, value.regs[0], program.sizes.position)
         else:
             memory.store(em, answer, value)
         em.do("ret void")

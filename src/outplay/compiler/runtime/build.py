@@ -1,9 +1,9 @@
 """What the compiler leaves behind: all that it takes to call the code, or to build on it."""
 
-import sys
 from typing import Any, Literal, NamedTuple
 
 from outplay.compiler.errors import Place, Unsupported
+from outplay.compiler.runtime.context import Sizes
 from outplay.compiler.types import layout
 from outplay.compiler.types.kinds import Const, Int, Maybe, Type
 
@@ -52,29 +52,29 @@ class Build(NamedTuple):
     """The longest that it took to compare one position with Python."""
 
     @property
-    def position_size(self) -> int:
-        return layout.padded_size(self.position)
+    def sizes(self) -> Sizes:
+        return Sizes(layout.padded_size(self.position), layout.padded_size(self.move))
 
     def holds(self, position: Any) -> bool:
         return self.pack(position) is not None
 
     def pack(self, position: Any) -> bytes | None:
         """A position's bytes, or None if this code was not compiled for it."""
-        try:
-            data = layout.encode(position, self.position)
-        except layout.Misfit:
-            return None
-        return data.ljust(max(8, len(data) + -len(data) % 8), b"\0")
+        return _packed(position, self.position)
 
-    def pack_move(self, move: Any) -> int | None:
-        try:
-            data = layout.encode(move, self.move).ljust(8, b"\0")
-        except layout.Misfit:
-            return None
-        return int.from_bytes(data, sys.byteorder, signed=True)
+    def pack_move(self, move: Any) -> bytes | None:
+        return _packed(move, self.move)
 
     def position_from(self, data: bytes) -> Any:
         return layout.decode(data, self.position)
 
-    def move_from(self, word: int) -> Any:
-        return layout.decode(word.to_bytes(8, sys.byteorder, signed=True), self.move)
+    def move_from(self, data: bytes) -> Any:
+        return layout.decode(data, self.move)
+
+
+def _packed(value: Any, kind: Type) -> bytes | None:
+    try:
+        data = layout.encode(value, kind)
+    except layout.Misfit:
+        return None
+    return data.ljust(max(8, len(data) + -len(data) % 8), b"\0")

@@ -44,10 +44,10 @@ class Memory:
 
 
 class Faulted(Exception):
-    """A root has met an error or a failed guess, with this position and this word."""
+    """A root has met an error or a failed guess, with this position and this move or number."""
 
-    def __init__(self, fault: Fault, root: str, position: Any, word: int) -> None:
-        self.fault, self.root, self.position, self.word = fault, root, position, word
+    def __init__(self, fault: Fault, root: str, position: Any, argument: bytes) -> None:
+        self.fault, self.root, self.position, self.argument = fault, root, position, argument
 
 
 class Context:
@@ -55,11 +55,11 @@ class Context:
 
     def __init__(self, build: Build, library: Library, storage: Storage) -> None:
         self._build, self._library, self._storage = build, library, storage
-        self._position_size = build.position_size
-        self._offsets = context.array_offsets(storage, self._position_size)
+        self._sizes = build.sizes
+        self._offsets = context.array_offsets(storage, self._sizes)
         self._start = build.caches * context.CACHE
         self._memory = Memory(self._start + self._offsets[""])
-        self._header = self._memory.words(self._start, context.POSITION // 8)
+        self._header = self._memory.words(self._start, context.ARGUMENT // 8)
         self._functions: dict[str, Callable[..., None]] = {}
         self._shared: list[Memory] = []
 
@@ -79,12 +79,16 @@ class Context:
     def tell_time(self, now: int) -> None:
         self._header[context.NOW // 8] = now
 
-    def packed_position(self, name: str, index: int) -> bytes:
-        """An element of an array of positions."""
-        return self._read(self._offsets[name] + index * self._position_size, self._position_size)
+    def packed(self, name: str, index: int) -> bytes:
+        """An element of an array of positions or of moves."""
+        size = context.element_size(self._storage[name], self._sizes)
+        return self._read(self._offsets[name] + index * size, size)
 
-    def call(self, name: str, position: bytes, *words: int) -> Any:
+    def call(self, name: str, position: bytes, *words: int, move: bytes = b"") -> Any:
         """A root's answer. A kernel's own exception is raised as it is."""
+        if move:
+            at = self._start + context.ARGUMENT
+            self._memory.bytes[at : at + len(move)] = move
         if name not in self._functions:
             self._functions[name] = self._library.function(f"export.{name}")
         header, thread = self._header, threading.get_ident()
@@ -101,8 +105,9 @@ class Context:
         assert isinstance(root, Root)
         if root.result == WORD:
             return int.from_bytes(self._read(context.ANSWER, 8), sys.byteorder, signed=True)
-        kind = self._build.position if isinstance(root.result, Packed) else root.result
-        return layout.decode(self._read(context.ANSWER, layout.size_of(kind)), kind)
+        if isinstance(root.result, Packed):
+            return self._build.position_from(self._read(context.ANSWER, self._sizes.position))
+        return layout.decode(self._read(context.ANSWER, layout.size_of(root.result)), root.result)
 
     def _exception(self, fault: Fault) -> BaseException:
         if fault.kind == "signal":
@@ -110,8 +115,8 @@ class Context:
         if fault.kind == "stopped":
             return watchdog.Overdue(fault.place)
         root = list(self._build.roots)[self._header[context.CULPRIT // 8]]
-        position = self._build.position_from(self._read(context.POSITION, self._position_size))
-        return Faulted(fault, root, position, self._header[context.ARGUMENT // 8])
+        position = self._build.position_from(self._read(context.POSITION, self._sizes.position))
+        return Faulted(fault, root, position, self._read(context.ARGUMENT, self._sizes.move))
 
     def _read(self, offset: int, size: int) -> bytes:
         return bytes(self._memory.bytes[self._start + offset : self._start + offset + size])

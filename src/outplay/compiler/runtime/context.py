@@ -1,6 +1,6 @@
 """The memory of one native thread. Every compiled function is given a pointer to it.
 
-    | caches | header | culprit's position | an answer | arena | the kernel's arrays |
+    | caches | header | an argument | culprit's position | an answer | arena | the kernel's arrays |
              ^ the pointer
 
 After a fault in a boundary function, the culprit is that function's number, and its arguments are
@@ -8,18 +8,21 @@ saved so that Python can call it again and raise the real exception.
 """
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from outplay.compiler.primitives import Array
 
 # The fault comes first, so that the pointer is its address.
-FAULT, CULPRIT, ARGUMENT, ARENA_TOP = 0, 8, 16, 24
+FAULT, CULPRIT, ARENA_TOP = 0, 8, 16
 # Another thread writes these two, so they have a cache line of their own.
 NOW, STOP = 64, 72
-POSITION = 128
+ARGUMENT = 128
+"""A move that Python passes, or the culprit's move or number."""
 
-MAX_POSITION = 4096
-"""The most bytes that a position may take."""
+MAX_POSITION, MAX_MOVE = 4096, 512
+"""The most bytes that each may take."""
 
+POSITION = ARGUMENT + MAX_MOVE
 ANSWER = POSITION + MAX_POSITION
 ARENA = ANSWER + MAX_POSITION
 ARENA_END = ARENA + 2**22
@@ -28,18 +31,25 @@ CACHE = 2**22
 """The bytes in which one function under `functools.cache` keeps its results."""
 
 
-def element_size(array: Array, position_size: int) -> int:
+class Sizes(NamedTuple):
+    """In bytes, and whole words."""
+
+    position: int
+    move: int
+
+
+def element_size(array: Array, sizes: Sizes) -> int:
     if isinstance(array.element, int):
         return 8 * array.element
-    return position_size if array.element == "position" else 8
+    return sizes._asdict().get(array.element, 8)  # type: ignore[no-any-return]
 
 
-def array_offsets(storage: Mapping[str, Array], position_size: int) -> dict[str, int]:
+def array_offsets(storage: Mapping[str, Array], sizes: Sizes) -> dict[str, int]:
     """Where each array starts, and under "" the end of them all. A shared one is a pointer."""
     offsets, at = {}, ARENA_END
     for name, array in storage.items():
         offsets[name] = at
-        size = 8 if array.shared else array.length * element_size(array, position_size)
+        size = 8 if array.shared else array.length * element_size(array, sizes)
         # The odd cache lines keep the arrays' starts from competing for one set of the cache.
         at += -(-size // 64) * 64 + 5 * 64
     return offsets | {"": at}

@@ -11,7 +11,7 @@ from typing import Any
 
 from outplay.compiler import subset
 from outplay.compiler.errors import Place, Unsupported
-from outplay.game.rules import is_standard_file
+from outplay.game.classes import is_standard_file
 
 _INERT = (
     types.FunctionType, types.BuiltinFunctionType, types.ModuleType, type, enum.EnumType, slice,

@@ -8,8 +8,9 @@ from outplay.search.primitives import LEARNED, MOVES
 from outplay.search.table import TableLayout
 
 _STORAGE: Storage = {
-    "ranks": MOVES,
-    "lines": Array(kernel.LINE * kernel.LINE),
+    "ranks": Array(MOVES.length),
+    "lines": Array(kernel.LINE * kernel.LINE, "move"),
+    "lengths": Array(kernel.LINE + 1),
     "killers": Array(kernel.LINE),
     "history": Array(2 * LEARNED),
 }

@@ -110,12 +110,13 @@ class Deepening:
             raise too_many_moves() from None
         branch.guessed = worker.counters[GUESSES] > 0
         if alpha < branch.value < beta:
-            lines = worker.array("lines")
-            branch.line = tuple(worker.move(lines[LINE + 1 + n]) for n in range(lines[LINE]))
+            length = worker.array("lengths")[1]
+            branch.line = tuple(worker.move("lines", LINE + n) for n in range(length))
 
     def _final(self, row: Row) -> bool:
         """Whether a deeper search could tell no more."""
-        won = row.margin is not None and abs(row.margin) == self.worker.largest_margin
+        margins = self.worker.margins
+        won = row.margin is not None and abs(margins.steps(row.margin)) == margins.largest
         return row.exact or (won and self.reached >= (row.plies or 0) + 2)
 
     def _row(self, branch: _Branch, guessed: bool | None = None) -> Row:
@@ -126,10 +127,11 @@ class Deepening:
                 return Row(branch.move, line, value / SCALE, False)
             return Row(branch.move, line, 0.0, True, "draw", 0)
         size = margin_of(abs(value) - PROVEN)
-        margin, plies = size if value > 0 else -size, size * SPAN - (abs(value) - PROVEN)
+        steps, plies = size if value > 0 else -size, size * SPAN - (abs(value) - PROVEN)
         # A search of every move to that depth would have found any quicker end.
         searched = plies <= (2 if self.depth is None else self.depth)
-        exact = not guessed or (size == self.worker.largest_margin and searched)
+        exact = not guessed or (size == self.worker.margins.largest and searched)
+        margin = self.worker.margins.margin(steps)
         return Row(
-            branch.move, line, proven_value(margin, plies), exact, outcome_of(margin), margin, plies
+            branch.move, line, proven_value(steps, plies), exact, outcome_of(margin), margin, plies
         )

@@ -54,8 +54,8 @@ def _shifted(value: int, plies: int) -> int:
 def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int]:
     """The kernel: `(work, position after a root move, mover, depth, alpha, beta) -> value`.
 
-    The value is the root mover's. The expected line is left in `work.lines`: row `ply` holds its
-    length and then its moves.
+    The value is the root mover's. The expected line is left in row 1 of `work.lines`, which has a
+    row for each ply, and its length in `work.lengths`.
     """
     turn, play, priority = game.turn, game.play, game.priority
     wins_now, candidates, promising = game.wins_now, game.candidates, game.promising
@@ -66,7 +66,7 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
     ) -> int:
         """A position's value for the player who moved into it."""
         count_node(work, child)
-        work.lines[ply * LINE] = 0
+        work.lengths[ply] = 0
         margin = game.result(child)
         if margin is not None:
             return ended(margin if mover == 0 else -margin, ply)
@@ -189,10 +189,10 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
     @kernel
     def extend_line(work: Work, ply: int, move: Any) -> None:
         row, below = ply * LINE, (ply + 1) * LINE
-        work.lines[row] = work.lines[below] + 1
-        work.lines[row + 1] = move
-        for n in range(work.lines[below]):
-            work.lines[row + 2 + n] = work.lines[below + 1 + n]
+        work.lengths[ply] = work.lengths[ply + 1] + 1
+        work.lines[row] = move
+        for n in range(work.lengths[ply + 1]):
+            work.lines[row + 1 + n] = work.lines[below + n]
 
     @kernel
     def start(work: Work, child: Packed, mover: int, depth: int, alpha: int, beta: int) -> int:

@@ -15,9 +15,17 @@ _STORAGE: Storage = {
 
 
 def _size(layout: TableLayout, nodes: int, room: int) -> int:
-    return max(min(room, nodes * 64) // 8, (rules.MAX_MOVES + 1) * kernel.NODE) * 8
+    return (
+        max(min(room, nodes * 64) // 8, (rules.MAX_MOVES + 1) * (kernel.MOVE + layout.move_words))
+        * 8
+    )
 
 
 KERNEL = Kernel(
-    "tree search", kernel.build, lambda layout: _STORAGE, size=_size, python_entry=lambda _: 110
+    "tree search",
+    kernel.build,
+    lambda layout: _STORAGE,
+    lambda keys, room: TableLayout(move_words=keys.move_words),
+    size=_size,
+    python_entry=lambda _: 110,
 )

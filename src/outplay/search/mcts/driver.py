@@ -14,7 +14,6 @@ from outplay.search.mcts.kernel import (
     FIRST,
     LOST,
     MOVE,
-    NODE,
     POINTS,
     PROOF,
     SEED,
@@ -41,7 +40,8 @@ def ranked_moves(
     budget.meter.simulations += counters[SIMULATIONS]
 
     def ranked(node: int) -> list[int]:
-        children = [tree[node + FIRST] + n * NODE for n in range(tree[node + CHILDREN])]
+        step = MOVE + worker.move_words
+        children = [tree[node + FIRST] + n * step for n in range(tree[node + CHILDREN])]
         rank = {WON: -1, LOST: 1}
         return sorted(children, key=lambda at: (rank.get(tree[at + PROOF], 0), -tree[at + VISITS]))
 
@@ -49,10 +49,10 @@ def ranked_moves(
     for node in ranked(0):
         proof, visits = tree[node + PROOF], tree[node + VISITS]
         value = tree[node + POINTS] / visits - 1 if visits else 0.0
-        line = [worker.move(tree[node + MOVE])]
+        line = [worker.move("table", node + MOVE)]
         while not rows and len(line) < 8 and tree[node + CHILDREN]:
             node = ranked(node)[0]
-            line.append(worker.move(tree[node + MOVE]))
+            line.append(worker.move("table", node + MOVE))
         row = Row(line[0], tuple(line), value, False)
         if proof:
             sign = proof - DRAWN

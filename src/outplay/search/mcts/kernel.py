@@ -2,7 +2,7 @@
 
 A node is a move and what is known of it, for the player who makes it. Its words in `work.table`:
 
-    | move | visits | points | first child | children | proof |
+    | visits | points | first child | children | proof | move ... |
 
 A playout gives 2 points for a win and 1 for a draw. A proof is 0 until the result is certain, and
 then that result's points plus 1. Once the tree has `TABLE_SIZE` words it grows no more.
@@ -12,7 +12,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from outplay.compiler.primitives import Packed, Work, kernel
+from outplay.compiler.primitives import Packed, Work, kernel, load_move, store_move
 from outplay.game import MAX_PLIES
 from outplay.search.bindings import GameFunctions
 from outplay.search.primitives import OWN, TABLE_SIZE, count_node
@@ -21,8 +21,7 @@ from outplay.search.table import Table
 SEED, SIMULATIONS, TREE_TOP = range(OWN, OWN + 3)
 """Places in `work.counters`."""
 
-MOVE, VISITS, POINTS, FIRST, CHILDREN, PROOF = range(6)
-NODE = 6
+VISITS, POINTS, FIRST, CHILDREN, PROOF, MOVE = range(6)
 LOST, DRAWN, WON = 1, 2, 3
 
 _EXPLORATION = 1.6
@@ -33,6 +32,7 @@ _LOG_2 = math.log(2)
 
 def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int]:
     """The kernel: `(work, unfinished position) -> 0`. It runs until the root is proven."""
+    node_words = MOVE + game.move_words
 
     @kernel
     def below(work: Work, count: int) -> int:
@@ -61,17 +61,18 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
     @kernel
     def expand(work: Work, node: int, count: int) -> None:
         tree, first = work.table, work.counters[TREE_TOP]
-        if first + count * NODE > work.counters[TABLE_SIZE] and node != 0:
+        if first + count * node_words > work.counters[TABLE_SIZE] and node != 0:
             return
         for n in range(count):
             # Shuffled as they are laid out, so that untried moves can be taken in order.
-            child, other = first + n * NODE, first + below(work, n + 1) * NODE
-            tree[child + MOVE] = work.moves[n]
-            tree[child + MOVE], tree[other + MOVE] = tree[other + MOVE], tree[child + MOVE]
-            for part in range(VISITS, NODE):
+            child, other = first + n * node_words, first + below(work, n + 1) * node_words
+            if other != child:
+                store_move(tree, child + MOVE, load_move(tree, other + MOVE))
+            store_move(tree, other + MOVE, work.moves[n])
+            for part in range(MOVE):
                 tree[child + part] = 0
         tree[node + FIRST], tree[node + CHILDREN] = first, count
-        work.counters[TREE_TOP] = first + count * NODE
+        work.counters[TREE_TOP] = first + count * node_words
 
     @kernel
     def select(work: Work, node: int) -> int:
@@ -82,7 +83,7 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
         log_visits = _LOG_2 * (tree[node + VISITS] & 2**62 - 1).bit_length()
         doubt, highest = _EXPLORATION * math.sqrt(log_visits), -1.0
         for n in range(tree[node + CHILDREN]):
-            child = first + n * NODE
+            child = first + n * node_words
             visits = tree[child + VISITS]
             if visits == 0:
                 return int(child)
@@ -97,7 +98,7 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
         """What the children prove for the player who chooses among them, or 0."""
         best, unproven = LOST, False
         for n in range(work.table[node + CHILDREN]):
-            proof = work.table[work.table[node + FIRST] + n * NODE + PROOF]
+            proof = work.table[work.table[node + FIRST] + n * node_words + PROOF]
             best, unproven = max(best, proof), unproven or proof == 0
         return 0 if unproven and best != WON else best
 
@@ -123,7 +124,7 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
             count_node(work, position)
             node, ply = select(work, node), ply + 1
             path[ply], movers[ply] = node, game.turn(position)
-            position = game.play(position, tree[node + MOVE])
+            position = game.play(position, load_move(tree, node + MOVE))
 
         # 2. Play on at random, unless the result is certain.
         proof = tree[node + PROOF]
@@ -142,9 +143,9 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
 
     @kernel
     def start(work: Work, position: Packed) -> int:
-        for part in range(NODE):
+        for part in range(MOVE):
             work.table[part] = 0
-        work.counters[TREE_TOP] = NODE
+        work.counters[TREE_TOP] = node_words
         while work.table[PROOF] == 0:
             simulate(work, position)
         return 0

@@ -14,9 +14,10 @@ _FEWEST_KEY_BITS = 40
 def _storage(layout: TableLayout) -> Storage:
     return {
         # For each child that is still open, on the same stack as the moves.
-        "ranks": MOVES,
+        "ranks": Array(MOVES.length),
         "children": Array(MOVES.length, "position"),
         "slots": Array(MOVES.length, layout.slot_words),
+        "choice": Array(1, "move"),
         "history": Array(2 * LEARNED),
         # For each ply near the root, where threads share out the work.
         "line": Array(kernel.SHARED_PLIES),
@@ -31,7 +32,7 @@ def _layout(keys: KeyShape, room: int) -> TableLayout:
         return TableLayout(keys.position_words)
     low, high = keys.key_range
     compact = TableLayout(1, max(high.bit_length(), _FEWEST_KEY_BITS))
-    fits = low >= 0 and compact.key_bits <= 64 and keys.largest_margin == 1
+    fits = low >= 0 and compact.key_bits <= 64 and keys.margins.largest == 1
     if fits and compact.smallest <= room:
         return compact
     bits = high.bit_length() if low >= 0 else max(high, ~low).bit_length() + 1

@@ -5,12 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from outplay.game import MAX_PLIES, Move, Position, rules
+from outplay.game.values import key_of, same
 from outplay.hooks import SPAN, at_least, loss_in, win_in
 from outplay.results import Solution, outcome_of
 from outplay.search.budget import Budget, SearchThread
 from outplay.search.margins import margin_of
 from outplay.search.primitives import Halt, TooLong
-from outplay.search.solver.kernel import CHOICE, sooner
+from outplay.search.solver.kernel import sooner
 from outplay.search.solver.retrograde import Graph
 
 _FIRST_ROUND = 16_384
@@ -32,16 +33,16 @@ class Proof:
 
     def __init__(self, position: Position, worker: SearchThread, graphs: GraphCache) -> None:
         self.position, self.worker, self.graphs = position, worker, graphs
-        self.high = win_in(1, worker.largest_margin)
+        self.high = win_in(1, worker.margins.largest)
         self.low = -self.high
-        self.move: Move | None = None
-        """A move that scores at least `low`."""
+        self.moves: tuple[Move, ...] = ()
+        """A move that scores at least `low`, once there is one."""
         self.solution: Solution | None = None
         self._admitted = worker.admit(position)
         self._horizon = 1
         self._circles = graphs.graph is not None and graphs.graph.reaches(position)
-        plies_left = rules.hook(position, "plies_left")
-        self._longest = min(MAX_PLIES, plies_left(position)) if plies_left else MAX_PLIES
+        left = rules.hook(position, "plies_left")
+        self._longest = min(MAX_PLIES, rules.ask(left, position)) if left else MAX_PLIES
 
     def solve(self, budget: Budget) -> Solution:
         """The solution. Raises `Halt` if out of budget, and may then be called again.
@@ -57,7 +58,7 @@ class Proof:
         bound = budget.run(self.worker, self._admitted, goal)
         if bound >= goal:
             if bound >= self.low:
-                self.low, self.move = bound, self.worker.move(self.worker.counters[CHOICE])
+                self.low, self.moves = bound, (self.worker.move("choice", 0),)
         else:
             self.high = min(self.high, bound)
         # No game ends later than the longest, so a bound that is slower still can be tightened.
@@ -70,7 +71,7 @@ class Proof:
 
     def _solve(self, budget: Budget) -> Solution:
         begun, nodes = budget.meter.nodes, _FIRST_ROUND
-        plain = self.worker.largest_margin == 1
+        plain = self.worker.margins.largest == 1
         # A near end is cheap to find by distance, even in a game too big or too circular for a
         # full proof. So the two take turns, with ever larger budgets, and the table keeps the work.
         while not self._margin_known():
@@ -93,7 +94,7 @@ class Proof:
             nodes *= 8
 
         margin = margin_of(self.low)
-        if self.move is None:
+        if not self.moves:
             self.ask(self.low, budget)
         if plain:
             self._find_distance(budget)
@@ -106,7 +107,9 @@ class Proof:
                     if found := self._work_back(extra, plain):
                         return found
         plies = abs(margin) * SPAN - abs(self.low) if margin and self.low == self.high else None
-        return Solution(outcome_of(margin), margin, plies, self.move)
+        return Solution(
+            outcome_of(margin), self.worker.margins.margin(margin), plies, self.moves[0]
+        )
 
     def _margin_known(self) -> bool:
         return margin_of(self.low) == margin_of(self.high)
@@ -169,14 +172,15 @@ class Proof:
 
     def first_as_good(self, moves: Iterable[Move], budget: Budget) -> Move:
         """The first of these moves that the budget shows to be as good as the solution's."""
-        assert self.solution and self.solution.move is not None
+        assert self.solution
         graph = self.graphs.graph
         if graph is not None and self.position in graph:
             return self._keeping(graph, moves)
-        goal = self.low if self.low == self.high else at_least(self.solution.margin)
+        steps = self.worker.margins.steps(self.solution.margin)
+        goal = self.low if self.low == self.high else at_least(steps)
         with suppress(Halt, TooLong):
             for move in moves:
-                if move == self.solution.move or self._reaches(move, sooner(goal), budget):
+                if same(move, self.solution.move) or self._reaches(move, sooner(goal), budget):
                     return move
         return self.solution.move
 
@@ -184,7 +188,7 @@ class Proof:
         child, mover = rules.after(self.position, move), rules.turn_of(self.position)
         margin = rules.result_of(child)
         if margin is not None:
-            return (-margin if mover else margin) * SPAN >= goal
+            return self.worker.margins.steps(-margin if mover else margin) * SPAN >= goal
         proof = Proof(child, self.worker, self.graphs)
         if rules.turn_of(child) == mover:
             return proof.ask(goal, budget)
@@ -193,18 +197,17 @@ class Proof:
     def line(self, budget: Budget) -> list[Move]:
         """Best play from here, as far as the budget goes. A draw's line may never end."""
         line: list[Move] = []
-        proof, seen = self, {self.position}
+        proof, seen = self, {key_of(self.position)}
         with suppress(Halt, TooLong):
             while len(line) < MAX_PLIES:
                 move = proof.solve(budget).move
-                assert move is not None
                 line.append(move)
                 child = rules.after(proof.position, move)
-                if child in seen or rules.result_of(child) is not None:
+                if (key := key_of(child)) in seen or rules.result_of(child) is not None:
                     break
-                seen.add(child)
+                seen.add(key)
                 parent, proof = proof, Proof(child, self.worker, self.graphs)
                 if parent.low == parent.high:
-                    same = rules.turn_of(child) == rules.turn_of(parent.position)
-                    proof.low = proof.high = sooner(parent.low) if same else -sooner(parent.low)
+                    again = rules.turn_of(child) == rules.turn_of(parent.position)
+                    proof.low = proof.high = sooner(parent.low) if again else -sooner(parent.low)
         return line

@@ -18,11 +18,13 @@ from outplay.search.bindings import GameFunctions
 from outplay.search.primitives import LEARNED, NODES, OWN, STACK, Overtaken, TooLong, count_node
 from outplay.search.table import EXACT, LOWER, UPPER, Table
 
-CHOICE, _NEXT_LOOK = range(OWN, OWN + 2)
-"""In `work.counters`: the root's best move, and the node at which to look up the line again."""
+_NEXT_LOOK = OWN
+"""In `work.counters`: the node at which to look up the line again."""
 
 BUSY = 8192
-WORST = -(2**40)
+WORST = -(2**44)
+_TAKEN = -(2**60)
+"""The rank of a child that is no longer open."""
 
 # An entry's data:   | score + bias | move's place + 1 | log2(nodes) | bound |
 #                                            8               7           2
@@ -45,7 +47,10 @@ def sooner(goal: int) -> int:
 
 
 def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int]:
-    """The kernel for one game: `(work, unfinished position, goal) -> bound`."""
+    """The kernel for one game: `(work, unfinished position, goal) -> bound`.
+
+    A move that reaches the goal is left in `work.choice`.
+    """
     turn, result, play, bounds = game.turn, game.result, game.play, game.bounds
     candidates, priority, plies_left = game.candidates, game.priority, game.plies_left
     bias = (game.largest_margin + 1) * SPAN
@@ -143,7 +148,7 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
             low, high = static_bounds(child, mover)
             if low >= goal:
                 if ply == 0:
-                    work.counters[CHOICE] = move
+                    work.choice[0] = move
                 return low
             if high < goal:
                 best = max(best, high)
@@ -167,7 +172,7 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
                 score = seen_by(mover, work.children[at], score_in(known))
                 if score > best:
                     best, choice = score, top + 8191 - (work.ranks[at] & 8191)
-                work.ranks[at] = WORST * 2**20
+                work.ranks[at] = _TAKEN
 
         # 5. Search the rest, likeliest first, until one reaches the goal.
         eldest = True
@@ -187,7 +192,7 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
                 store(work.busy, mark >> 20 & BUSY - 1, 0)
             else:
                 score = prove(work, at, wanted, ply + 1, end, True)
-            work.ranks[at] = WORST * 2**20
+            work.ranks[at] = _TAKEN
             score = seen_by(mover, work.children[at], score)
             if score > best:
                 best, choice = score, place
@@ -206,7 +211,7 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
             if priority is None:
                 work.history[mover * LEARNED + move_hash(work.moves[choice], LEARNED)] += weight
             if ply == 0:
-                work.counters[CHOICE] = work.moves[choice]
+                work.choice[0] = work.moves[choice]
         else:
             data |= entry & 0xFF << 9 | UPPER
         if score_in(entry) == best:
@@ -221,10 +226,10 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
         A node whose first move has failed will likely need them all. So with `avoid_busy` a
         thread takes a child that no other is in, and the threads share out the work (ABDADA).
         """
-        found, highest = -1, WORST * 2**20
+        found, highest = -1, _TAKEN
         for at in range(top, kept):
             rank = work.ranks[at]
-            if threads and avoid_busy and rank > WORST * 2**20:
+            if threads and avoid_busy and rank > _TAKEN:
                 mark = work.slots[at][0]
                 if load(work.busy, mark >> 20 & BUSY - 1) == mark:
                     rank -= 2**59

@@ -3,9 +3,10 @@
 from collections import deque
 
 from outplay.game import Position, rules
+from outplay.game.values import key_of
 from outplay.search.budget import Budget
 
-Ending = tuple[int, int]
+Ending = tuple[float, int]
 """The first player's margin under best play, and the moves to that end."""
 
 _BYTES_A_MOVE = 12
@@ -15,25 +16,26 @@ class Graph:
     """Every position that can be reached from a root. It is built a budget at a time."""
 
     def __init__(self, root: Position, memory: int) -> None:
-        self._numbers = {root: 0}
+        self._numbers = {key_of(root): 0}
         self._waiting = deque([root])
         self._parents: list[list[int]] = [[]]
         self._movers: list[int] = []
         self._options: list[int] = []
-        self._ends: dict[int, list[int]] = {}
+        self._ends: dict[float, list[int]] = {}
         self._endings: dict[int, Ending] | None = None
         self._room = memory
-        self._size = rules.size_of(root) + 350
+        self._size = rules.size_of(key_of(root)) + 350
 
     def __contains__(self, position: Position) -> bool:
-        return self._endings is not None and position in self._numbers
+        return self._endings is not None and key_of(position) in self._numbers
 
     def reaches(self, position: Position) -> bool:
         """Whether finishing this graph is the way to solve the position."""
-        return position in self._numbers and (self._room >= 0 or self._numbers[position] == 0)
+        number = self._numbers.get(key_of(position))
+        return number is not None and (self._room >= 0 or number == 0)
 
     def __getitem__(self, position: Position) -> Ending:
-        return (self._endings or {}).get(self._numbers[position], (0, 0))
+        return (self._endings or {}).get(self._numbers[key_of(position)], (0, 0))
 
     def complete(self, budget: Budget) -> bool:
         """Build and solve. False if the graph outgrows its memory; `Halt` if out of budget."""
@@ -55,12 +57,12 @@ class Graph:
             self._ends.setdefault(margin, []).append(number)
         for move in moves:
             child = rules.after(position, move)
-            if child not in self._numbers:
-                self._numbers[child] = len(self._parents)
+            if (key := key_of(child)) not in self._numbers:
+                self._numbers[key] = len(self._parents)
                 self._parents.append([])
                 self._waiting.append(child)
                 self._room -= self._size
-            self._parents[self._numbers[child]].append(number)
+            self._parents[self._numbers[key]].append(number)
         self._room -= _BYTES_A_MOVE * len(moves)
 
     def _wins(self, winner: int) -> dict[int, Ending]:
