@@ -17,6 +17,7 @@ from outplay.compiler.errors import (
     REPORT,
     Crash,
     Disagreement,
+    Needed,
     Outgrown,
     OverBudget,
     SourceLost,
@@ -28,9 +29,20 @@ from outplay.compiler.runtime.calling import Context, Faulted
 from outplay.compiler.runtime.entries import Entry
 from outplay.compiler.samples import Samples
 from outplay.compiler.source.world import World
-from outplay.compiler.types.kinds import FIELDS, MOVES, Symbol, classes_of, inner_types
+from outplay.compiler.types.flat import Ref
+from outplay.compiler.types.kinds import (
+    FIELDS,
+    MOVES,
+    Fixed,
+    Symbol,
+    classes_of,
+    inner_types,
+    is_scalar,
+)
 from outplay.errors import printable
 from outplay.game import Position, Unsigned
+from outplay.game.classes import Sort, attributes_of, sort_of
+from outplay.game.tokens import TOKENS, find_tokens
 
 _MOST_REBUILDS = 10
 _CHANGED = "constants", "a constant that keeps changing", "Keep it in the position's fields."
@@ -94,7 +106,13 @@ class Code:
         if primitives.PackedMove in hints:
             given[primitives.PackedMove] = primitives.pack(self.build.move_from(faulted.argument))
         word = int.from_bytes(faulted.argument[:8], sys.byteorder, signed=True)
-        function(*(given.get(hint, word) for hint in hints))
+        # Past a failed guess, Python may come to an attribute that the position has been without.
+        lacking = self.build.unread and faulted.fault.kind == "guess"
+        try:
+            function(*(given.get(hint, word) for hint in hints))
+        except Exception as error:
+            if not lacking or isinstance(error, Outgrown):
+                raise
         owner = self.owner_of(faulted.root)
         if not owner.retired:
             owner.compilation.learn(owner, faulted)
@@ -130,7 +148,7 @@ class Compilation:
             assert self.samples
             if compiled and sampled:
                 cause = "a position with a field of this type"
-                error = Unsupported(cause, "Keep to ints, strs, Enums, tuples and frozensets.")
+                error = Unsupported(cause, "Keep each attribute to a few types.")
                 self.refuse(code, error)
                 raise error
             if not sampled:
@@ -146,11 +164,14 @@ class Compilation:
         elif fault.detail is None or self.outgrown.total() >= _MOST_REBUILDS:
             self.refuse(code, Unsupported(fault.cause, fault.remedy, fault.place))
         else:
-            code.retired = True
-            self.outgrown[fault.detail] += 1
-            self._history.append(fault.detail)
+            self.widen(code, fault.detail)
             if self.samples and fault.detail in (FIELDS, MOVES):
                 self.samples.add_children_of(faulted.position)
+
+    def widen(self, code: Code, site: Any) -> None:
+        code.retired = True
+        self.outgrown[site] += 1
+        self._history.append(site)
 
     def refuse(self, code: Code, error: Unsupported, for_good: bool = False) -> None:
         """Leave this to Python from now on, and `for_good` in later runs too."""
@@ -194,6 +215,10 @@ class Compilation:
                 build = self._build(request, world, samples)
             except Unsupported as error:
                 return Entry(error.with_traceback(None), world, None)
+            except Needed as needed:
+                assert base
+                base.compilation.widen(base, needed.args[0])
+                raise Outgrown from None
             positions = [position for position in samples.positions if build.holds(position)]
             try:
                 seconds = request.trial(Code(self, request, Entry(build, world, None)), positions)
@@ -216,7 +241,7 @@ class Compilation:
             program = Program(world, outgrown, request.storage, request.threads, below, functions)
             build, text = builder.build(program, request.optional, None if base else samples)
             return build._replace(code=machine.assemble(text))
-        except Unsupported:
+        except (Unsupported, Needed):
             raise
         except Exception as error:
             cause = f"the compiler failed ({type(error).__name__}: {printable(str(error), 200)})"
@@ -239,17 +264,31 @@ def _constants_in(position: Any, base: Code | None) -> list[Any]:
     """The classes and objects that compiled code can meet without naming them."""
     if base:
         kinds = [*inner_types(base.build.position), *inner_types(base.build.move)]
+        kinds = [kind for kind in kinds if getattr(kind, "cls", None) is not Ref]
         known = [one for kind in kinds if isinstance(kind, Symbol) for one in kind.values]
         known += [cls for kind in kinds for cls in sorted(classes_of(kind), key=repr)]
+        known += [kind.value for kind in kinds if isinstance(kind, Fixed)]
         return [one for one in known if type(one) not in subset.ATOMS]
+    find_tokens(type(position))
     found: list[Any] = []
-    pending = [position]
+    pending, met = [position], set[int]()
     for value in pending:
-        if isinstance(value, tuple | frozenset):
-            found.append(type(value))
-            pending += value
-        elif type(value) not in subset.ATOMS:
-            found.append(type(value) if isinstance(value, enum.Enum) else value)
+        sort = sort_of(value)
+        if type(value) in subset.ATOMS or id(value) in met:
+            continue
+        met.add(id(value))
+        if id(value) in TOKENS or (
+            sort is Sort.ATOM and not isinstance(value, enum.Enum) and not is_scalar(type(value))
+        ):
+            found.append(value)
+            continue
+        found += [type(value)] * (sort not in (Sort.SHARED, Sort.OTHER))
+        if sort in (Sort.OBJECT, Sort.FROZEN):
+            pending += attributes_of(value).values()
+        elif sort is Sort.METHOD:
+            pending += [value.__func__, value.__self__]
+        elif sort in (Sort.TUPLE, Sort.FROZENSET, Sort.LIST, Sort.SET, Sort.DICT):
+            pending += [*value, *(value.values() if sort is Sort.DICT else ())]
     return found
 
 

@@ -47,5 +47,12 @@ class Crash(Disagreement):
     """The compiler itself raised. Python can still play the game."""
 
 
+class Needed(Exception):
+    """The code uses an attribute in a way that the position's type has not allowed for.
+
+    Its one argument is the site to widen.
+    """
+
+
 class Outgrown(Exception):
     """Native code cannot go on as it was compiled. Ask for the code again, and start over."""

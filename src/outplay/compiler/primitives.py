@@ -115,6 +115,11 @@ def is_same(a: Any, b: Any) -> bool:
     return bool((a.key if type(a) is Held else a) == (b.key if type(b) is Held else b))
 
 
+def has_changed(own: Any, packed: Any) -> bool:
+    """Whether a question has left a trace in the copy that `unpack` gave it."""
+    return type(packed) is Held and key_of(own) != packed.key
+
+
 def pack_move(move: Any) -> Any:
     """A move in the form that an array holds: natively a word, or a few."""
     return move if type(move) is int else pack(move)

@@ -4,12 +4,14 @@ import random
 import sys
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
+from types import FrameType
 from typing import Any
 
 from outplay.errors import GameError
 from outplay.game import Move, Position, rules
+from outplay.game.classes import Sort, attributes_of, is_users_file, sort_of
 from outplay.game.playouts import playout
-from outplay.game.values import key_of
+from outplay.game.values import is_plain, key_of
 
 _PLAYOUTS, _PLIES = 4, 50
 _MOST_CALLS = 400_000
@@ -25,6 +27,7 @@ class Samples:
         self.roomy = False
         """Whether a caller has asked about a position unlike the others, so that more will come."""
         self._first = position
+        self._lines: set[tuple[str, int]] | None = None
         self._starts: list[Position] = []
         self._parents: list[Position] = []
 
@@ -36,16 +39,35 @@ class Samples:
         self._parents.append(position)
 
     def gather(self) -> None:
+        self._lines = None
+        if not self.positions and (start := _own_start(type(self._first))) is not None:
+            self._explore(start)
+            # The position may be of a game with other settings, such as a larger board.
+            first, *others = (dict(_settings(position)) for position in self.positions)
+            settings = {
+                name for name in first if all(one.get(name) == first[name] for one in others)
+            }
+            if any(
+                name in settings and first[name] != value
+                for name, value in dict(_settings(self._first)).items()
+            ):
+                self.positions, self.moves = [], {}
         if not self.positions:
-            self._explore(
-                self._first if (start := _own_start(type(self._first))) is None else start
-            )
+            self._explore(self._first)
         while self._starts:
             self._explore(self._starts.pop(0))
         while self._parents:
             moves = rules.legal_moves(parent := self._parents.pop(0))
             self.moves |= {key_of(move): move for move in moves}
             self.positions += [rules.after(parent, move) for move in moves]
+
+    def runs(self, file: str, line: int) -> bool:
+        """Whether the rules come to a line in some of the samples, or that cannot be told."""
+        if sys.gettrace() is not None:
+            return True
+        if self._lines is None:
+            self._lines = _lines_run(self.positions)
+        return (file, line) in self._lines
 
     def _explore(self, start: Position) -> None:
         rng = random.Random(0)
@@ -58,6 +80,45 @@ class Samples:
                         self.positions.append(ply.position)
                         if calls[0] > _MOST_CALLS:
                             return
+
+
+def _lines_run(positions: list[Position]) -> set[tuple[str, int]]:
+    lines: set[tuple[str, int]] = set()
+    steps = 0
+
+    def trace(frame: FrameType, *_: Any) -> Any:
+        nonlocal steps
+        steps += 1
+        lines.add((frame.f_code.co_filename, frame.f_lineno))
+        return trace if is_users_file(frame.f_code.co_filename) else None
+
+    rng = random.Random(0)
+    sys.settrace(trace)
+    try:
+        for position in rng.sample(positions, len(positions)):
+            with suppress(GameError):
+                if moves := rules.legal_moves(position):
+                    rules.turn_of(position)
+                    rules.after(position, rng.choice(moves))
+            if steps > _MOST_CALLS:
+                break
+    finally:
+        sys.settrace(None)
+    return lines
+
+
+def _settings(value: Any, depth: int = 0) -> Iterator[tuple[Any, Any]]:
+    """Each attribute's value, or its size if it is a container."""
+    for name, part in (
+        attributes_of(value).items()
+        if sort_of(value) in (Sort.OBJECT, Sort.FROZEN) and depth < 4
+        else ()
+    ):
+        if is_plain(part):
+            yield (depth, name), part
+        elif sort_of(part) in (Sort.LIST, Sort.ARRAY):
+            yield (depth, name), getattr(part, "shape", None) or len(part)
+        yield from _settings(part, depth + 1)
 
 
 def _own_start(game: Any) -> Position | None:

@@ -5,6 +5,8 @@ The compiler asks this list before it tries anything, and a test holds the manua
 
 import ast
 import collections
+import copy
+import dataclasses
 import enum
 import functools
 import itertools
@@ -18,7 +20,7 @@ STATEMENTS: dict[type[ast.stmt], str] = {
     ast.If: "if", ast.For: "for", ast.While: "while", ast.Break: "break", ast.Continue: "continue",
     ast.Return: "return", ast.Raise: "raise", ast.Assert: "assert", ast.Delete: "del x[i]",
     ast.Nonlocal: "nonlocal", ast.Match: "match", ast.Global: "", ast.FunctionDef: "", ast.Pass: "",
-    ast.Assign: "", ast.AugAssign: "", ast.AnnAssign: "", ast.Expr: "",
+    ast.Try: "try", ast.Assign: "", ast.AugAssign: "", ast.AnnAssign: "", ast.Expr: "",
 }  # fmt: skip
 """Each with its name in the manual, unless it goes without saying."""
 
@@ -26,21 +28,24 @@ EXPRESSIONS: tuple[type[ast.expr], ...] = (
     ast.Name, ast.Constant, ast.Attribute, ast.Subscript, ast.Call, ast.BinOp, ast.UnaryOp,
     ast.BoolOp, ast.Compare, ast.IfExp, ast.NamedExpr, ast.Tuple, ast.List, ast.Set, ast.Dict,
     ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.JoinedStr,
+    ast.Slice,
 )  # fmt: skip
 
 BUILT_INS: tuple[Callable[..., Any], ...] = (
-    abs, all, any, bin, bool, chr, dict, divmod, enumerate, filter, float, format, frozenset, int,
-    isinstance, iter, len, list, map, max, min, next, ord, pow, range, reversed, round, set, sorted,
-    str, sum, tuple, type, zip,
+    abs, all, any, bin, bool, chr, dict, divmod, enumerate, filter, float, format, frozenset,
+    getattr, hasattr, int, isinstance, iter, len, list, map, max, min, next, ord, pow, print, range,
+    reversed, round, set, setattr, sorted, str, sum, super, tuple, type, zip,
 )  # fmt: skip
 
 LIBRARY: dict[types.ModuleType, str] = {
     math: "ceil exp floor log log2 prod sqrt tanh",
-    itertools: "chain combinations pairwise permutations product",
+    itertools: "chain combinations count islice pairwise permutations product repeat",
+    copy: "copy deepcopy",
+    dataclasses: "replace",
     functools: "partial reduce",
     collections: "Counter defaultdict deque",
-    operator: "add and_ eq floordiv ge gt index itemgetter le lshift lt mod mul ne or_ pow rshift "
-    "sub truediv xor",
+    operator: "add and_ eq floordiv ge gt index invert itemgetter le lshift lt mod mul ne neg or_ "
+    "pos pow rshift sub truediv xor",
 }
 
 FUNCTIONS: frozenset[Callable[..., Any]] = frozenset(
@@ -48,27 +53,40 @@ FUNCTIONS: frozenset[Callable[..., Any]] = frozenset(
         *BUILT_INS,
         *(getattr(module, name) for module, names in LIBRARY.items() for name in names.split()),
         itertools.chain.from_iterable,
+        dict.fromkeys,
     ]
 )
 
-_OF_DICTS = "get items keys pop setdefault values"
+_OF_DICTS = "clear copy get items keys pop setdefault values"
 _OF_FROZENSETS = (
     "copy difference intersection isdisjoint issubset issuperset symmetric_difference union"
 )
 METHODS: dict[type, str] = {
     int: "bit_count bit_length",
-    str: "count endswith find index join ljust lower lstrip replace rjust rstrip split startswith "
+    str: "count endswith find format index isdigit join ljust lower lstrip replace rjust rstrip split startswith "
     "strip swapcase upper",
     tuple: "count index",
     list: "append clear copy count extend index insert pop remove reverse sort",
     frozenset: _OF_FROZENSETS,
     set: f"{_OF_FROZENSETS} add clear difference_update discard intersection_update pop remove "
     "update",
-    dict: f"copy {_OF_DICTS}",
-    collections.defaultdict: _OF_DICTS,
+    dict: f"{_OF_DICTS} update",
+    collections.defaultdict: f"{_OF_DICTS} update",
     collections.Counter: f"{_OF_DICTS} most_common",
-    collections.deque: "append appendleft extend pop popleft",
+    collections.deque: "append appendleft clear copy extend pop popleft",
 }
+
+NUMPY = (
+    "absolute all amax amin any append arange argmax argmin argwhere array array_equal asarray "
+    "copy count_nonzero diag diagonal empty flatnonzero flip fliplr flipud full full_like "
+    "logical_and logical_not logical_or max min nonzero ones ones_like ravel reshape rot90 sign "
+    "sum trace transpose where zeros zeros_like"
+)
+OF_ARRAYS = (
+    "T all any argmax argmin astype copy diagonal fill flat flatten max min nonzero ravel reshape "
+    "size sum tolist trace transpose"
+)
+"""Beside `dtype`, `ndim` and `shape`."""
 
 ATOMS: frozenset[type] = frozenset({type(None), bool, int, float, str, bytes, range})
 TABLES: frozenset[type] = frozenset(
@@ -94,3 +112,8 @@ SPECIAL_METHODS: frozenset[str] = frozenset(
     )
 )  # fmt: skip
 """Those that a class may define: each is compiled where it applies, or never applies."""
+
+MEDDLING_METHODS: frozenset[str] = frozenset(
+    f"__{name}__" for name in ("del", "get", "getattr", "getattribute", "new", "set")
+)
+"""An ordinary class may define any special method but these."""

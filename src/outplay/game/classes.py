@@ -97,7 +97,7 @@ def _sort(value: Any) -> Sort:
         return Sort.TUPLE
     if is_numpy(cls, "ndarray") and cls.__name__ == "ndarray":
         return Sort.ARRAY
-    ordinary = all(map(_is_written, cls.__mro__[:-1]))
+    ordinary = is_ordinary_class(cls)
     if ordinary and is_frozen_class(cls):
         return Sort.FROZEN
     if ordinary and not hasattr(cls, "__deepcopy__"):
@@ -112,6 +112,11 @@ def _sort(value: Any) -> Sort:
             return Sort.SHARED
         return Sort.OBJECT
     return Sort.OBJECT if ordinary else Sort.OTHER
+
+
+def is_ordinary_class(cls: type) -> bool:
+    """Whether all that an instance holds is in its attributes."""
+    return cls is not object and all(map(_is_written, cls.__mro__[:-1]))
 
 
 def is_frozen_class(cls: type) -> bool:

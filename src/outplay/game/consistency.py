@@ -14,7 +14,7 @@ from typing import Any
 
 from outplay.errors import GameError, printable
 from outplay.game import Move, Position, rules
-from outplay.game.values import copy_of, is_plain, key_of, same, text_of
+from outplay.game.values import key_of, same, text_of
 
 ADVICE = "The rules may use no chance, and no state outside the position."
 
@@ -72,38 +72,11 @@ def _ask_twice(position: Position, rng: random.Random) -> Position | None:
         raise _refuse("moves", "", position, moves, others)
     if moves and (mover := rules.turn_of(position)) != rules.turn_of(position):
         raise _refuse("turn", "", position, mover, 1 - mover)
-    if not moves:
-        return None
-    child = after(position, move := rng.choice(moves))
-    if not is_plain(position):
-        _check_traces(position, move, child)
-    return child
+    return after(position, rng.choice(moves)) if moves else None
 
 
 def _counted(moves: list[Move]) -> Counter[Hashable]:
     return Counter(map(key_of, moves))
-
-
-def _answers(position: Position) -> Any:
-    moves = rules.legal_moves(position)
-    return _counted(moves), rules.turn_of(position) if moves else rules.result_of(position)
-
-
-def _check_traces(position: Position, move: Move, child: Position) -> None:
-    """What `result` and `moves` change is dropped, so nothing but speed may rest on it."""
-    game, asked = type(position), copy_of(position)
-    with rules.blaming_the_game():
-        game.result(asked)
-        rules.checked_moves(position, game.moves(asked))
-    if same(asked, position):
-        return
-    if _answers(asked) != _answers(position) or _answers(rules.after(asked, move)) != _answers(
-        child
-    ):
-        raise Inconsistent(
-            f"result() or moves() changes {rules.describe(position)} to {rules.describe(asked)}, "
-            "and the rules then go another way. Such a change is dropped: make it in play()."
-        )
 
 
 def check_for_chance(start: Position) -> None:

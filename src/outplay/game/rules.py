@@ -4,6 +4,7 @@ import inspect
 import struct
 import sys
 import traceback
+import weakref
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
@@ -14,7 +15,7 @@ from typing import Any
 from outplay.errors import GameError, OutplayError, printable
 from outplay.game import MAX_MARGIN, Move, Position
 from outplay.game.classes import Sort, is_users_file, slots_of, sort_of
-from outplay.game.values import copy_of, same, text_of
+from outplay.game.values import copy_of, key_of, same, text_of
 
 METHODS = ("turn", "moves", "play", "result")
 MAX_MOVES = 4096
@@ -32,6 +33,18 @@ def _marked(game: type) -> Mapping[str, tuple[Callable[..., Any], ...]]:
         if kind:
             found[kind] = (*found.get(kind, ()), getattr(game, name))
     return found
+
+
+_traces: weakref.WeakKeyDictionary[type, set[str]] = weakref.WeakKeyDictionary()
+
+
+def traces_of(game: type) -> set[str]:
+    """Which of `result` and `moves` have been seen to change the position that they are asked of.
+
+    One may set a flag or fill a cache that `play` reads. So such a game is asked again before each
+    move, as it would be in a plain loop.
+    """
+    return _traces.setdefault(game, set())
 
 
 def hook(position: Position, name: str) -> Callable[..., Any] | None:
@@ -170,10 +183,10 @@ def result_of(position: Position) -> float | None:
     """The first player's margin if the game is over, by `result()` or by being stuck."""
     game = type(position)
     with blaming_the_game():
-        margin = game.result(copy_of(position))
+        margin = game.result(own := copy_of(position))
         if margin is not None:
             return checked_margin(position, margin)
-        moves = checked_moves(position, game.moves(copy_of(position)))
+        moves = checked_moves(position, game.moves(own))
         return None if moves else stuck_result(position)
 
 
@@ -181,9 +194,16 @@ def legal_moves(position: Position) -> list[Move]:
     """The legal moves; none if the game is over. They may be lists or objects: see `key_of`."""
     game = type(position)
     with blaming_the_game():
-        if game.result(copy_of(position)) is not None:
+        own = copy_of(position)
+        if game.result(own) is not None:
             return []
-        return checked_moves(position, game.moves(copy_of(position)))
+        if own is position:
+            return checked_moves(position, game.moves(own))
+        before, between = key_of(position), key_of(own)
+        moves = checked_moves(position, game.moves(own))
+        pairs = {"result": (before, between), "moves": (between, key_of(own))}
+        traces_of(game).update(name for name, (old, new) in pairs.items() if old != new)
+        return moves
 
 
 def plain_move(move: Any) -> Move:
@@ -204,7 +224,11 @@ def after(position: Position, move: Move) -> Position:
     """The position after a move that is known to be legal. The one given is left as it was."""
     game = type(position)
     with blaming_the_game():
-        own = copy_of(position)
+        own, traces = copy_of(position), traces_of(game)
+        if "result" in traces:
+            game.result(own)
+        if traces:
+            checked_moves(position, game.moves(own))
         child = game.play(own, copy_of(move))
         if type(child) is game:
             return child

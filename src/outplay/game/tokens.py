@@ -6,7 +6,7 @@ that the rules may change is no token, whatever names it.
 
 import dis
 import types
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -34,15 +34,16 @@ def find_tokens(game: type) -> None:
         if any((owner, name) in changed for owner in owners for name in held):
             continue
         # A NamedTuple is a value, so what it holds is taken to stay as it is.
-        if issubclass(game, tuple) or _is_frozen(tuple(held.values()), ids):
+        if issubclass(game, tuple) or is_unchanging(tuple(held.values()), ids):
             TOKENS[id(one)] = one
 
 
-def _is_frozen(value: Any, named: set[int]) -> bool:
+def is_unchanging(value: Any, named: Container[int]) -> bool:
+    """Whether nothing in a value can change, if the objects with these ids do not."""
     if sort_of(value) in (Sort.TUPLE, Sort.FROZENSET):
-        return all(_is_frozen(part, named) for part in value)
+        return all(is_unchanging(part, named) for part in value)
     if sort_of(value) is Sort.FROZEN:
-        return _is_frozen(tuple(attributes_of(value).values()), named)
+        return is_unchanging(tuple(attributes_of(value).values()), named)
     return sort_of(value) in (Sort.ATOM, Sort.SHARED) or id(value) in named
 
 

@@ -4,12 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, NoReturn, TypeAlias
 
+from outplay.compiler.errors import Outgrown
 from outplay.compiler.primitives import (
     Between,
     Packed,
     PackedMove,
     Work,
     boundary,
+    has_changed,
     is_same,
     kernel,
     pack,
@@ -96,6 +98,7 @@ def questions_of(start: Position) -> Questions:
     own_key, own_wins_now, own_bounds, own_priority, own_plies_left = (
         own[name] for name in HOOKS[2:]
     )
+    traces = rules.traces_of(game)
     own_stuck, by_one = rules.hook(start, "stuck"), own["wins_now"] is not None
 
     @boundary
@@ -121,12 +124,14 @@ def questions_of(start: Position) -> Questions:
 
     @boundary
     def result(position: Packed) -> Any:
-        margin = game.result(unpack(position))
+        margin = game.result(own := unpack(position))
         if margin is not None:
             return checked(position, margin)
+        if "result" not in traces and has_changed(own, position):
+            raise _traced(game, "result")
         if own_stuck is None:
             return None
-        for _ in game.moves(unpack(position)):
+        for _ in game.moves(own):
             return None
         return checked(position, own_stuck(unpack(position)))
 
@@ -137,6 +142,11 @@ def questions_of(start: Position) -> Questions:
     @boundary
     def play(position: Packed, move: PackedMove) -> Packed:
         own = unpack(position)
+        if "result" in traces:
+            game.result(own)
+        if traces:
+            for _ in game.moves(own):
+                pass
         child = game.play(own, unpack_move(move))
         if child is None:
             if not is_same(changed := pack(own), position):
@@ -193,17 +203,28 @@ def evaluation_of(policies: Sequence[Policy]) -> Callable[..., int]:
 
 
 def _lister(game: Any, hook: Callable[[Any], Any] | None) -> Lister:
+    traces = rules.traces_of(game)
+
     @boundary
     def list_moves(work: Work, position: Packed, top: Annotated[int, Between(0, 2**31)]) -> int:
-        count = 0
-        for move in (hook or game.moves)(unpack(position)):
+        count, own = 0, unpack(position)
+        if "result" in traces:
+            game.result(own)
+        for move in (hook or game.moves)(own):
             if count >= rules.MAX_MOVES:
                 raise _fault(rules.legal_moves, position)
             work.moves[top + count] = pack_move(move)
             count += 1
+        if hook is None and not traces and has_changed(own, position):
+            raise _traced(game, "moves")
         return top + count
 
     return list_moves
+
+
+def _traced(game: type, question: str) -> Outgrown:
+    rules.traces_of(game).add(question)
+    return Outgrown()
 
 
 def _fault(check: Callable[..., Any], packed: Any, *arguments: Any) -> GameError:

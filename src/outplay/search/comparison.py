@@ -80,6 +80,8 @@ class Comparison:
         failed = False
         try:
             expected = self._in_python(name, position, word)
+        except Outgrown:
+            raise
         except Exception as error:
             expected, failed = error, True
         if name in self._questions:
@@ -89,6 +91,8 @@ class Comparison:
                 if self._on_trial and not failed:
                     self._code.recover(faulted, self._work)
                 raise _Unanswered from None  # A search that comes here will deal with it.
+            if name == "play" and not failed and (data := self._code.build.pack(expected)):
+                expected = self._code.build.position_from(data)  # Without what is left out.
             if failed or not _agree(name, found, expected):
                 self._give_up(name, position, found, expected)
         if failed:

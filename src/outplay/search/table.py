@@ -21,6 +21,8 @@ WEIGHT = 0x7F << 2
 _COMPACT_DATA = 31
 _COMPACT_CHECK = 64 - _COMPACT_DATA
 
+_LONGEST_KEY = 512
+
 _WORD = 2**64 - 1
 _GOLDEN = 0x9E3779B97F4A7C15
 
@@ -44,7 +46,7 @@ class TableLayout(NamedTuple):
 
     @property
     def slot_words(self) -> int:
-        return 1 if self.key_bits else 1 + self.key_words
+        return 1 if self.key_bits or self.key_words > _LONGEST_KEY else 1 + self.key_words
 
     @property
     def bucket_words(self) -> int:
@@ -64,6 +66,8 @@ class TableLayout(NamedTuple):
         return max(1, min(wanted // bucket, 2**31 - 1)) * bucket
 
     def table(self, shared: bool) -> Table:
+        if self.key_words > _LONGEST_KEY:
+            return _no_table()
         return (
             _compact_table(self.key_bits) if self.key_bits else _wide_table(self.key_words, shared)
         )
@@ -86,6 +90,20 @@ def python_table() -> Table:
         read=lambda work, slot: int(work.table.get(slot, 0)),
         write=write,
     )
+
+
+def _no_table() -> Table:
+    """A position this large holds its own past, so it is never met twice."""
+
+    @kernel
+    def locate(key: Any, salt: int) -> tuple[int]:
+        return (0,)
+
+    @kernel
+    def nothing(work: Work, slot: tuple[int], data: int = 0) -> Any:
+        return 0
+
+    return Table(locate, nothing, nothing, nothing)
 
 
 def _compact_table(key_bits: int) -> Table:

@@ -5,7 +5,18 @@ from dataclasses import dataclass, field
 
 _REGISTER = re.compile(r"%r\d+")
 _INCOMING = re.compile(r"\[(%r\d+), %(\w+)\]")
-_CASTS = ("zext", "sext", "trunc", "sitofp", "fptosi", "fptrunc", "bitcast", "ptrtoint")
+_CASTS = (
+    "zext",
+    "sext",
+    "trunc",
+    "sitofp",
+    "fptosi",
+    "fptrunc",
+    "fpext",
+    "bitcast",
+    "ptrtoint",
+    "inttoptr",
+)
 
 
 @dataclass(eq=False)

@@ -6,12 +6,15 @@ from typing import Any
 from outplay.compiler.emit import caching, roots
 from outplay.compiler.emit.module import size_of
 from outplay.compiler.emit.program import MOST_STEPS, Exhausted, Program, Unit
-from outplay.compiler.errors import OverBudget, Unsupported
+from outplay.compiler.errors import Needed, OverBudget, Unsupported
 from outplay.compiler.primitives import mark_of
 from outplay.compiler.runtime import context
-from outplay.compiler.runtime.build import Build, Root
+from outplay.compiler.runtime.build import Build, Fault, Root
 from outplay.compiler.samples import Samples
 from outplay.compiler.types import shape
+from outplay.compiler.types.baggage import TABLES, has_tables
+from outplay.compiler.types.kinds import FIELDS, MOVES
+from outplay.game.classes import is_users_file
 
 MOST_INSTRUCTIONS = 100_000
 """The budget for what LLVM is given."""
@@ -19,7 +22,8 @@ MOST_INSTRUCTIONS = 100_000
 _INLINED = 2500
 """A root of up to so many instructions is compiled into each kernel that calls it."""
 
-_MOST_RESHAPES = 30
+_MOST_RESHAPES, _MOST_PUT_OFF = 30, 12
+_CAUGHT = "catching an error from a recursive or a cached function", "Test for the case with if."
 _SHORTER = "Keep tables in constants and loop over them, and give long generators a list to fill."
 
 
@@ -58,26 +62,64 @@ def _compile(program: Program, name: str, optional: bool, unit: Unit) -> None:
 def _compile_rules(
     program: Program, names: list[str], optional: Collection[str], samples: Samples
 ) -> None:
+    """Compile, and start over with less taken for granted for as long as that may help."""
+    outgrown = program.lattice.outgrown
+    while True:
+        try:
+            return _compile_for_samples(program, names, optional, samples)
+        except Needed as needed:
+            assert not outgrown[needed.args[0]]
+            outgrown[needed.args[0]] += 1
+        except Unsupported as error:
+            line = error.place and error.place[:2]
+            if (
+                hasattr(program, "position")
+                and has_tables(program.position)
+                and "outlives" in error.cause
+            ):
+                outgrown[TABLES] += 1
+            elif line and _can_put_off(program, error) and not samples.runs(*line):
+                program.put_off[line] = error
+            else:
+                raise
+        program.helpers = {}
+
+
+def _can_put_off(program: Program, error: Unsupported) -> bool:
+    assert error.place
+    lasting = type(error) is Unsupported and is_users_file(error.place.file)
+    return (
+        lasting and error.place[:2] not in program.put_off and len(program.put_off) < _MOST_PUT_OFF
+    )
+
+
+def _compile_for_samples(
+    program: Program, names: list[str], optional: Collection[str], samples: Samples
+) -> None:
     """Compile for the samples' types, and start over while the rules make anything wider."""
     lattice = program.lattice
-    seen = shape.sampled(lattice, samples.positions, list(samples.moves.values()))
-    kinds = [shape.first_type(kind, samples.roomy) for kind in seen]
+    position, move, program.unread = shape.sampled(
+        lattice, samples.positions, list(samples.moves.values())
+    )
+    seen = {FIELDS: position, MOVES: move}
+    kinds = {site: shape.first_type(kind, samples.roomy) for site, kind in seen.items()}
     for reshapes in range(_MOST_RESHAPES):
-        program.take_shape(*kinds)
+        program.take_shape(*kinds.values())
         for name in names:
             unit, refusal = Unit(), None
             try:
                 _compile(program, name, name in optional, unit)
             except Unsupported as error:
                 refusal = error
-            for n, made in enumerate((unit.positions, unit.moves)):
-                for kind, place in made:
-                    try:
-                        kinds[n] = shape.widened(lattice, kinds[n], kind, seen[n], reshapes > 1)
-                    except Unsupported as error:
-                        error.place = place
-                        raise
-            if kinds != [program.position, program.move]:
+            for site, steps, kind, place in unit.parts:
+                try:
+                    kinds[site] = shape.widened_at(
+                        lattice, kinds[site], steps, kind, seen[site], reshapes > 1
+                    )
+                except Unsupported as error:
+                    error.place = place
+                    raise
+            if list(kinds.values()) != [program.position, program.move]:
                 break
             if refusal:
                 raise refusal
@@ -89,6 +131,7 @@ def _compile_rules(
 def _finish(program: Program, own: list[str]) -> tuple[Build, str]:
     module, base = program.module, program.base
     compiled = {name: root for name in own if isinstance(root := program.roots[name], Root)}
+    module.decide()
     exports = [roots.export(program, name, root) for name, root in compiled.items()]
 
     caches = base.caches if base else 0
@@ -107,8 +150,15 @@ def _finish(program: Program, own: list[str]) -> tuple[Build, str]:
             shared |= module.needed_by([root.symbol])
 
     _check_size(program, exports)
-    faults = tuple(program.faults)
-    made = Build(program.position, program.move, program.roots, faults, caches, shared)
+    faults = tuple(
+        Fault("guess", fault.place, None, *_CAUGHT)
+        if fault.kind == "error" and program.catches_across_calls
+        else fault
+        for fault in program.faults
+    )
+    made = Build(
+        program.position, program.move, program.unread, program.roots, faults, caches, shared
+    )
     return made._replace(shared={}) if base else made, module.text(exports)
 
 

@@ -1,19 +1,22 @@
 """Calls of Python's built-in functions and classes, and of the prelude's primitives."""
 
+import abc
 import collections
 import enum
-import inspect
 import itertools
 import math
 import operator
 import sys
 import types
 from collections.abc import Callable
-from functools import cache, partial, reduce
+from functools import partial, reduce
 from typing import Any
 
 from outplay.compiler import prelude, subset
 from outplay.compiler.emit import (
+    arrays,
+    comparisons,
+    containers,
     floats,
     flow,
     integers,
@@ -21,13 +24,26 @@ from outplay.compiler.emit import (
     iteration,
     lookahead,
     operators,
+    scalars,
     sequences,
     sets,
+    tables,
+    text,
 )
 from outplay.compiler.emit.emitter import Emitter, Keywords
 from outplay.compiler.emit.folding import constants_in, folded
+from outplay.compiler.emit.inlining import takes
 from outplay.compiler.emit.integers import literal
-from outplay.compiler.emit.queries import check_hashable, index_of, is_number, is_open, size, truth
+from outplay.compiler.emit.members import is_array, is_instance
+from outplay.compiler.emit.queries import (
+    check_hashable,
+    index_of,
+    is_number,
+    is_open,
+    size,
+    special,
+    truth,
+)
 from outplay.compiler.errors import Unsupported
 from outplay.compiler.source import lowering
 from outplay.compiler.source.classes import check_class, is_library, is_named_tuple
@@ -48,8 +64,10 @@ from outplay.compiler.types.kinds import (
     classes_of,
     const,
     holds_scope,
+    is_scratch,
     items_of,
     name_of,
+    parts_of,
     record,
 )
 from outplay.compiler.types.lattice import is_text
@@ -67,6 +85,8 @@ _WRITTEN: dict[Any, Callable[..., Any]] = {
     itertools.chain: prelude.chain, itertools.product: prelude.product,
     itertools.combinations: prelude.combinations, itertools.pairwise: prelude.pairwise,
     itertools.chain.from_iterable: prelude.from_iterable,
+    itertools.count: prelude.count, itertools.repeat: prelude.repeat,
+    itertools.islice: prelude.islice, dict.fromkeys: prelude.from_keys,
     itertools.permutations: prelude.permutations, reduce: prelude.reduce,
 }  # fmt: skip
 if sys.version_info >= (3, 12):
@@ -74,7 +94,8 @@ if sys.version_info >= (3, 12):
 
 _FIRST_BEGUN = {
     enumerate: slice(1), zip: slice(None), map: slice(1, None), filter: slice(1, None),
-    iter: slice(1), itertools.pairwise: slice(1), itertools.chain.from_iterable: slice(1),
+    iter: slice(1), itertools.islice: slice(1),
+    itertools.pairwise: slice(1), itertools.chain.from_iterable: slice(1),
 }  # fmt: skip
 """The arguments on which a lazy function calls `iter` at once."""
 
@@ -84,13 +105,14 @@ _ONE, _EMPTY = const(1), const(())
 
 def call(em: Emitter, target: Any, arguments: list[Value], keywords: Keywords) -> Value | None:
     """The result, or None if the target is no built-in that compiles."""
-    if type(target) is enum.EnumType:
+    if isinstance(target, enum.EnumType):
         return _member(em, target, arguments, keywords)
     if is_named_tuple(target):
         return _construct(em, target, arguments, keywords)
     if type(target) not in (types.BuiltinFunctionType, types.FunctionType, type):
         return None
-    known = None if keywords else constants_in(arguments)
+    plain = not keywords and not any(is_array(one) or is_instance(one) for one in arguments)
+    known = constants_in(arguments) if plain else None
     foldable = target in _FOLDED or getattr(target, "__self__", None) is math
     if foldable and known is not None and (target is len or not any(map(_is_long, known))):
         return folded(em, target, *known)
@@ -113,19 +135,10 @@ def call(em: Emitter, target: Any, arguments: list[Value], keywords: Keywords) -
     if handler is None:
         cause = f"{target.__name__} of something that is not a constant, or one of a few,"
         raise Unsupported(cause, "Look it up in a tuple or a dict.")
-    if not _takes(handler, len(arguments), *keywords):
+    if not takes(handler, len(arguments), *keywords):
         cause = f"{target.__name__} with these arguments"
         raise Unsupported(cause, "Give it only the usual ones, and by position.")
     return handler(em, *arguments, **keywords)
-
-
-@cache
-def _takes(handler: Callable[..., Value], count: int, *keywords: str) -> bool:
-    try:
-        inspect.signature(handler).bind(*range(count + 1), **dict.fromkeys(keywords))
-    except TypeError:
-        return False
-    return True
 
 
 def _is_long(value: Any) -> bool:
@@ -136,7 +149,7 @@ def _goes_by_cases(target: Any, first: Value) -> bool:
     """Whether to let Python work a call out for each thing that its first argument can be."""
     if is_open(first):
         return target in _BY_CASES
-    return target in (chr, format, str) and flow.can_split(first)
+    return target is chr and flow.can_split(first)
 
 
 def _construct(em: Emitter, cls: Any, arguments: list[Value], keywords: Keywords) -> Value:
@@ -179,15 +192,18 @@ def _member(em: Emitter, cls: Any, arguments: list[Value], keywords: Keywords) -
 
 def _require_member(em: Emitter, cls: Any, found: str | bool) -> None:
     if is_library(cls._missing_.__func__):
-        em.require(found)
+        em.require(found, ValueError)
     else:
         em.guess(found, None, (f"{cls.__name__}._missing_", "Test for the value beforehand."))
 
 
 def _abs(em: Emitter, value: Value, /) -> Value:
+    if found := special(em, value, "__abs__"):
+        return found
+    if scalars.is_numpys(value):
+        return scalars.unary(em, abs, value, partial(_abs, em))
     if isinstance(value.type, Float):
-        reg = floats.function(em, "llvm.fabs", value.regs[0])
-        return Value(Float(value.type.maybe_int), (reg,))
+        return Value(floats.plain(value.type), (floats.function(em, "llvm.fabs", value.regs[0]),))
     return integers.value_of(integers.absolute(em, index_of(em, value)))
 
 
@@ -197,11 +213,45 @@ def _rounding(instruction: str) -> Callable[..., Value]:
             return floats.to_int(em, value, instruction)
         if is_open(value):
             return flow.split(em, value, lambda known: rounded(em, known))
-        if is_text(value.type):
-            raise Unsupported("reading a number from a str", "Keep numbers as ints.")
         return integers.value_of(index_of(em, value))
 
     return rounded
+
+
+def _int(em: Emitter, value: Value, base: Value | None = None, /) -> Value:
+    if is_text(value.type):
+        return em.helper(prelude.parsed, value, base or const(10))
+    em.require(base is None, TypeError)
+    own = special(em, value, "__int__") if is_instance(value) else None
+    return own or _rounding("trunc")(em, value)
+
+
+def _ord(em: Emitter, letter: Value, /) -> Value:
+    em.require(is_text(letter.type) and em.compare("==", size(em, letter), const(1)), TypeError)
+    return em.helper(ord, sequences.element(em, letter, "0"))
+
+
+def _chr(em: Emitter, code: Value, /) -> Value:
+    """Any other than a printable letter would have to be listed in the type."""
+    number = index_of(em, code)
+    why = "chr of a number outside 32 to 126", "Look the letter up in a str."
+    em.guess(integers.is_between(em, number, 32, 126), None, why)
+    number = integers.within(em, number, 32, 126)
+    letters = em.lattice.symbol(map(chr, range(number.low, number.high + 1)))
+    return Value(letters, (number.reg,))
+
+
+def _dict(em: Emitter, pairs: Value = _EMPTY, /, **others: Value) -> Value:
+    if is_scratch(pairs.type) and classes_of(pairs.type) == {dict} and not others:
+        lists = {}
+        for name, items in zip(("names", "entries"), parts_of(pairs) or (), strict=False):
+            with em.inside(name):
+                lists[name] = sequences.list_from(em, items)
+        return containers.new(em, prelude.Dict, **lists)
+    table = em.helper(prelude.filled, containers.new(em, prelude.Dict), pairs)
+    with em.inside(dict):
+        more = record([record([const(name), value]) for name, value in others.items()])
+        return em.helper(prelude.filled, table, more)
 
 
 def _float(em: Emitter, value: Value, /) -> Value:
@@ -239,6 +289,8 @@ def _extreme(op: str) -> Callable[..., Value]:
 
 
 def _divmod(em: Emitter, a: Value, b: Value, /) -> Value:
+    if scalars.is_numpys(a, b):
+        return record([operators.binary(em, op, a, b) for op in ("//", "%")])
     if floats.is_float(a) or floats.is_float(b):
         raise Unsupported("divmod of floats", "Use ints here, or / and math.floor.")
     parts = integers.divide(em, index_of(em, a), index_of(em, b))
@@ -248,7 +300,7 @@ def _divmod(em: Emitter, a: Value, b: Value, /) -> Value:
 def _range(em: Emitter, first: Value, stop: Value | None = None, step: Value = _ONE, /) -> Value:
     ends = [index_of(em, end) for end in ((first, stop) if stop else (const(0), first))]
     stride = index_of(em, step)
-    em.require(integers.compare(em, "!=", stride, literal(0)))
+    em.require(integers.compare(em, "!=", stride, literal(0)), ValueError)
     return record([integers.value_of(part) for part in (*ends, stride)], range)
 
 
@@ -267,12 +319,23 @@ def _isinstance(em: Emitter, value: Value, classes: Value, /) -> Value:
 
 def _classes_in(given: Any) -> tuple[type, ...] | None:
     """The classes that `isinstance` is given, if none has a test of its own."""
-    if type(given) in (type, enum.EnumType) or (isinstance(given, type) and is_library(given)):
+    if (
+        type(given) in (type, enum.EnumType)
+        or _is_plain_base(given)
+        or (isinstance(given, type) and is_library(given))
+    ):
         return (given,)
     if not isinstance(given, tuple | types.UnionType):
         return None
     parts = [_classes_in(part) for part in (given if isinstance(given, tuple) else given.__args__)]
     return None if None in parts else tuple(cls for part in parts for cls in part or ())
+
+
+def _is_plain_base(given: Any) -> bool:
+    """Whether a class derives from `ABC`, and has only those subclasses that derive from it."""
+    if type(given) is not abc.ABCMeta or "__subclasshook__" in vars(given):
+        return False
+    return not abc._get_dump(given)[0]  # type: ignore[attr-defined]
 
 
 def _type(em: Emitter, value: Value, /) -> Value:
@@ -304,20 +367,10 @@ def _frozenset(em: Emitter, values: Value = _EMPTY, /) -> Value:
     return reduce(partial(sets.combine, em, "|"), singles)
 
 
-def _scratch(em: Emitter, cls: Any, *more: Value) -> Value:
-    """A new, empty container of the prelude's. Its last fields may be given."""
-    columns = []
-    for name in cls._fields[: len(cls._fields) - len(more)]:
-        with em.inside(name):
-            counter = name == "removals"
-            columns.append(_list(em, const((0,))) if counter else sequences.new_list(em))
-    return record([*columns, *more], cls)
-
-
 def _operator(op: str) -> Callable[..., Value]:
     def applied(em: Emitter, a: Value, b: Value, /) -> Value:
         if op in COMPARISONS.values():
-            return integers.from_test(em, em.compare(op, a, b))
+            return comparisons.compared(em, op, a, b)
         return operators.binary(em, op, a, b)
 
     return applied
@@ -327,13 +380,6 @@ def _next(em: Emitter, values: Value, default: Value | None = None, /) -> Value:
     if not isinstance(values.type, Generator):
         raise Unsupported(f"next of a {name_of(values.type)}", "Keep the items in a list.")
     return em.helper(prelude.next_, values, record([default] if default else []))
-
-
-def _text(em: Emitter, value: Value, /) -> Value:
-    if not is_text(value.type):
-        cause = f"the text of a {name_of(value.type)} with many possible values"
-        raise Unsupported(cause, "Keep text for the notation and view hooks.")
-    return value
 
 
 def _partial(em: Emitter, function: Value, /, *arguments: Value) -> Value:
@@ -348,7 +394,9 @@ _HANDLERS: dict[Any, Callable[..., Value]] = {
     len: lambda em, value, /: size(em, value),
     bool: lambda em, value, /: integers.from_test(em, truth(em, value)),
     abs: _abs,
-    int: _rounding("trunc"),
+    int: _int,
+    ord: _ord,
+    chr: _chr,
     round: _rounding("rint"),
     math.floor: _rounding("floor"),
     math.ceil: _rounding("ceil"),
@@ -363,21 +411,28 @@ _HANDLERS: dict[Any, Callable[..., Value]] = {
     range: _range,
     isinstance: _isinstance,
     type: _type,
-    str: _text,
-    format: _text,
+    str: lambda em, value, /: text.text_of(em, value, function=str),
+    format: text.text_of,
     bin: lambda em, value, /: em.helper(prelude.bin_, _index(em, value)),
     next: _next,
     tuple: lambda em, values=_EMPTY, /: iteration.as_tuple(em, values),
     list: _list,
     frozenset: _frozenset,
     set: lambda em, values=_EMPTY, /: sets.boxed(em, _frozenset(em, values)),
-    dict: lambda em, pairs=_EMPTY, /: em.helper(prelude.filled, _scratch(em, prelude.Dict), pairs),
+    dict: _dict,
     collections.Counter: lambda em, values=_EMPTY, /: em.helper(
-        prelude.counted, _scratch(em, prelude.Counter), values
+        prelude.counted, containers.new(em, prelude.Counter), values
     ),
-    collections.defaultdict: lambda em, factory, /: _scratch(em, prelude.DefaultDict, factory),
-    collections.deque: lambda em, values=None, /: _scratch(em, prelude.Deque, _list(em, values)),
+    collections.defaultdict: lambda em, factory=NONE, /: containers.new(
+        em, prelude.DefaultDict, default_factory=factory
+    ),
+    collections.deque: lambda em, values=None, /: containers.new(
+        em, prelude.Deque, items=_list(em, values)
+    ),
     partial: _partial,
+    operator.neg: lambda em, value, /: operators.unary(em, "-", value),
+    operator.pos: lambda em, value, /: operators.unary(em, "+", value),
+    operator.invert: lambda em, value, /: operators.unary(em, "~", value),
     **{function: _operator(op) for op, function in PYTHON.items()},
 }
 
@@ -446,5 +501,10 @@ _PRIMITIVES: dict[Any, Callable[..., Value]] = {
     ),
     prelude.member_at: _member_at,
     prelude.replace_members: _done(sets.assign),
+    lowering.interpolated: text.joined,
+    prelude.hash_of: tables.hash_among,
+    prelude.heed_the_clock: _done(Emitter.poll),
+    prelude.replace_items: _done(sequences.replace_items),
+    **arrays.PRIMITIVES,
     **intrinsics.HANDLERS,
 }

@@ -20,14 +20,17 @@ from outplay.compiler.types.kinds import (
     LONG,
     AnySequence,
     Bits,
+    Either,
     List,
     Maybe,
     Never,
+    Object,
     Record,
     Run,
     Set,
     Type,
     Value,
+    cells_in,
     classes_of,
     holds_scope,
     is_scratch,
@@ -95,7 +98,7 @@ def call(em: Emitter, bound: Keywords, body: Callable[[], Value]) -> Value:
 def _check_argument(em: Emitter, name: str, value: Value) -> None:
     """Python's table would answer for 1.0 with the result for 1, and for a closure as it was."""
     check_hashable(em, value)
-    if holds_scope(value.type):
+    if holds_scope(value.type) or cells_in(value.type):
         cause = f"a cached function that is given a {name_of(value.type)}"
         raise Unsupported(cause, "Take the cache off.")
     seen: set[_Number] = em.program.derived(em.frame.closure.function, lambda _: set(), name)
@@ -115,6 +118,9 @@ def _numbers_in(em: Emitter, kind: Type, path: _Path = ()) -> Iterator[_Number]:
                 yield from _numbers_in(em, item, (*path, n))
         case Run() | Bits():
             yield from _numbers_in(em, kind.element, (*path, None))
+        case Either():
+            for option in kind.options:
+                yield from _numbers_in(em, option, path)
         case Maybe():
             yield from _numbers_in(em, kind.inner, path)
         case _:
@@ -177,7 +183,7 @@ def _read_only(kind: Type) -> Type:
             return replace(kind, element=_read_only(kind.element))
         case Maybe():
             return Maybe(_read_only(kind.inner))
-        case AnySequence():
+        case AnySequence() | Object() | Either() if not isinstance(kind, Either) or cells_in(kind):
             raise Unsupported(f"a cached function that returns a {name_of(kind)}", "Keep to one.")
     return kind
 
@@ -192,4 +198,6 @@ def _flat(kind: Type, longest: int) -> Type:
             return replace(kind, element=_flat(kind.element, longest), longest=most)
         case Maybe():
             return Maybe(_flat(kind.inner, longest))
+        case Either():
+            return Either(tuple(_flat(option, longest) for option in kind.options))
     return kind

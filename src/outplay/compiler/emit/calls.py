@@ -7,12 +7,22 @@ import types
 from typing import Any
 
 from outplay.compiler import prelude
-from outplay.compiler.emit import builtins, flow, functions, inlining, methods
+from outplay.compiler.emit import (
+    arrays,
+    builtins,
+    flow,
+    functions,
+    inlining,
+    instances,
+    methods,
+    reflection,
+)
 from outplay.compiler.emit.emitter import Emitter, Keywords
+from outplay.compiler.emit.members import class_of, is_instance, special_method
 from outplay.compiler.emit.program import Restart
 from outplay.compiler.errors import Place, Unsupported
 from outplay.compiler.primitives import mark_of
-from outplay.compiler.source.classes import is_library
+from outplay.compiler.source.classes import is_generated, is_library
 from outplay.compiler.source.scopes import free_names, is_generator
 from outplay.compiler.types.kinds import (
     NONE,
@@ -24,6 +34,7 @@ from outplay.compiler.types.kinds import (
     classes_of,
     const,
     name_of,
+    parts_of,
 )
 
 _LARGE, _HUGE = 250, 1000
@@ -44,12 +55,23 @@ def call(em: Emitter, callee: Value, arguments: list[Value], keywords: Keywords)
         return _enter(em, kind, arguments, keywords)
     if flow.can_split(callee):
         return flow.split(em, callee, lambda known: call(em, known, arguments, keywords))
+    if is_instance(callee):
+        own = special_method(em, class_of(callee), "__call__") or em.fail(TypeError)
+        return call(em, const(own), [callee, *arguments], keywords)
     if not isinstance(kind, Const):
+        if classes_of(kind) == {types.MethodType}:
+            function, own = parts_of(callee) or ()
+            return call(em, function, [own, *arguments], keywords)
         raise Unsupported(f"calling a {name_of(kind)}", "Call a function.")
 
     target = kind.value
-    if (found := builtins.call(em, target, arguments, keywords)) is not None:
-        return found
+    for library in (reflection, builtins, arrays):
+        if (found := library.call(em, target, arguments, keywords)) is not None:
+            return found
+    if isinstance(target, type) and not is_library(target):
+        return instances.construct(em, target, arguments, keywords)
+    if is_generated(target) or is_generated(getattr(target, "__wrapped__", None)):
+        return instances.call_generated(em, target, arguments, keywords)
     if type(target) is types.MethodType:
         return call(em, const(target.__func__), [const(target.__self__), *arguments], keywords)
     if type(target) is functools.partial:
@@ -69,11 +91,7 @@ def call(em: Emitter, callee: Value, arguments: list[Value], keywords: Keywords)
             return _cross(em, function, arguments)
         return _enter(em, inlining.closure_of(function, cached), arguments, keywords)
     if callee == NONE:
-        em.fail()
-    if not isinstance(target, type) and not is_library(type(target)):
-        special = em.program.world.read(type(target), "member", "__call__")
-        if isinstance(special, types.FunctionType):
-            return call(em, const(special), [callee, *arguments], keywords)
+        em.fail(TypeError)
     raise _foreign(function)
 
 
@@ -89,15 +107,11 @@ def _foreign(target: Any) -> Unsupported:
     owner = getattr(target, "__self__", None)
     module = str(getattr(target, "__module__", None) or type(owner).__module__).lstrip("_")
     name = getattr(target, "__name__", type(target).__name__)
-    if isinstance(target, type) and not is_library(target):
-        return Unsupported(f"making a {name}", "Make the class a NamedTuple.")
     remedy = "Write it out in plain Python."
     if "random" in module:
         remedy = "Rules and policies must give the same answer each time."
     elif module == "re":
         remedy = "Compare the cells directly."
-    elif target is print or module == "logging":
-        remedy = "Take it out once the game works."
     elif name in ("_make", "_asdict"):
         return Unsupported(f"a NamedTuple's {name}", "Name the fields one by one.")
     return Unsupported(name if module == "builtins" else f"{module}.{name}", remedy)
@@ -136,7 +150,9 @@ def _enter(em: Emitter, closure: Closure, arguments: list[Value], keywords: Keyw
         if closure in (chain := em.chain()):
             program.in_cycles.update(chain[: chain.index(closure)])
         return functions.call_recursive(em, closure, bound)
-    real = closure.cached or (node in program.large and closure not in program.in_cycles)
+    # An exception is caught only where it is raised in line.
+    large = node in program.large and closure not in program.in_cycles and not any(em.catchers())
+    real = closure.cached or large
     if real and (found := functions.call_large(em, closure, bound)):
         em.handed_over = Place(closure.function.__code__.co_filename, node.lineno)
         return found

@@ -6,10 +6,20 @@ from collections.abc import Callable
 from typing import Any
 
 from outplay.compiler import prelude, subset
-from outplay.compiler.emit import floats, flow, integers, sequences, sets, tables
+from outplay.compiler.emit import (
+    floats,
+    flow,
+    instances,
+    integers,
+    scalars,
+    sequences,
+    sets,
+    tables,
+)
 from outplay.compiler.emit.emitter import Emitter, Test
 from outplay.compiler.emit.folding import folded
 from outplay.compiler.emit.integers import Number, literal
+from outplay.compiler.emit.members import is_array, is_instance
 from outplay.compiler.emit.queries import (
     as_text,
     check_hashable,
@@ -29,6 +39,7 @@ from outplay.compiler.types.kinds import (
     Int,
     List,
     Maybe,
+    Object,
     Set,
     Symbol,
     Value,
@@ -39,6 +50,7 @@ from outplay.compiler.types.kinds import (
     name_of,
 )
 from outplay.compiler.types.lattice import is_text
+from outplay.game.classes import Sort, sort_of
 
 _KEYED = subset.TABLES | {set, frozenset, type({}.keys())}
 _COPIED = (int, float, str, bytes, range, tuple, frozenset)
@@ -72,6 +84,8 @@ def _is_name(choice: Any) -> bool:
         return True
     if isinstance(choice, _COPIED) or type(choice) in subset.CONTAINERS:
         return False
+    if sort_of(choice) in (Sort.OBJECT, Sort.FROZEN, Sort.ARRAY):
+        return type(choice).__eq__ is object.__eq__ and type(choice).__ne__ is object.__ne__
     check_data(choice)
     return True
 
@@ -85,10 +99,54 @@ def _symbol_number(em: Emitter, value: Value) -> Number | None:
     return None
 
 
+def _is_rich(*values: Value) -> bool:
+    """Whether comparing them may give something other than a bool."""
+    return any(is_array(value) or is_instance(value) for value in values)
+
+
+def compared(em: Emitter, op: str, a: Value, b: Value) -> Value:
+    """A comparison, where its value matters and not only its truth."""
+    if op not in PYTHON:
+        return integers.from_test(em, compare(em, op, a, b))
+    if is_open(a) or is_open(b):
+        options = [Value(one) for side in (a, b) for one in em.lattice.options(side.type)]
+        if _is_rich(*options) or scalars.is_numpys(a, b):
+            return by_cases(em, a, b, lambda x, y: compared(em, op, x, y))
+    elif is_array(a) or is_array(b):
+        if NONE in (a, b):
+            raise Unsupported(f"an array {op} None", "Use `is`.")
+        return em.helper(prelude.combined, const(PYTHON[op]), a, b)
+    elif _is_rich(a, b):
+        return instances.operate(em, op, a, b)
+    return integers.from_test(em, compare(em, op, a, b), scalars.truths(em, a, b))
+
+
+def _equal_if_any(em: Emitter, a: Value, b: Value) -> Test | None:
+    """`==` between ints that may be None, with no branch. None for any other values."""
+    flags: list[Test] = []
+    numbers = []
+    for side in (a, b):
+        kind = side.type
+        flags.append(side.regs[0] if isinstance(kind, Maybe) else True)
+        inner = Value(kind.inner, side.regs[1:]) if isinstance(kind, Maybe) else side
+        if (number := integers.number_of(inner)) is None:
+            return None
+        numbers.append(number)
+    present = em.both(*flags)
+    # What lies behind a flag of None has no meaning, so it must not reach the answer.
+    same = em.op(
+        f"select i1 {present}, i1 {str(integers.compare(em, '==', *numbers)).lower()}, i1 false"
+    )
+    absent = em.both(em.negate(flags[0]), em.negate(flags[1]))
+    return same if absent is False else em.op(f"or i1 {same}, {absent}")
+
+
 def compare(em: Emitter, op: str, a: Value, b: Value) -> Test:
     if op in ("is", "is not", "in", "not in"):
         test = _is(em, a, b) if op[:2] == "is" else _contains(em, for_reading(b), a)
         return em.negate(test) if "not" in op else test
+    if _is_rich(a, b) and not (is_open(a) or is_open(b)):
+        return truth(em, compared(em, op, a, b))
     if isinstance(a.type, Const) and isinstance(b.type, Const):
         return truth(em, folded(em, PYTHON[op], a.type.value, b.type.value))
     a, b = as_text(a), as_text(b)
@@ -96,20 +154,26 @@ def compare(em: Emitter, op: str, a: Value, b: Value) -> Test:
     if x and y:
         return integers.compare(em, op, x, y)
     if is_number(a) and is_number(b):
+        scalars.truths(em, a, b)
         return floats.compare(em, op, a, b)
     equality = op in ("==", "!=")
     if equality and (x := _symbol_number(em, a)) and (y := _symbol_number(em, b)):
         return integers.compare(em, op, x, y)
     if is_open(a) or is_open(b):
+        if equality and (same := _equal_if_any(em, a, b)) is not None:
+            return same if op == "==" else em.negate(same)
         return _test_by_cases(em, op, a, b)
     if equality and NONE in (a, b):
         return op == "!="
+    if equality and all(issubclass(cls, dict) for side in (a, b) for cls in classes_of(side.type)):
+        same = truth(em, em.helper(prelude.equal_tables, a, b))
+        return same if op == "==" else em.negate(same)
     families = family_of(a), family_of(b)
-    if None in families:
+    if None in families or (scalars.is_numpys(a, b) and {tuple, list} & {*families}):
         cause = f"{name_of(a.type)} {op} {name_of(b.type)}"
         raise Unsupported(cause, "Make both tuples, or both sets if their order does not count.")
     if families[0] is not families[1]:
-        return op == "!=" if equality else em.fail()
+        return op == "!=" if equality else em.fail(TypeError)
     if families[0] is set:
         if not equality and em.frame.in_prelude and _is_sorting(em):
             raise Unsupported("putting sets in order", "Compare their sizes, or sorted lists.")
@@ -159,7 +223,9 @@ def _is(em: Emitter, a: Value, b: Value) -> Test:
             return same
     elif isinstance(a.type, Int) and unique and len(left | right) == 1:
         return compare(em, "==", a, b)
-    elif isinstance(a.type, List | Set) and isinstance(b.type, List | Set):
+    elif isinstance(a.type, Object) and isinstance(b.type, Const):
+        return False
+    elif isinstance(a.type, List | Set | Object) and isinstance(b.type, List | Set | Object):
         copies = a.type.cell.root.borrows and b.type.cell.root.borrows
         if not copies:
             return em.op(f"icmp eq ptr {a.regs[0]}, {b.regs[0]}")
@@ -172,11 +238,11 @@ def _contains(em: Emitter, container: Value, item: Value) -> Test:
 
     kind = container.type
     constant: Any = kind.value if isinstance(kind, Const) else None
-    if isinstance(kind, Const) and isinstance(item.type, Const):
+    if isinstance(kind, Const) and isinstance(item.type, Const) and not _is_rich(container, item):
         return truth(em, folded(em, operator.contains, constant, item.type.value))
     if is_open(container):
         found = flow.split(em, container, lambda known: holds(known, item))
-    elif is_open(item) and (isinstance(kind, Const) or isinstance(item.type, Maybe)):
+    elif is_open(item) and (isinstance(kind, Const) or not isinstance(item.type, Symbol)):
         found = flow.split(em, item, lambda known: holds(container, known))
     elif isinstance(constant, bytes | enum.EnumType) and classes_of(item.type) != {constant}:
         cause = f"looking for a {name_of(item.type)} in a {name_of(kind)}"

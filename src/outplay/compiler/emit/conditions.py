@@ -1,16 +1,16 @@
 """Conditions. On each side of a test, a variable has the narrower type that the test proves."""
 
 import ast
+import types
 
 from outplay.compiler.emit import flow, integers, variables
 from outplay.compiler.emit.emitter import Checkpoint, Emitter
 from outplay.compiler.emit.queries import truth
-from outplay.compiler.source.signs import COMPARISONS
-from outplay.compiler.types.kinds import NONE, Int, Maybe, Unreachable, Value, const
+from outplay.compiler.source.signs import COMPARISONS, MIRRORED, PYTHON
+from outplay.compiler.types.kinds import NONE, Int, Maybe, Unreachable, Value, classes_of, const
 
 _OPPOSITE = {"==": "!=", "<": ">=", "<=": ">", "is": "is not", "in": "not in"}
 _OPPOSITE |= {opposite: op for op, opposite in _OPPOSITE.items()}
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 def branch(em: Emitter, node: ast.expr) -> tuple[Checkpoint | None, Checkpoint | None]:
@@ -25,6 +25,9 @@ def branch(em: Emitter, node: ast.expr) -> tuple[Checkpoint | None, Checkpoint |
             a, b = (em.evaluate(side) for side in sides)
             with em.at(node):
                 test = em.compare(op, a, b)
+            em.compared_richly = op in PYTHON and any(
+                map(_is_rich, classes_of(a.type) | classes_of(b.type))
+            )
         else:
             op, sides = "!=", (node, node)
             a, b = em.evaluate(node), const(0)
@@ -37,8 +40,16 @@ def branch(em: Emitter, node: ast.expr) -> tuple[Checkpoint | None, Checkpoint |
         if state and not isinstance(test, bool):
             em.resume(state)
             _narrow(em, sides[0], a, holds, b, sides[0] is node)
-            _narrow(em, sides[1], b, _MIRRORED.get(holds, holds), a, False)
+            _narrow(em, sides[1], b, MIRRORED.get(holds, holds), a, False)
     return yes, no
+
+
+def _is_rich(cls: type) -> bool:
+    return (
+        cls.__module__ == "numpy"
+        or isinstance(cls.__eq__, types.FunctionType)
+        or isinstance(cls.__lt__, types.FunctionType)
+    )  # type: ignore[operator]
 
 
 def _short_circuit(em: Emitter, node: ast.BoolOp) -> tuple[Checkpoint | None, Checkpoint | None]:

@@ -7,14 +7,19 @@ from outplay.compiler import prelude
 from outplay.compiler.emit import floats, flow, integers, sequences, sets
 from outplay.compiler.emit.emitter import Emitter
 from outplay.compiler.types.kinds import (
+    FIELDS,
+    MOVES,
     AnySequence,
     Bits,
+    Closure,
     Const,
+    Either,
     Float,
     Int,
     List,
     Maybe,
     Never,
+    Object,
     Record,
     Run,
     Set,
@@ -27,7 +32,7 @@ from outplay.compiler.types.kinds import (
     registers,
     width_for,
 )
-from outplay.compiler.types.lattice import unlike
+from outplay.compiler.types.lattice import are_equal_tables, family, is_text, unlike
 
 _ZEROS = {"ptr": "null", "double": "0.0"}
 _CHANGING = "a value whose type keeps changing", "Keep it to one type, or to one type and None."
@@ -44,7 +49,13 @@ def to(em: Emitter, value: Value, target: Type, site: Any = None) -> Value:
         return value
     if isinstance(kind, Never):
         return Value(target, _zeros(target))
-    if isinstance(kind, Maybe | Symbol) and type(kind) is not type(target):
+    if are_equal_tables(kind, target):
+        return Value(target)
+    if isinstance(target, Either) and (found := _as_option(em, value, target, site)):
+        return found
+    if isinstance(kind, Either) or isinstance(target, Either):
+        regs = None
+    elif isinstance(kind, Maybe | Symbol) and type(kind) is not type(target):
         regs = _spelled(em, value, target, site)
     else:
         # A conversion changes how a value is held, and never its class.
@@ -54,7 +65,31 @@ def to(em: Emitter, value: Value, target: Type, site: Any = None) -> Value:
         return Value(target, regs)
     if flow.can_split(value):
         return flow.split(em, value, lambda known: to(em, known, target, site), target)
+    # Only a sample can give a position's type a form that it lacks.
+    em.guess(site not in (FIELDS, MOVES), site, _CHANGING)
     raise unlike(kind, target)
+
+
+def _as_option(em: Emitter, value: Value, target: Either, site: Any) -> Value | None:
+    """None if the value may belong to several families."""
+    own = em.lattice.options(value.type)
+    families = [family(option) for option in target.options]
+    if len(own) != 1 or isinstance(value.type, Either):
+        return None
+    key = family(own[0])
+    if isinstance(value.type, Closure):
+        key, families = value.type, list(target.options)
+    elif key is Symbol and str in families and str in classes_of(value.type):
+        if not is_text(value.type):
+            return None
+        key = str
+    elif key is set and key not in families:
+        key = frozenset
+    em.guess(key in families, site, _CHANGING)
+    regs = [str(chosen := families.index(key))]
+    for n, option in enumerate(target.options):
+        regs += to(em, value, option, site).regs if n == chosen else _zeros(option)
+    return Value(target, tuple(regs))
 
 
 def _spelled(em: Emitter, value: Value, target: Type, site: Any) -> tuple[str, ...] | None:
@@ -82,6 +117,8 @@ def _converted(em: Emitter, value: Value, target: Type, site: Any) -> tuple[str,
             return _zeros(target)
         case Maybe() if not isinstance(kind, Maybe):
             return "true", *to(em, value, target.inner, site).regs
+        case Record() if target.variant and family(em.lattice.opened(kind)) != family(target):
+            return None
         case Record() if (items := _items(em, value, len(target.items), site)) is not None:
             pairs = zip(items, target.items, strict=True)
             return tuple(reg for item, part in pairs for reg in to(em, item, part, site).regs)
@@ -91,7 +128,7 @@ def _converted(em: Emitter, value: Value, target: Type, site: Any) -> tuple[str,
             return sequences.as_run(em, value, target, site).regs
         case Bits() if sets.is_set(value):
             return sets.renumbered(em, sets.frozen(em, value), target).regs
-        case List() | Set() if type(kind) is type(target):
+        case List() | Set() | Object() if type(kind) is type(target):
             em.lattice.join(target, kind)  # Merges their cells, so that one layout serves both.
             return value.regs
         case List() if sequences.is_sequence(value):

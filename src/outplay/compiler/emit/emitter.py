@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import ast
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NoReturn, TypeAlias
 
@@ -36,6 +37,7 @@ _FULL = (
     "more than 4 MiB of new lists, tuples and strs in one call",
     "Make fewer in loops, or move a loop's work into a helper that returns a number.",
 )
+_UNKNOWN_ERROR = "catching this error", "Test for the case with if."
 _EARLY = (
     "a lazy iterator that would fail later on, read beside another or in place of another,",
     "Make it end before it can fail.",
@@ -48,6 +50,14 @@ class Checkpoint:
 
     block: Block
     variables: dict[Variable, Value]
+
+
+@dataclass(eq=False)
+class Catcher:
+    """An `except` clause, and the states from which an exception comes to it."""
+
+    classes: tuple[type, ...]
+    arrivals: list[Checkpoint] = field(default_factory=list)
 
 
 @dataclass
@@ -64,6 +74,8 @@ class Frame:
     returns: list[tuple[Checkpoint, Value]] = field(default_factory=list)
     loops: list[tuple[Callable[[], None], Callable[[], None]]] = field(default_factory=list)
     """For each loop that is open, what `break` and `continue` do."""
+    catchers: list[Catcher] = field(default_factory=list)
+    """The `except` clauses that are around, the first to be tried last."""
 
 
 # These two are entered for every node, and as classes they cost half of what generators would.
@@ -114,6 +126,8 @@ class Emitter(ABC):
         self.inlined: set[ast.FunctionDef] = set()
         self.writes: list[Cell | Variable] = []
         self.promises: list[list[tuple[int, set[Cell | Variable], Place]]] = []
+        self.compared_richly = False
+        """Whether the last condition was a comparison that may give other than a bool."""
         self.early = False
         """Whether this is code that Python runs only later, if at all."""
         self.handed_over: Place | None = None
@@ -127,6 +141,7 @@ class Emitter(ABC):
         self._stack_left = _STACK
         self.stack_used = 0
         self._count = 0
+        self._making = False
         self._faults: dict[int, Block] = {}
 
     # What the simpler modules need of the greater ones.
@@ -148,6 +163,9 @@ class Emitter(ABC):
     @abstractmethod
     def convert(self, value: Value, target: Type, site: Any = None) -> Value:
         """The same value with another type. If that is narrower, `site` guesses that it fits."""
+
+    @abstractmethod
+    def attribute(self, value: Value, name: str) -> Value: ...
 
     def helper(self, function: Callable[..., Any], *arguments: Value) -> Value:
         """Call a built-in, or one of the prelude's functions."""
@@ -204,6 +222,27 @@ class Emitter(ABC):
         if key not in self.unit.cells:
             self.unit.cells[key] = Cell(self.place())
         return self.unit.cells[key]
+
+    def changes(self, cell: Cell) -> None:
+        """Note a change to a list, a set or an object."""
+        if not self._making:
+            self.writes.append(cell)
+            self.unit.written.add(cell)
+
+    @contextmanager
+    def making(self) -> Iterator[None]:
+        """Within it, only what is new is filled, which no other code can see."""
+        making, self._making = self._making, True
+        try:
+            yield
+        finally:
+            self._making = making
+
+    def in_the_end(self, test: Callable[[], bool]) -> str:
+        """A register for a truth that is known only once the whole build has been compiled."""
+        name = self.program.module.new_name("later")
+        self.program.module.undecided[name] = test
+        return self.op(f"load i1, ptr @{name}")
 
     # Instructions
 
@@ -263,7 +302,7 @@ class Emitter(ABC):
         self.do(f"br i1 {test}, label %{yes.label}, label %{no.label}")
         return Checkpoint(yes, self.variables), Checkpoint(no, dict(self.variables))
 
-    def when(self, test: str, action: Callable[[], None]) -> None:
+    def when(self, test: str, action: Callable[[], object]) -> None:
         """A branch that touches no variable."""
         yes, after, variables = self.new_block(), self.new_block(), self.variables
         self.do(f"br i1 {test}, label %{yes.label}, label %{after.label}")
@@ -315,16 +354,34 @@ class Emitter(ABC):
             self.do(f"br label %{self._faults[code].label}")
             raise Unreachable
 
-    def require(self, test: Test) -> None:
-        """Go on only if the test holds. If not, Python raises an exception here."""
+    def require(self, test: Test, error: type | None = None) -> None:
+        """Go on only if the test holds. If not, Python raises an exception here, of that class."""
+        if test is True:
+            return
         if self.early:
-            self.guess(test, None, _EARLY)
-        elif test is not True:
-            self.check(test, Fault("error", Place(*self.place()[:2])))
+            return self.guess(test, None, _EARLY)
+        for catcher, is_lazy in self.catchers():
+            # What becomes of a StopIteration depends on the kind of iterator that it leaves.
+            if error is None or (is_lazy and error is StopIteration):
+                return self.guess(test, None, _UNKNOWN_ERROR)
+            if issubclass(error, catcher.classes):
+                going, caught = self.fork(test)
+                assert caught
+                catcher.arrivals.append(Checkpoint(caught.block, dict(caught.variables)))
+                return self.resume(going)
+        self.check(test, Fault("error", Place(*self.place()[:2])))
 
-    def fail(self) -> NoReturn:
-        self.require(False)
+    def fail(self, error: type | None = None) -> NoReturn:
+        self.require(False, error)
         raise AssertionError
+
+    def catchers(self) -> Iterator[tuple[Catcher, bool]]:
+        """Those that an exception would pass, each with whether it has left a generator by then."""
+        frame: Frame | None = self.frame
+        is_lazy = False
+        while frame:
+            yield from ((catcher, is_lazy) for catcher in reversed(frame.catchers))
+            frame, is_lazy = frame.caller, is_lazy or frame.consume is not None
 
     def guess(self, test: Test, site: Any, why: Why) -> None:
         """Go on only if a guess holds. If not, the program is built again with the site widened.

@@ -1,11 +1,13 @@
 """Expressions."""
 
 import ast
+import types
 from typing import Any
 
-from outplay.compiler import subset
+from outplay.compiler import prelude, subset
 from outplay.compiler.emit import (
     attributes,
+    comparisons,
     conditions,
     flow,
     inlining,
@@ -13,6 +15,7 @@ from outplay.compiler.emit import (
     iteration,
     lookahead,
     operators,
+    reflection,
     sequences,
     sets,
     subscripts,
@@ -23,16 +26,27 @@ from outplay.compiler.emit.integers import literal
 from outplay.compiler.emit.queries import size, truth
 from outplay.compiler.errors import Unsupported
 from outplay.compiler.source.classes import is_named_tuple
+from outplay.compiler.source.idioms import is_idle, is_last_shuffle
 from outplay.compiler.source.lowering import InPlace, Local, Splice
 from outplay.compiler.source.signs import COMPARISONS, OPERATORS
-from outplay.compiler.types.kinds import NONE, Closure, Const, Maybe, Value, const, items_of, record
+from outplay.compiler.types.kinds import (
+    NONE,
+    Closure,
+    Const,
+    Maybe,
+    Method,
+    Value,
+    const,
+    items_of,
+    record,
+    storable,
+)
 
 _KNOWN = {*subset.EXPRESSIONS, InPlace, Local, Splice}
 _WHY: dict[type, tuple[str, str]] = {
-    ast.JoinedStr: ("an f-string with a format", "Keep text for the notation and view hooks."),
+    ast.JoinedStr: ("an f-string with !r or !a", "Keep text for the notation and view hooks."),
     ast.Yield: ("the value of a yield", "Make the yield a statement by itself."),
     ast.YieldFrom: ("the value of a yield from", "Make it a statement by itself."),
-    ast.Slice: ("a slice inside a tuple", "Index one dimension at a time."),
 }
 
 
@@ -63,7 +77,7 @@ def _evaluate(em: Emitter, node: ast.expr) -> Value | None:
         case ast.Compare():
             a, b = evaluate(em, node.left), evaluate(em, node.comparators[0])
             op = COMPARISONS[type(node.ops[0])]
-            return integers.from_test(em, em.compare(op, a, b))
+            return comparisons.compared(em, op, a, b)
         case ast.UnaryOp(op=ast.Not()):
             return integers.from_test(em, em.negate(truth(em, evaluate(em, node.operand))))
         case ast.UnaryOp():
@@ -82,6 +96,8 @@ def _evaluate(em: Emitter, node: ast.expr) -> Value | None:
             value = evaluate(em, node.value)
             variables.assign(em, node.target.id, value)
             return value
+        case ast.Slice():
+            return record(slice_ends(em, node), slice)
         case Local():
             return closure(em, node.definition)
         case ast.Tuple():
@@ -102,8 +118,14 @@ def _first_deciding(em: Emitter, parts: list[ast.expr], conjunction: bool) -> Va
     if len(parts) == 1:
         return evaluate(em, parts[0])
     merge = flow.Merge(em)
-    if isinstance(parts[0], ast.Compare) and not isinstance(parts[0].ops[0], ast.In):
+    if (
+        isinstance(parts[0], ast.Compare)
+        and not isinstance(parts[0].ops[0], ast.In)
+        and not em.unit.notes.get(parts[0])
+    ):
         yes, no = conditions.branch(em, parts[0])
+        if em.compared_richly:
+            em.unit.note(parts[0])
         value = const(not conjunction)
     else:
         value = evaluate(em, parts[0])
@@ -133,17 +155,40 @@ def closure(em: Emitter, node: ast.FunctionDef) -> Value:
     return Value(Closure(node, em.frame.scope, em.frame.scope.function, tuple(defaults)))
 
 
+def _likely_count(callee: Value, node: ast.Call) -> int | None:
+    """How many items a starred argument has, to go by the parameters that are left for it."""
+    bound, kind = 0, callee.type
+    if isinstance(kind, Method) and isinstance(kind.callee, Value):
+        bound, kind = 1, kind.callee.type
+    called: Any = kind.value if isinstance(kind, Const) else None
+    if is_named_tuple(called):
+        count = len(called._fields)
+    elif isinstance(called, types.FunctionType):
+        count = called.__code__.co_argcount - len(called.__defaults__ or ()) - bound
+    else:
+        return None
+    return count - len(node.args) - len(node.keywords) + 1
+
+
 def _call(em: Emitter, node: ast.Call) -> Value:
     callee, arguments = evaluate(em, node.func), []
+    called: Any = callee.type.value if isinstance(callee.type, Const) else None
+    if reflection.is_output(called) and is_idle(node):
+        return NONE
+    if reflection.is_shuffle(called) and is_last_shuffle(em.frame.scope.node, node):
+        return reflection.shuffled(em, evaluate(em, node.args[0]))
     for argument in node.args:
         if isinstance(argument, ast.Starred):
-            # Where the length is not known, a NamedTuple's fields say what it will be.
-            called: Any = callee.type.value if isinstance(callee.type, Const) else None
-            fields = called._fields if is_named_tuple(called) else ()
-            likely = len(fields) - len(node.args) - len(node.keywords) + 1 if fields else None
             spread = evaluate(em, argument.value)
+            if (
+                called is zip
+                and len(node.args) == 1
+                and not node.keywords
+                and items_of(spread) is None
+            ):
+                return em.helper(prelude.transposed, spread)
             with em.inside(argument):
-                arguments += iteration.unpack(em, spread, None, likely)
+                arguments += iteration.unpack(em, spread, None, _likely_count(callee, node))
         else:
             arguments.append(evaluate(em, argument))
     keywords = {}
@@ -176,7 +221,7 @@ def _display(em: Emitter, node: ast.List | ast.Set | ast.Dict) -> Value:
         if len(keys) < len(node.keys):
             raise Unsupported("** in a dict", "Copy the dict, and set the other keys.")
         pairs = [
-            record([evaluate(em, k), evaluate(em, v)])
+            record([evaluate(em, k), storable(evaluate(em, v))])
             for k, v in zip(keys, node.values, strict=True)
         ]
         return em.helper(dict, record(pairs))

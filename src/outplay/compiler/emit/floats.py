@@ -1,12 +1,11 @@
 """Float arithmetic with Python's meaning."""
 
-import struct
-
 from outplay.compiler.emit import integers
 from outplay.compiler.emit.emitter import Emitter, Test
 from outplay.compiler.emit.integers import Number
 from outplay.compiler.errors import Unsupported
-from outplay.compiler.types.kinds import WORD, Const, Float, Value
+from outplay.compiler.types.kinds import REAL, WORD, Const, Float, Value
+from outplay.compiler.types.kinds import float_literal as literal
 
 _EXACT = 2**53
 _INEXACT = "an int of over 53 bits among floats", "Keep to ints here, or make it smaller first."
@@ -17,8 +16,9 @@ _CODES = {"+": "fadd", "-": "fsub", "*": "fmul", "/": "fdiv"}
 _TESTS = {"==": "oeq", "!=": "une", "<": "olt", "<=": "ole", ">": "ogt", ">=": "oge"}
 
 
-def literal(number: float) -> str:
-    return f"0x{struct.pack('>d', number).hex()}"
+def plain(kind: Float) -> Float:
+    """The type after `abs` or a sign, which make a bool or an Enum's member an int."""
+    return Float(frozenset(int if issubclass(cls, int) else cls for cls in kind.classes))
 
 
 def is_float(value: Value) -> bool:
@@ -66,7 +66,7 @@ def arithmetic(em: Emitter, op: str, a: Value, b: Value) -> Value:
         em.guess(is_below(em, reg, float("inf")), None, _NOT_REAL)
     elif op in _CODES:
         if op == "/":
-            em.require(em.op(f"fcmp une double {y}, 0.0"))
+            em.require(em.op(f"fcmp une double {y}, 0.0"), ZeroDivisionError)
         reg = em.op(f"{_CODES[op]} double {x}, {y}")
     else:
         raise Unsupported(f"{op} on floats", "Use ints here, or / and math.floor.")
@@ -75,7 +75,7 @@ def arithmetic(em: Emitter, op: str, a: Value, b: Value) -> Value:
         infinite = em.negate(is_below(em, reg, float("inf")))
         exact = em.op(f"or i1 {is_below(em, reg, _EXACT)}, {infinite}")
         em.guess(exact, None, _INEXACT)
-    return Value(Float(maybe_int), (reg,))
+    return Value(Float(REAL | {int} if maybe_int else REAL), (reg,))
 
 
 def compare(em: Emitter, op: str, a: Value, b: Value) -> Test:

@@ -1,7 +1,7 @@
 """Branches and loops: where paths meet, each variable gets one type and its registers a phi."""
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from outplay.compiler.emit import integers, memory
@@ -16,6 +16,7 @@ from outplay.compiler.types.kinds import (
     Cell,
     Clash,
     Const,
+    Either,
     Int,
     Maybe,
     Packed,
@@ -26,6 +27,7 @@ from outplay.compiler.types.kinds import (
     Value,
     const,
     holds_scope,
+    options_of,
     registers,
 )
 from outplay.compiler.types.lattice import few_values
@@ -126,7 +128,7 @@ def choose(
 
 
 def can_split(value: Value) -> bool:
-    return isinstance(value.type, Symbol | Maybe) or few_values(value.type) is not None
+    return isinstance(value.type, Symbol | Maybe | Either) or few_values(value.type) is not None
 
 
 def split(
@@ -142,6 +144,15 @@ def split(
         for n, (state, known) in enumerate(zip(em.fork(value.regs[0]), cases, strict=True)):
             with em.inside((node, "case", n)):
                 merge.attempt(state, lambda known=known: path(known))  # type: ignore[misc]
+        return merge.close(target)
+
+    if isinstance(kind, Either):
+        blocks, variables = {n: em.new_block() for n in range(len(kind.options))}, em.variables
+        em.do(switch("i64", value.regs[0], blocks))
+        for n, option in enumerate(options_of(value)):
+            with em.inside((node, "case", n)):
+                state = Checkpoint(blocks[n], dict(variables))
+                merge.attempt(state, partial(_if_it_compiles, em, path, option))
         return merge.close(target)
 
     number = integers.Number(value.regs[0], *_range(kind))
@@ -165,6 +176,19 @@ def split(
         raise Unreachable
     em.do(switch(f"i{number.width}", number.reg, blocks))
     return merge.close(target)
+
+
+def _if_it_compiles(em: Emitter, path: Callable[[Value], Value], option: Value) -> Value:
+    """An attribute or an item has all the types that it is ever given, and few of them just here."""
+    subject = em.path, em.frame.node, Either
+    if why := em.unit.notes.get(subject):
+        em.guess(False, None, why)
+    try:
+        return path(option)
+    except Unsupported as error:
+        if not em.lattice.changes:
+            em.unit.note(subject, (error.cause, error.remedy))
+        raise
 
 
 def _range(kind: Type) -> tuple[int, int]:

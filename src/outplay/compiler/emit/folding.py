@@ -39,8 +39,8 @@ def folded(em: Emitter, function: Callable[..., Any], *arguments: Any) -> Value:
         raise Unsupported("so large a constant", "Keep numbers and tables smaller.")
     try:
         result = function(*arguments)
-    except Exception:
-        em.fail()
+    except Exception as error:
+        em.fail(type(error))
     if function in _PICKING and not isinstance(arguments[-1], slice):
         return const(result)
     if isinstance(result, str | bytes):

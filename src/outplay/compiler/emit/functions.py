@@ -21,6 +21,7 @@ from outplay.compiler.types.kinds import (
     Cell,
     Closure,
     Const,
+    Either,
     Generator,
     Int,
     Maybe,
@@ -113,7 +114,7 @@ def _call_with(
 ) -> Value:
     em.poll()
     em.repeats += 1
-    em.writes += [cell for kind in kinds for cell in cells_in(kind)]
+    em.program.catches_across_calls |= any(em.catchers())
     arguments = []
     for n, trio in enumerate(zip(given.values(), kinds, sites, strict=True)):
         with em.inside((em.frame.node, n)):
@@ -167,6 +168,8 @@ def call_recursive(em: Emitter, closure: Closure, bound: Keywords) -> Value:
     kinds = [cell.type for cell in cells]
     if first:
         _define_recursive(em, closure, name, dict(zip(keys, kinds, strict=True)), result)
+    for cell in (cell for kind in kinds for cell in cells_in(kind)):
+        em.writes.append(cell)
     return _call_with(em, name, given, kinds, [cell.site for cell in cells], result.type)
 
 
@@ -238,8 +241,16 @@ def call_large(em: Emitter, closure: Closure, bound: Keywords) -> Value | None:
     assert helper.name
     em.unit.relied_on = helper.layouts | em.unit.relied_on
     em.unit.uses_arena |= helper.unit.uses_arena
+    for cell in _written_among(helper.unit, helper.kinds):
+        em.changes(cell)
     sites = [em.place()] * len(kinds)
     return _call_with(em, helper.name, given, helper.kinds, sites, helper.result)
+
+
+def _written_among(unit: Unit, kinds: list[Type]) -> set[Cell]:
+    """The cells of a function's arguments that it may change."""
+    given = {cell.root for kind in kinds for cell in cells_in(kind)}
+    return given & {cell.root for cell in unit.written}
 
 
 def _outline(em: Emitter, kind: Type) -> Hashable:
@@ -251,10 +262,12 @@ def _outline(em: Emitter, kind: Type) -> Hashable:
             return Symbol
         case Int():
             return kind.classes
+        case Either():
+            return Either, *(_outline(em, option) for option in kind.options)
         case Maybe():
             return Maybe, _outline(em, kind.inner)
         case Record():
-            return kind.cls, *(_outline(em, item) for item in kind.items)
+            return kind.cls, kind.variant, *(_outline(em, item) for item in kind.items)
         case Run():
             # A tuple is passed where it lies, so its items must keep their size.
             return Run, kind.cls, _outline(em, kind.element), layout.size_of(kind.element)
@@ -272,9 +285,7 @@ def _compile(
 
     def one_pass() -> Type:
         em = type(caller)(program, unit, caller.chain())
-        cells = [cell for kind in helper.kinds for cell in cells_in(kind)]
-        stores_pointers = any("ptr" in registers(cell.type) for cell in cells)
-        em.has_stack = not stores_pointers and "returns a pointer" not in unit.notes
+        em.has_stack = "hands out a pointer" not in unit.notes
         values, listed = parameters(em, helper.kinds)
         top = em.offset("%context", ARENA_TOP)
         used = em.op(f"load i64, ptr {top}")
@@ -284,9 +295,10 @@ def _compile(
             result = value.type
             if holds_scope(result) or isinstance(result, Packed):
                 raise Unsupported(f"a real function that gives a {name_of(result)}", "")
-            if "ptr" in registers(result):
-                unit.note("returns a pointer")
-            elif unit.uses_arena and not cells:
+            written = _written_among(unit, helper.kinds)
+            if any("ptr" in registers(kind) for kind in (result, *(cell.type for cell in written))):
+                unit.note("hands out a pointer")
+            elif unit.uses_arena and not written:
                 em.do(f"store i64 {used}, ptr {top}")  # Nothing that it made can be reached.
             give_back(em, value)
         except Unreachable:

@@ -3,7 +3,8 @@
 import ast
 import inspect
 import types
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 from outplay.compiler import prelude
@@ -50,12 +51,12 @@ def with_defaults(node: ast.FunctionDef, defaults: Sequence[Any]) -> dict[str, A
 def bind(em: Emitter, closure: Closure, arguments: list[Value], keywords: Keywords) -> Keywords:
     """Arguments by their parameters' names. A call that does not fit is Python's TypeError."""
     spec = closure.node.args
-    if spec.kwarg:
-        raise Unsupported(f"**{spec.kwarg.arg}", "Name the parameters.")
     positional = [argument.arg for argument in spec.posonlyargs + spec.args]
     names = positional + [argument.arg for argument in spec.kwonlyargs]
     given = dict(zip(positional, arguments, strict=False))
     by_name = names[len(spec.posonlyargs) :]
+    others = {name: keywords[name] for name in keywords if spec.kwarg and name not in by_name}
+    keywords = {name: value for name, value in keywords.items() if name not in others}
     fits = bool(spec.vararg) or len(arguments) <= len(positional)
     fits = fits and all(name in by_name and name not in given for name in keywords)
     given = {name: Value(default) for name, default in closure.defaults} | given | keywords
@@ -63,10 +64,13 @@ def bind(em: Emitter, closure: Closure, arguments: list[Value], keywords: Keywor
         if prelude.has(closure.function):
             cause = f"{closure.node.name.rstrip('_')} with these arguments"
             raise Unsupported(cause, "Give it only the usual ones, or write it out as a loop.")
-        em.fail()
+        em.fail(TypeError)
     bound = {name: given[name] for name in names}
     if spec.vararg:
         bound[spec.vararg.arg] = record(arguments[len(positional) :])
+    if spec.kwarg:
+        pairs = [record([const(name), value]) for name, value in others.items()]
+        bound[spec.kwarg.arg] = em.helper(dict, record(pairs))
     return bound
 
 
@@ -113,3 +117,13 @@ def _returned(em: Emitter, returns: flow.Merge) -> Value:
     if frame.caller and frame.caller.node in em.unit.iterated and not frame.consume:
         return lookahead.close_for_a_loop(em, returns)
     return returns.close()
+
+
+@cache
+def takes(handler: Callable[..., Value], count: int, *keywords: str) -> bool:
+    """Whether the compiler's own handler of a built-in takes such arguments."""
+    try:
+        inspect.signature(handler).bind(*range(count + 1), **dict.fromkeys(keywords))
+    except TypeError:
+        return False
+    return True

@@ -69,10 +69,10 @@ def value_of(number: Number, classes: frozenset[type] = PLAIN) -> Value:
     return Value(Int(number.low, number.high, classes), (number.reg,))
 
 
-def from_test(em: Emitter, test: Test) -> Value:
+def from_test(em: Emitter, test: Test, classes: frozenset[type] = TRUTH) -> Value:
     if isinstance(test, bool):
-        return const(test)
-    return value_of(Number(em.op(f"zext i1 {test} to i64"), 0, 1), TRUTH)
+        return value_of(literal(int(test)), classes)
+    return value_of(Number(em.op(f"zext i1 {test} to i64"), 0, 1), classes)
 
 
 def sized(em: Emitter, number: Number, width: int) -> str:
@@ -246,7 +246,7 @@ def _from_width(em: Emitter, reg: str, width: int, low: int, high: int) -> Numbe
 
 def divide(em: Emitter, a: Number, b: Number) -> tuple[Number, Number]:
     """Python's divmod, which rounds down where the machine's rounds towards zero."""
-    em.require(compare(em, "!=", b, literal(0)))
+    em.require(compare(em, "!=", b, literal(0)), ZeroDivisionError)
     if b.fixed and b.low > 0 and b.low.bit_count() == 1:
         return shift_right(em, a, literal(b.low.bit_length() - 1)), bit_and(
             em, a, literal(b.low - 1)

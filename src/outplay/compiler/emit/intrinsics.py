@@ -7,9 +7,11 @@ from typing import Any
 from outplay.compiler import primitives
 from outplay.compiler.emit import floats, integers, memory
 from outplay.compiler.emit.emitter import Emitter
+from outplay.compiler.emit.freezing import freeze
 from outplay.compiler.emit.integers import Number, literal
 from outplay.compiler.emit.module import alias_tag
 from outplay.compiler.emit.queries import index_of, truth
+from outplay.compiler.emit.thawing import thawed
 from outplay.compiler.errors import Unsupported
 from outplay.compiler.runtime import context
 from outplay.compiler.types.kinds import (
@@ -25,6 +27,8 @@ from outplay.compiler.types.kinds import (
     Record,
     Type,
     Value,
+    cells_in,
+    const,
     name_of,
     parts_of,
     record,
@@ -78,15 +82,21 @@ def write(em: Emitter, values: Value, index: Number, item: Value) -> None:
 
 
 def _unpack(em: Emitter, position: Value) -> Value:
-    return memory.load(em, position.regs[0], em.program.position)
+    return thawed(em, memory.load(em, position.regs[0], em.program.position))
 
 
-def _pack(em: Emitter, position: Value) -> Value:
-    em.unit.positions.append((position.type, em.place()))
-    fitted = em.convert(position, em.program.position, FIELDS)
-    em.zero("%out", em.program.sizes.position)
-    memory.store(em, "%out", fitted)
-    return Value(Packed(), ("%out",))
+def _pack(em: Emitter, position: Value, out: str = "%out") -> Value:
+    em.zero(out, em.program.sizes.position)
+    freeze(em, position, em.program.position, out, FIELDS)
+    return Value(Packed(), (out,))
+
+
+def _has_changed(em: Emitter, own: Value, packed: Value) -> Value:
+    written = {cell.root for cell in em.unit.written}
+    if written.isdisjoint(cell.root for cell in cells_in(own.type)):
+        return const(False)
+    now = _pack(em, own, em.on_stack(em.program.sizes.position))
+    return integers.from_test(em, em.negate(truth(em, _is_same(em, now, packed))))
 
 
 def _is_same(em: Emitter, a: Value, b: Value) -> Value:
@@ -96,17 +106,16 @@ def _is_same(em: Emitter, a: Value, b: Value) -> Value:
 
 
 def _pack_move(em: Emitter, move: Value) -> Value:
-    em.unit.moves.append((move.type, em.place()))
-    fitted, home = em.convert(move, em.program.move, MOVES), em.on_stack(em.program.sizes.move)
+    home = em.on_stack(em.program.sizes.move)
     em.zero(home, em.program.sizes.move)
-    memory.store(em, home, fitted)
+    freeze(em, move, em.program.move, home, MOVES)
     return memory.load(em, home, em.program.packed_move)
 
 
 def _unpack_move(em: Emitter, packed: Value) -> Value:
     home = em.on_stack(em.program.sizes.move)
     memory.store(em, home, em.convert(packed, em.program.packed_move))
-    return memory.load(em, home, em.program.move)
+    return thawed(em, memory.load(em, home, em.program.move))
 
 
 def _load_move(em: Emitter, values: Value, index: Value) -> Value:
@@ -201,6 +210,7 @@ def _exchange(em: Emitter, values: Value, index: Value, expected: Value, word: V
 HANDLERS: dict[Any, Callable[..., Value]] = {
     primitives.pack: _pack,
     primitives.unpack: _unpack,
+    primitives.has_changed: _has_changed,
     primitives.is_same: _is_same,
     primitives.load_move: _load_move,
     primitives.store_move: _store_move,

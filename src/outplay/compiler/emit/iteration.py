@@ -7,9 +7,11 @@ from outplay.compiler import prelude, subset
 from outplay.compiler.emit import flow, generators, integers, sequences, sets, tables
 from outplay.compiler.emit.emitter import Consumer, Emitter
 from outplay.compiler.emit.integers import Number, literal
+from outplay.compiler.emit.members import is_array, is_instance
 from outplay.compiler.emit.queries import (
     as_text,
     for_reading,
+    index_of,
     is_number,
     is_open,
     range_parts,
@@ -22,6 +24,7 @@ from outplay.compiler.types.kinds import (
     LONG,
     NONE,
     Const,
+    Either,
     Generator,
     List,
     Maybe,
@@ -31,6 +34,7 @@ from outplay.compiler.types.kinds import (
     Value,
     const,
     holds_scope,
+    inner_types,
     items_of,
     name_of,
     record,
@@ -67,9 +71,13 @@ def unrolled_items(em: Emitter, value: Value) -> list[Value] | None:
 
 def _can_roll(em: Emitter, value: Value) -> bool:
     try:
-        return bool(range_parts(value) or em.lattice.as_run(value.type)) and not holds_scope(
-            value.type
+        run = None if holds_scope(value.type) else em.lattice.as_run(value.type)
+        unlike = (
+            run
+            and not isinstance(value.type, Run)
+            and any(isinstance(part, Either) for part in inner_types(run))
         )
+        return bool(range_parts(value) or (run and not unlike))
     except Unsupported:
         return False
 
@@ -89,7 +97,7 @@ def iterate(em: Emitter, value: Value, consume: Consumer) -> None:
         consume(value)
     elif isinstance(kind, Maybe):
         iterate(em, _present(em, value), consume)
-    elif isinstance(kind, Symbol) and not is_text(kind):
+    elif isinstance(kind, Symbol | Either) and not is_text(kind):
         flow.split(em, value, lambda known: iterate(em, known, consume) or NONE)  # type: ignore[func-returns-value]
     elif sets.is_set(value):
         iterate(em, em.helper(prelude.members_of, value), consume)
@@ -102,7 +110,9 @@ def iterate(em: Emitter, value: Value, consume: Consumer) -> None:
     elif ordered:
         _walk(em, value, consume)
     elif value == NONE or is_number(value):
-        em.fail()
+        em.fail(TypeError)
+    elif is_instance(value):
+        iterate(em, em.helper(prelude.by_index, value), consume)
     else:
         if isinstance(kind, Const):
             check_data(kind.value)
@@ -129,12 +139,14 @@ def backwards(em: Emitter, value: Value) -> Value:
     constants = None if sets.is_set(value) else constant_items(em, value)
     if constants is not None:
         return em.helper(iter, const(constants[::-1]))
+    if is_instance(value):
+        raise Unsupported(f"reversed of a {name_of(value.type)}", "Make it a list first.")
     return special(em, value, "__iter__", const(True)) or em.fail()
 
 
 def _present(em: Emitter, value: Value) -> Value:
     assert isinstance(value.type, Maybe)
-    em.require(value.regs[0])
+    em.require(value.regs[0], TypeError)
     return Value(value.type.inner, value.regs[1:])
 
 
@@ -195,11 +207,19 @@ def _walk(em: Emitter, value: Value, consume: Consumer) -> None:
 def unpack(em: Emitter, value: Value, count: int | None, likely: int | None = None) -> list[Value]:
     """The items of an iterable that must have that many, or else a number known by its type."""
     value = _present(em, value) if isinstance(value.type, Maybe) else for_reading(value)
+    if isinstance(value.type, Either) and (count or likely):
+        whole = flow.split(em, value, lambda known: record(unpack(em, known, count, likely)))
+        return unpack(em, whole, count)
+    if is_array(value) and (length := index_of(em, size(em, value))).fixed:
+        em.require(count in (None, length.low), ValueError)
+        return [special(em, value, "__getitem__", const(n)) or NONE for n in range(length.low)]
+    if isinstance(value.type, List):
+        likely = value.type.cell.root.likely_length or likely
     if isinstance(value.type, Symbol | Const) or not sequences.is_sequence(value):
         value = as_tuple(em, value)
     items = items_of(value)
     if items is not None:
-        em.require(count in (None, len(items)))
+        em.require(count in (None, len(items)), ValueError)
         return items
     length = sequences.length(em, value)
     if count is None and not length.fixed:
@@ -209,7 +229,7 @@ def unpack(em: Emitter, value: Value, count: int | None, likely: int | None = No
         em.guess(integers.compare(em, "==", length, literal(likely)), None, why)
         count = likely
     count = length.low if count is None else count
-    em.require(integers.compare(em, "==", length, literal(count)))
+    em.require(integers.compare(em, "==", length, literal(count)), ValueError)
     run = sequences.viewed(em, value)
     return [sequences.element(em, run, str(n)) for n in range(count)]
 

@@ -1,21 +1,26 @@
 """Moves values between registers and memory, as `layout` has them."""
 
+from functools import partial
+
 from outplay.compiler.emit.emitter import Emitter
 from outplay.compiler.emit.module import range_tag
 from outplay.compiler.types import layout
 from outplay.compiler.types.kinds import (
     Bits,
+    Either,
     Float,
     Int,
     List,
     Maybe,
     Never,
+    Object,
     Record,
     Run,
     Set,
     Symbol,
     Type,
     Value,
+    options_of,
     parts_of,
     registers,
     width_for,
@@ -42,7 +47,11 @@ def load(em: Emitter, pointer: str, kind: Type, flat: bool = True, tag: str = ""
     match kind:
         case Int() | Symbol() | Bits():
             regs = (_load_number(em, pointer, layout.as_int(kind), tag),)
-        case Float() | List() | Set():
+        case Either():
+            regs = (_load_number(em, pointer, Int(0, len(kind.options) - 1), ""),)
+            for option in kind.options:
+                regs += load(em, em.offset(pointer, 1), option, flat).regs
+        case Float() | List() | Set() | Object():
             regs = (em.op(f"load {registers(kind)[0]}, ptr {pointer}, align 1{tag}"),)
         case Maybe():
             flag = em.op(f"icmp ne i8 {em.op(f'load i8, ptr {pointer}')}, 0")
@@ -69,7 +78,13 @@ def store(em: Emitter, pointer: str, value: Value, flat: bool = True, tag: str =
     match kind:
         case Int() | Symbol() | Bits():
             _store_number(em, pointer, regs[0], layout.as_int(kind), tag)
-        case Float() | List() | Set():
+        case Either():
+            em.zero(pointer, layout.size_of(kind, flat))
+            _store_number(em, pointer, regs[0], Int(0, 255), "")
+            for n, option in enumerate(options_of(value)):
+                chosen = em.op(f"icmp eq i64 {regs[0]}, {n}")
+                em.when(chosen, partial(store, em, em.offset(pointer, 1), option, flat))
+        case Float() | List() | Set() | Object():
             em.do(f"store {registers(kind)[0]} {regs[0]}, ptr {pointer}, align 1{tag}")
         case Maybe():
             em.zero(pointer, layout.size_of(kind, flat))

@@ -5,9 +5,10 @@ import types
 from typing import Any
 
 from outplay.compiler import prelude, subset
-from outplay.compiler.emit import attributes, flow, integers, sequences, sets
+from outplay.compiler.emit import attributes, flow, integers, sequences, sets, text
 from outplay.compiler.emit.emitter import Emitter, Keywords
 from outplay.compiler.emit.folding import constants_in, folded
+from outplay.compiler.emit.members import is_instance
 from outplay.compiler.emit.queries import check_hashable, is_open, table_in
 from outplay.compiler.errors import Unsupported
 from outplay.compiler.source.classes import check_class
@@ -55,6 +56,8 @@ def call(
     known = None if keywords else constants_in([receiver, *arguments])
     if known and owner in subset.ANY_METHOD:
         return folded(em, getattr(owner, name), *known)
+    if owner is str and name == "format" and not keywords:
+        return text.formatted(em, receiver, arguments)
     text_cases = isinstance(kind, Const) and owner is str and name != "join"
     if text_cases and len(arguments) == 1 and is_open(arguments[0]):
         return flow.split(em, arguments[0], lambda one: call(em, receiver, name, [one], keywords))
@@ -62,7 +65,7 @@ def call(
         raise Unsupported(f"{name_of(kind)}.{name}", "Write it out as a loop.")
     if len(owners) > 1 and not sets.is_set(receiver):
         raise Unsupported(f"{name} of a value that is {name_of(kind)}", "Keep it to one type.")
-    if known and owner in (tuple, frozenset):
+    if known and owner in (tuple, frozenset) and not any(map(is_instance, arguments)):
         return folded(em, getattr(owner, name), *known)
     if not keywords and (found := _direct(em, receiver, name, arguments)):
         return found

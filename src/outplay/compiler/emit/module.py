@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from outplay.compiler.types.kinds import Int
 
@@ -32,6 +32,8 @@ class Module:
 
     def __init__(self, prefix: str, given: dict[str, str]) -> None:
         self.definitions = dict(given)
+        self.undecided: dict[str, Callable[[], bool]] = {}
+        """Constants of one bit, by what will tell their values."""
         self._prefix, self._count = prefix, 0
 
     def new_name(self, hint: str) -> str:
@@ -45,6 +47,10 @@ class Module:
             text = f'@{name} = private constant [{len(data)} x i8] c"{escaped}", align 16'
             self.definitions[name] = text
         return f"@{name}"
+
+    def decide(self) -> None:
+        for name, test in self.undecided.items():
+            self.definitions[name] = f"@{name} = private constant i1 {int(test())}"
 
     def needed_by(self, names: Iterable[str]) -> dict[str, str]:
         """These definitions and all that they use."""

@@ -4,16 +4,18 @@ import operator
 from typing import Any
 
 from outplay.compiler import prelude, subset
-from outplay.compiler.emit import floats, flow, integers, sequences, sets
+from outplay.compiler.emit import floats, flow, instances, integers, scalars, sequences, sets, text
 from outplay.compiler.emit.comparisons import by_cases, family_of
 from outplay.compiler.emit.emitter import Emitter
 from outplay.compiler.emit.folding import folded
 from outplay.compiler.emit.integers import Number, literal
-from outplay.compiler.emit.queries import as_text, is_number, is_open
+from outplay.compiler.emit.members import is_array, is_instance
+from outplay.compiler.emit.queries import as_text, index_of, is_number, is_open, special
 from outplay.compiler.errors import Unsupported
 from outplay.compiler.source.signs import PYTHON
 from outplay.compiler.types.kinds import (
     FROZEN,
+    LONG,
     PLAIN,
     TRUTH,
     AnySequence,
@@ -23,12 +25,15 @@ from outplay.compiler.types.kinds import (
     List,
     Value,
     classes_of,
+    const,
+    is_scalar,
     items_of,
     name_of,
     record,
 )
 from outplay.compiler.types.lattice import is_text
 
+_BESIDE = "a NumPy number with a sequence", "Make the sequence an array."
 _NEGATIVE = "a negative power of an int", "Make the base a float."
 _INTEGERS = {
     "+": integers.add, "-": integers.subtract, "*": integers.multiply,
@@ -38,6 +43,18 @@ _INTEGERS = {
 
 
 def binary(em: Emitter, op: str, a: Value, b: Value, in_place: bool = False) -> Value:
+    if any(is_array(side) or is_instance(side) for side in (a, b)):
+        if is_open(a) or is_open(b):
+            return by_cases(em, a, b, lambda left, right: binary(em, op, left, right, in_place))
+        if is_array(a) or is_array(b):
+            if in_place and isinstance(a.type, List):
+                return _in_place(em, op, a, b)
+            how = prelude.updated if in_place and is_array(a) else prelude.combined
+            return em.helper(how, const(PYTHON[op]), a, b)
+        if not (in_place and isinstance(a.type, List)):
+            return instances.operate(em, op, a, b, in_place)
+    if is_number(a) and is_number(b) and scalars.is_numpys(a, b):
+        return scalars.binary(em, op, a, b, lambda left, right: binary(em, op, left, right))
     if in_place and not is_open(a) and any(map(_changes_in_place, classes_of(a.type))):
         return _in_place(em, op, a, b)
     if sets.is_set(a) and sets.is_set(b) and op in ("|", "&", "^", "-"):
@@ -57,15 +74,16 @@ def binary(em: Emitter, op: str, a: Value, b: Value, in_place: bool = False) -> 
     if is_open(a) or is_open(b):
         return by_cases(em, a, b, lambda left, right: binary(em, op, left, right, in_place))
     if op == "%" and is_text(a.type):
-        raise Unsupported("formatting with %", "Join the parts with + or a plain f-string.")
+        return text.percent(em, a, b)
     if family_of(a) and family_of(b) and not floats.is_float(a) and not floats.is_float(b):
-        em.fail()
+        em.guess(not scalars.is_numpys(a, b), None, _BESIDE)
+        em.fail(TypeError)
     cause = f"{name_of(a.type)} {op} {name_of(b.type)}"
     raise Unsupported(cause, "Make each side a number, a str, a tuple, a list or a set.")
 
 
 def _changes_in_place(cls: type) -> bool:
-    return not issubclass(cls, (*subset.ATOMS, tuple, frozenset))
+    return not issubclass(cls, (*subset.ATOMS, tuple, frozenset)) and not is_scalar(cls)
 
 
 def _in_place(em: Emitter, op: str, a: Value, b: Value) -> Value:
@@ -139,19 +157,31 @@ def _repeat(em: Emitter, values: Value, times: Value) -> Value:
     items, cls = items_of(values), sequences.class_of(values)
     if items is not None and isinstance(times.type, Const) and len(items) * times.type.value <= 16:
         return record(items * times.type.value)
+    if cls is not str and sequences.length(em, values) == literal(1):
+        count = integers.extreme(em, ">", index_of(em, times), literal(0))
+        em.guess(integers.compare(em, "<", count, literal(LONG)), None, sequences.SHAPE)
+        count = integers.within(em, count, 0, LONG)
+        listed = sequences.filled(em, sequences.get(em, values, literal(0)), count)
+        return sequences.finished(em, listed, cls)
     return sequences.finished(em, em.helper(prelude.repeated, values, times), cls)
 
 
 def unary(em: Emitter, op: str, value: Value) -> Value:
     kind = value.type
+    python: Any = {"-": operator.neg, "+": operator.pos, "~": operator.invert}[op]
+    if is_array(value):
+        return em.helper(prelude.mapped, const(python), value, em.attribute(value, "dtype"))
+    if is_instance(value):
+        return special(em, value, f"__{python.__name__}__") or em.fail(TypeError)
     if isinstance(kind, Const):
-        python: Any = {"-": operator.neg, "+": operator.pos, "~": operator.invert}[op]
         return folded(em, python, kind.value)
     if is_open(value):
         return flow.split(em, value, lambda known: unary(em, op, known))
+    if scalars.is_numpys(value):
+        return scalars.unary(em, python, value, lambda plain: unary(em, op, plain))
     if isinstance(kind, Float) and op != "~":
         reg = value.regs[0] if op == "+" else em.op(f"fneg double {value.regs[0]}")
-        return Value(Float(kind.maybe_int), (reg,))
+        return Value(floats.plain(kind), (reg,))
     number = integers.number_of(value)
     if number is None:
         raise Unsupported(f"{op} before a {name_of(kind)}", "Make it an int.")

@@ -6,7 +6,7 @@ import ast
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from outplay.compiler.emit.module import Module
 from outplay.compiler.errors import Place, Unsupported
@@ -15,6 +15,7 @@ from outplay.compiler.runtime import context
 from outplay.compiler.runtime.build import Build, Fault, Root
 from outplay.compiler.source.world import World
 from outplay.compiler.types import layout
+from outplay.compiler.types.flat import Misfit, Unread
 from outplay.compiler.types.kinds import (
     WORD,
     Cell,
@@ -27,7 +28,7 @@ from outplay.compiler.types.kinds import (
     inner_types,
 )
 from outplay.compiler.types.lattice import Lattice
-from outplay.compiler.types.shape import widest
+from outplay.compiler.types.shape import Step, widest
 
 _Made = TypeVar("_Made")
 
@@ -63,6 +64,15 @@ def still_hold(layouts: Layouts) -> bool:
     return all((cell.type, cell.root.borrows) == seen for cell, seen in layouts.items())
 
 
+class Part(NamedTuple):
+    """What the code puts in some part of a position or of a move."""
+
+    site: str
+    steps: tuple[Step, ...]
+    kind: Type
+    place: Place
+
+
 @dataclass(eq=False)
 class Unit:
     """What the passes over one real function have learned, and what the current one has made."""
@@ -79,8 +89,8 @@ class Unit:
     def begin_pass(self) -> None:
         self.begun: dict[Closure, tuple[str, list[str | Variable]]] = {}
         """The recursive functions, each with its name and its parameters."""
-        self.positions: list[tuple[Type, Place]] = []
-        self.moves: list[tuple[Type, Place]] = []
+        self.parts: list[Part] = []
+        self.written: set[Cell] = set()
         self.uses_arena = False
         self.relied_on: Layouts = {}
         """Layouts that a call has passed or returned, which another function may yet widen."""
@@ -106,6 +116,10 @@ class Program:
         self.functions = functions
         self.lattice = Lattice(outgrown)
         self.steps = 0
+        self.unread: Unread = base.unread if base else {}
+        self.put_off: dict[tuple[str, int], Unsupported] = {}
+        """Lines that do not compile and seem never to run. If one does, Python takes over."""
+        self.catches_across_calls = False
         self.recursive: set[Closure] = set()
         self.in_cycles: set[Closure] = set()
         """The functions by which those call themselves."""
@@ -184,7 +198,7 @@ class Program:
         if (id(values), kind) not in self._tables:
             try:
                 name = self.module.table(layout.encode_all(values, kind.element))
-            except layout.Misfit:
+            except Misfit:
                 name = None
             self._tables[id(values), kind] = values, name
         return self._tables[id(values), kind][1]

@@ -1,13 +1,15 @@
 """What any value can be asked: its truth, its size, and the int that it is."""
 
 import enum
+import types
 from typing import Any
 
-from outplay.compiler import subset
+from outplay.compiler import prelude, subset
 from outplay.compiler.emit import floats, flow, integers, sequences, sets
 from outplay.compiler.emit.emitter import Emitter, Test
 from outplay.compiler.emit.folding import folded
 from outplay.compiler.emit.integers import Number, literal
+from outplay.compiler.emit.members import class_of, is_array, is_instance, special_method
 from outplay.compiler.errors import Unsupported
 from outplay.compiler.source.classes import is_library
 from outplay.compiler.source.world import MISSING
@@ -16,6 +18,7 @@ from outplay.compiler.types.kinds import (
     AnySequence,
     Closure,
     Const,
+    Either,
     Generator,
     Maybe,
     Method,
@@ -35,7 +38,7 @@ from outplay.compiler.types.lattice import is_text
 
 def is_open(value: Value) -> bool:
     """Whether an operation must be compiled once for each thing that the value can be."""
-    return isinstance(value.type, Symbol | Maybe)
+    return isinstance(value.type, Symbol | Maybe | Either)
 
 
 def is_number(value: Value) -> bool:
@@ -61,8 +64,18 @@ def as_text(value: Value) -> Value:
 
 
 def special(em: Emitter, value: Value, name: str, *arguments: Value) -> Value | None:
-    """Call a special method of one of the prelude's containers. None for any other value."""
+    """Call a special method of an instance, an array or one of the prelude's containers.
+
+    None for any other value, and for an instance that lacks it.
+    """
     kind = value.type
+    if is_instance(value):
+        method = special_method(em, class_of(value), name)
+        return em.helper(method, value, *arguments) if method else None
+    if is_array(value):
+        if name not in vars(prelude.NDArray):
+            raise Unsupported("this use of an array", "Use a list.")
+        return em.helper(getattr(prelude.NDArray, name), value, *arguments)
     if not (isinstance(kind, Record) and is_scratch(kind)):
         return None
     if name not in dir(kind.cls):
@@ -85,7 +98,11 @@ def range_size(em: Emitter, start: Number, stop: Number, step: Number) -> Number
 def size(em: Emitter, value: Value) -> Value:
     """`len(value)`."""
     value = for_reading(value)
-    if isinstance(value.type, Const):
+    if is_instance(value):
+        count = index_of(em, special(em, value, "__len__") or em.fail(TypeError))
+        em.require(integers.compare(em, ">=", count, literal(0)), ValueError)
+        return integers.value_of(integers.within(em, count, 0, count.high))
+    if isinstance(value.type, Const) and not is_array(value):
         return folded(em, len, value.type.value)
     if is_open(value):
         return flow.split(em, value, lambda known: size(em, known))
@@ -99,16 +116,22 @@ def size(em: Emitter, value: Value) -> Value:
         return integers.value_of(integers.within(em, count, 0, 2**63 - 1))
     if sequences.is_sequence(value):
         return integers.value_of(sequences.length(em, value))
-    em.fail()
+    em.fail(TypeError)
 
 
 def truth(em: Emitter, value: Value) -> Test:
     kind = value.type
+    if is_array(value) or is_instance(value):
+        if found := special(em, value, "__bool__"):
+            em.require(is_array(value) or classes_of(found.type) == {bool}, TypeError)
+            return truth(em, found)
+        sized = special_method(em, class_of(value), "__len__")
+        return truth(em, size(em, value)) if sized else True
     if isinstance(kind, Const):
         if _is_always_true(em, type(kind.value)):
             return True
         return folded(em, bool, kind.value) == const(True)
-    if isinstance(kind, Closure | Generator | Method):
+    if isinstance(kind, Closure | Generator | Method) or classes_of(kind) == {types.MethodType}:
         return True
     if is_open(value):
         tested = flow.split(em, value, lambda known: integers.from_test(em, truth(em, known)))
@@ -137,7 +160,9 @@ def index_of(em: Emitter, value: Value) -> Number:
     if is_open(value):
         value = flow.split(em, value, lambda known: integers.value_of(index_of(em, known)))
     if value == NONE or is_text(value.type):
-        em.fail()
+        em.fail(TypeError)
+    if is_instance(value):
+        value = special(em, value, "__index__") or value
     number = integers.number_of(value)
     if number is None:
         raise Unsupported(f"a {name_of(value.type)} where an int is needed", "Make it an int.")
@@ -161,6 +186,8 @@ def _is_hashable(kind: Type) -> bool:
             return all(_is_hashable(Const(item)) for item in kind.value)
         case Record():
             return all(map(_is_hashable, kind.items))
+        case Either():
+            return all(map(_is_hashable, kind.options))
         case Maybe() | AnySequence():
             return _is_hashable(kind.inner)
         case Run():

@@ -8,10 +8,12 @@ from outplay.compiler.emit.emitter import Emitter
 from outplay.compiler.emit.integers import Number, literal
 from outplay.compiler.errors import Unsupported
 from outplay.compiler.types import layout
+from outplay.compiler.types.baggage import TABLES, has_tables
 from outplay.compiler.types.kinds import (
     LONG,
     Cell,
     Const,
+    Either,
     List,
     Maybe,
     Never,
@@ -22,6 +24,7 @@ from outplay.compiler.types.kinds import (
     Value,
     items_of,
     name_of,
+    storable,
 )
 from outplay.compiler.types.lattice import is_text
 
@@ -29,7 +32,7 @@ SHAPE = "a tuple or a str that keeps getting longer", "Keep its length within a 
 OUTLIVES = "a change to something that outlives the call", "Change a copy of it."
 
 # A list's header. One that stands in for a constant list has a capacity of -1.
-_LENGTH, _CAPACITY = 8, 16
+_LENGTH, _CAPACITY, STAMP = 8, 16, 24
 
 
 def is_sequence(value: Value) -> bool:
@@ -50,13 +53,15 @@ def class_of(value: Value) -> type:
     return list if constant_list or listed else tuple
 
 
-def _pointed(kind: Type) -> Type:
+def pointed(kind: Type) -> Type:
     """The type that lays out flat as this one does in a list."""
     if isinstance(kind, Run):
         return replace(kind, shortest=0, longest=LONG)
     if isinstance(kind, Record):
-        return replace(kind, items=tuple(map(_pointed, kind.items)))
-    return Maybe(_pointed(kind.inner)) if isinstance(kind, Maybe) else kind
+        return replace(kind, items=tuple(map(pointed, kind.items)))
+    if isinstance(kind, Either):
+        return Either(tuple(map(pointed, kind.options)))
+    return Maybe(pointed(kind.inner)) if isinstance(kind, Maybe) else kind
 
 
 def viewed(em: Emitter, value: Value) -> Value:
@@ -64,7 +69,7 @@ def viewed(em: Emitter, value: Value) -> Value:
     kind = value.type
     if isinstance(kind, List):
         data = em.op(f"load ptr, ptr {value.regs[0]}")
-        return Value(Run(list, _pointed(kind.cell.type), 0, LONG), (data, length(em, value).reg))
+        return Value(Run(list, pointed(kind.cell.type), 0, LONG), (data, length(em, value).reg))
     run = em.lattice.as_run(kind)
     if run is None:
         raise Unsupported(f"a {name_of(kind)} used as a sequence", "Make it a tuple first.")
@@ -107,7 +112,7 @@ def as_run(em: Emitter, value: Value, target: Run, site: Any = None) -> Value:
     if _alike(em, _run(value).element, target.element):
         return Value(target, (value.regs[0], count.reg))
     data = _room(em, count, step)
-    _fill(em, data, target.element, value, count, site)
+    fill(em, data, target.element, value, count, site)
     return Value(target, (data, count.reg))
 
 
@@ -124,7 +129,7 @@ def _at(em: Emitter, data: str, index: str, kind: Type) -> str:
     return em.offset(data, em.op(f"mul i64 {index}, {layout.size_of(kind)}"))
 
 
-def _fill(em: Emitter, data: str, kind: Type, source: Value, count: Number, site: Any) -> None:
+def fill(em: Emitter, data: str, kind: Type, source: Value, count: Number, site: Any) -> None:
     """Copy a run's first elements to memory that holds elements of `kind`."""
     if _alike(em, _run(source).element, kind):
         em.copy(data, source.regs[0], em.op(f"mul i64 {count.reg}, {layout.size_of(kind)}"))
@@ -162,14 +167,14 @@ def checked_index(em: Emitter, index: Number, count: Number) -> str:
         negative = integers.compare(em, "<", index, literal(0))
         index = integers.select(em, negative, integers.add(em, index, count), index)
     inside = integers.compare(em, ">=", index, literal(0))
-    em.require(em.both(inside, integers.compare(em, "<", index, count)))
+    em.require(em.both(inside, integers.compare(em, "<", index, count)), IndexError)
     return integers.sized(em, index, 64)
 
 
 def get(em: Emitter, value: Value, index: Number) -> Value:
     items = items_of(value) if index.fixed else None
     if items is not None:
-        return items[index.low] if -len(items) <= index.low < len(items) else em.fail()
+        return items[index.low] if -len(items) <= index.low < len(items) else em.fail(IndexError)
     run = viewed(em, value)
     return element(em, run, checked_index(em, index, length(em, run)))
 
@@ -201,7 +206,7 @@ def joined(em: Emitter, parts: list[Value], cls: type) -> Value:
         starts.append(integers.add(em, starts[-1], count))
     data = _room(em, starts[-1], layout.size_of(kind))
     for run, count, start in zip(runs, counts, starts, strict=False):
-        _fill(em, _at(em, data, start.reg, kind), kind, run, count, None)
+        fill(em, _at(em, data, start.reg, kind), kind, run, count, None)
     total = starts[-1]
     return Value(Run(cls, kind, total.low, min(LONG, total.high)), (data, total.reg))
 
@@ -211,34 +216,44 @@ def replaced(em: Emitter, value: Value, index: Number, middle: Value) -> Value:
     value, middle = viewed(em, value), viewed(em, middle)
     kind, count = em.lattice.join(_run(value).element, _run(middle).element), length(em, value)
     data = _room(em, count, layout.size_of(kind))
-    _fill(em, data, kind, value, count, None)
+    fill(em, data, kind, value, count, None)
     item = em.convert(element(em, middle, "0"), kind)
     memory.store(em, _at(em, data, integers.sized(em, index, 64), kind), item)
     return Value(replace(_run(value), element=kind), (data, count.reg))
 
 
 def _header(em: Emitter, cell: Cell, data: str, count: str, capacity: str | int) -> Value:
-    header = em.allocate(24, 24)
+    header = em.allocate(32, 32)
     em.do(f"store ptr {data}, ptr {header}")
     em.do(f"store i64 {count}, ptr {em.offset(header, _LENGTH)}")
     em.do(f"store i64 {capacity}, ptr {em.offset(header, _CAPACITY)}")
     return Value(List(cell), (header,))
 
 
-def new_list(em: Emitter) -> Value:
-    cell = em.cell(list)
-    capacity = 64 if em.has_stack and not em.loops else 16
-    size = capacity * layout.size_of(_pointed(cell.type))
-    return _header(em, cell, em.allocate(size, size), "0", capacity)
+def new_list(em: Emitter, cell: Cell | None = None, room: Number | None = None) -> Value:
+    cell, room = cell or em.cell(list), room or literal(64 if em.has_stack and not em.loops else 16)
+    return _header(em, cell, _room(em, room, layout.size_of(pointed(cell.type))), "0", room.reg)
+
+
+def filled(em: Emitter, item: Value, count: Number) -> Value:
+    """`[item] * count`, for a count that is not negative."""
+    listed = new_list(em, None, count)
+    with em.making():
+        item, data = _admitted(em, listed, item), viewed(em, listed).regs[0]
+        em.repeat(count.reg, lambda index: memory.store(em, _at(em, data, index, item.type), item))
+        truncate(em, listed, count)
+    return listed
 
 
 def list_from(em: Emitter, value: Value, cell: Cell | None = None) -> Value:
     cell = cell or em.cell(list)
     run = viewed(em, value)
     em.lattice.absorb(cell, _run(run).element)
-    kind, count = _pointed(cell.type), length(em, run)
+    kind, count = pointed(cell.type), length(em, run)
+    if count.fixed:
+        cell.root.likely_length = count.low
     data = _room(em, count, layout.size_of(kind))
-    _fill(em, data, kind, run, count, cell.site)
+    fill(em, data, kind, run, count, cell.site)
     return _header(em, cell, data, count.reg, count.reg)
 
 
@@ -249,20 +264,29 @@ def borrowed(em: Emitter, value: Value, cell: Cell) -> Value:
     return listed
 
 
+def is_borrowed(em: Emitter, listed: Value) -> str:
+    capacity = em.op(f"load i64, ptr {em.offset(listed.regs[0], _CAPACITY)}")
+    return em.op(f"icmp slt i64 {capacity}, 0")
+
+
+def outlived(em: Emitter) -> str | None:
+    """The site to widen if a constant is changed. It may be a table that was fixed in error."""
+    return TABLES if has_tables(em.program.position) else None
+
+
 def _changing(em: Emitter, listed: Value) -> Cell:
     assert isinstance(listed.type, List)
     cell = listed.type.cell
-    em.writes.append(cell)
+    em.changes(cell)
     if cell.root.borrows:
-        capacity = em.op(f"load i64, ptr {em.offset(listed.regs[0], _CAPACITY)}")
-        em.guess(em.op(f"icmp sge i64 {capacity}, 0"), None, OUTLIVES)
+        em.guess(em.negate(is_borrowed(em, listed)), outlived(em), OUTLIVES)
     return cell
 
 
 def _admitted(em: Emitter, listed: Value, item: Value) -> Value:
-    cell = _changing(em, listed)
+    cell, item = _changing(em, listed), storable(item)
     em.lattice.absorb(cell, em.lattice.opened(item.type))
-    return em.convert(item, _pointed(cell.type), cell.site)
+    return em.convert(item, pointed(cell.type), cell.site)
 
 
 def put(em: Emitter, listed: Value, index: Number, item: Value) -> None:
@@ -299,3 +323,8 @@ def finished(em: Emitter, listed: Value, cls: type) -> Value:
         return listed
     run = viewed(em, listed)
     return Value(replace(_run(run), cls=cls), run.regs)
+
+
+def replace_items(em: Emitter, listed: Value, others: Value) -> None:
+    _changing(em, listed)
+    em.copy(listed.regs[0], em.convert(others, listed.type).regs[0], STAMP)

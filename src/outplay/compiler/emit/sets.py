@@ -6,14 +6,16 @@ from dataclasses import replace
 from outplay.compiler.emit import flow, integers, memory
 from outplay.compiler.emit.emitter import Emitter, Test
 from outplay.compiler.emit.integers import Number, literal
-from outplay.compiler.emit.sequences import OUTLIVES
+from outplay.compiler.emit.sequences import OUTLIVES, outlived
 from outplay.compiler.errors import Unsupported
 from outplay.compiler.types import layout
+from outplay.compiler.types.flat import Misfit
 from outplay.compiler.types.kinds import (
     FROZEN,
     Bits,
     Cell,
     Const,
+    Either,
     Int,
     Maybe,
     Never,
@@ -27,6 +29,8 @@ from outplay.compiler.types.kinds import (
     const,
     items_of,
     name_of,
+    parts_of,
+    rebuilt,
     record,
     span_of,
     universe,
@@ -66,7 +70,7 @@ def frozen(em: Emitter, value: Value) -> Value:
 def _constant(em: Emitter, members: Const, kind: Bits) -> Value:
     try:
         number = sum(1 << layout.bit_of(member, kind.element) for member in members.value)
-    except layout.Misfit:
+    except Misfit:
         em.guess(False, SETS, _SPREAD)
     return _from_number(em, literal(number), kind)
 
@@ -81,26 +85,39 @@ def _from_number(em: Emitter, number: Number, kind: Bits) -> Value:
 
 
 def boxed(em: Emitter, value: Value, cell: Cell | None = None, borrowed: bool = False) -> Value:
-    """A new mutable set. After its bits comes a byte that marks a stand-in for a constant set."""
+    """A new mutable set. After its bits come a byte that marks a stand-in for a constant set,
+    and a stamp."""
     cell, value = cell or em.cell(set), frozen(em, value)
     em.lattice.absorb(cell, value.type)
     size = layout.size_of(_content(cell))
-    box = em.allocate(size + cell.root.borrows, size + 1)
+    box = em.allocate(size + 5, size + 5)
     memory.store(em, box, renumbered(em, value, _content(cell)))
     if cell.root.borrows:
         em.do(f"store i8 {int(borrowed)}, ptr {em.offset(box, size)}")
     return Value(Set(cell), (box,))
 
 
+def _after_the_bits(em: Emitter, box: Value, skip: int) -> str:
+    assert isinstance(box.type, Set)
+    return em.offset(box.regs[0], layout.size_of(_content(box.type.cell)) + skip)
+
+
+def is_borrowed(em: Emitter, box: Value) -> str:
+    return em.op(f"icmp ne i8 {em.op(f'load i8, ptr {_after_the_bits(em, box, 0)}')}, 0")
+
+
+def stamp_of(em: Emitter, box: Value) -> str:
+    return _after_the_bits(em, box, 1)
+
+
 def assign(em: Emitter, box: Value, value: Value) -> None:
     if not isinstance(box.type, Set):
         raise Unsupported(*OUTLIVES)
     cell, value = box.type.cell, frozen(em, value)
-    em.writes.append(cell)
+    em.changes(cell)
     em.lattice.absorb(cell, value.type)
     if cell.root.borrows:
-        mark = em.op(f"load i8, ptr {em.offset(box.regs[0], layout.size_of(_content(cell)))}")
-        em.guess(em.op(f"icmp eq i8 {mark}, 0"), None, OUTLIVES)
+        em.guess(em.negate(is_borrowed(em, box)), outlived(em), OUTLIVES)
     memory.store(em, box.regs[0], renumbered(em, value, _content(cell)))
 
 
@@ -109,7 +126,7 @@ def _digits(em: Emitter, item: Value, element: Type) -> Iterator[tuple[Test, Num
     kind, base = item.type, universe(element)
     if isinstance(element, Symbol):
         yield *_choice(em, item, element), base
-    elif isinstance(kind, Maybe | Symbol):
+    elif isinstance(kind, Maybe | Symbol | Either):
 
         def case(known: Value) -> Value:
             inside, bit = bit_of(em, known, element)
@@ -117,7 +134,7 @@ def _digits(em: Emitter, item: Value, element: Type) -> Iterator[tuple[Test, Num
 
         flag, bit = (_number(part) for part in items_of(flow.split(em, item, case)) or ())
         yield integers.compare(em, "!=", flag, literal(0)), bit, base
-    elif isinstance(element, Record) and (parts := items_of(item)) is not None:
+    elif isinstance(element, Record) and (parts := _alike_parts(item, element)) is not None:
         if len(parts) != len(element.items):
             yield False, literal(0), base
             return
@@ -125,7 +142,12 @@ def _digits(em: Emitter, item: Value, element: Type) -> Iterator[tuple[Test, Num
             with em.inside(n):
                 found = list(_digits(em, *pair))
             yield from found
-    elif isinstance(element, Record) and isinstance(kind, Run) and kind.cls is tuple:
+    elif (
+        isinstance(element, Record)
+        and not element.names
+        and isinstance(kind, Run)
+        and kind.cls is tuple
+    ):
         yield from _digits(em, _as_record(em, item, kind, len(element.items)), element)
     elif isinstance(element, Int) and (number := integers.number_of(item)):
         first = span_of(element)[0]
@@ -140,6 +162,12 @@ def _digits(em: Emitter, item: Value, element: Type) -> Iterator[tuple[Test, Num
         raise Unsupported(
             f"a {name_of(kind)} looked up among {name_of(element)}s", "Keep to one type of key."
         )
+
+
+def _alike_parts(item: Value, element: Record) -> list[Value] | None:
+    if element.names is None:
+        return items_of(item)
+    return parts_of(item) if classes_of(item.type) == {element.cls} else None
 
 
 def _number(value: Value) -> Number:
@@ -218,7 +246,7 @@ def member(em: Emitter, element: Type, bit: Number) -> Value:
         for kind in reversed(element.items):
             bit, digit = integers.divide(em, bit, literal(universe(kind)))
             parts.append(member(em, kind, digit))
-        return record(parts[::-1], element.cls)
+        return rebuilt(element, parts[::-1])
     if isinstance(element, Symbol):
         code = literal(element.choices[0])
         for n, choice in enumerate(element.choices):

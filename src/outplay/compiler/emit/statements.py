@@ -1,26 +1,30 @@
 """Statements."""
 
 import ast
+from functools import partial
+from typing import Any
 
 from outplay.compiler import subset
 from outplay.compiler.emit import (
     conditions,
     expressions,
     flow,
+    instances,
     iteration,
     lookahead,
     sequences,
     subscripts,
     variables,
 )
-from outplay.compiler.emit.emitter import Emitter
+from outplay.compiler.emit.emitter import Catcher, Emitter
 from outplay.compiler.emit.queries import size
 from outplay.compiler.errors import Place, Unsupported
 from outplay.compiler.runtime.build import Fault
-from outplay.compiler.types.kinds import NONE, Const, Unreachable, Value, const
+from outplay.compiler.source.idioms import added_to_a_copy
+from outplay.compiler.types.kinds import NONE, Clash, Const, Unreachable, Value, classes_of, const
 
 _WHY: dict[type, tuple[str, str]] = {
-    ast.Try: ("try", "Test for the case with if."),
+    ast.Try: ("finally", "Do its work on each path."),
     ast.With: ("with", "Do without it."),
     ast.Import: ("an import inside a function", "Move it to the top of the file."),
     ast.ImportFrom: ("an import inside a function", "Move it to the top of the file."),
@@ -35,9 +39,21 @@ _WHY: dict[type, tuple[str, str]] = {
 def block(em: Emitter, body: list[ast.stmt]) -> None:
     for node in body:
         with em.at(node):
+            if em.program.put_off and (error := _put_off(em, node)):
+                em.guess(False, None, (error.cause, error.remedy))
             if type(node) not in subset.STATEMENTS:
                 raise _refusal(node)
             _statement(em, node)
+
+
+def _put_off(em: Emitter, node: ast.stmt) -> Unsupported | None:
+    """What is wrong with one of a statement's own lines, if that has been left until it runs."""
+    inner = getattr(node, "body", None)
+    lines = range(
+        node.lineno, max(node.lineno, inner[0].lineno - 1 if inner else node.end_lineno or 0) + 1
+    )
+    file = em.frame.closure.function.__code__.co_filename
+    return next(filter(None, (em.program.put_off.get((file, line)) for line in lines)), None)
 
 
 def _refusal(node: ast.stmt) -> Unsupported:
@@ -48,6 +64,15 @@ def _statement(em: Emitter, node: ast.stmt) -> None:
     match node:
         case ast.Expr(value=ast.Yield() as yielded):
             _yield(em, expressions.evaluate(em, yielded.value) if yielded.value else NONE)
+        case ast.Expr(value=ast.Call(func=ast.Attribute(attr="append") as method, args=[item])) if (
+            _is_unread_list(em, method.value)
+        ):
+            expressions.evaluate(em, item)
+        case ast.Assign(targets=[ast.Attribute() as target]) if (
+            added := added_to_a_copy(node.value, target.attr)
+        ) is not None and _is_unread_list(em, target):
+            for item in added:
+                expressions.evaluate(em, item)
         case ast.Expr():
             expressions.evaluate(em, node.value)
         case ast.Assign():
@@ -71,12 +96,13 @@ def _statement(em: Emitter, node: ast.stmt) -> None:
             em.frame.loops[-1][isinstance(node, ast.Continue)]()
             raise Unreachable
         case ast.Raise():
-            raised = expressions.evaluate(em, node.exc).type if em.trusted and node.exc else None
-            if isinstance(raised, Const) and not em.frame.in_prelude:
-                em.check(False, Fault("signal", Place("", 0), raised.value))
-            em.fail()
+            _raise(em, node.exc.func if isinstance(node.exc, ast.Call) else node.exc)
+        case ast.Try(finalbody=[]):
+            _try(em, node)
         case ast.FunctionDef() if not node.decorator_list:
             variables.assign(em, node.name, expressions.closure(em, node))
+        case ast.Delete(targets=[ast.Subscript(slice=ast.Slice(step=None)) as item]):
+            assign(em, item, const(()))
         case ast.Delete(targets=[ast.Subscript() as item]) if not isinstance(item.slice, ast.Slice):
             subscripts.delete(
                 em, *(expressions.evaluate(em, part) for part in (item.value, item.slice))
@@ -102,8 +128,66 @@ def assign(em: Emitter, target: ast.expr, value: Value) -> None:
         case ast.Subscript():
             holder = expressions.evaluate(em, target.value)
             subscripts.put(em, holder, expressions.evaluate(em, target.slice), value)
-        case _:
-            raise Unsupported("setting an attribute", "Keep it in a variable, or use _replace.")
+        case ast.Attribute():
+            instances.set_attribute(em, expressions.evaluate(em, target.value), target.attr, value)
+
+
+def _is_unread_list(em: Emitter, node: ast.expr) -> bool:
+    """Whether an expression names a list that no native position holds, and does nothing else."""
+    lists = {key for key, is_list in em.program.unread.items() if is_list}
+    if not (isinstance(node, ast.Attribute) and any(name == node.attr for _, name in lists)):
+        return False
+    if not all(
+        isinstance(part, ast.Name | ast.Attribute | ast.expr_context) for part in ast.walk(node)
+    ):
+        return False
+    holder = expressions.evaluate(em, node.value)
+    return all((cls, node.attr) in lists for cls in classes_of(holder.type))
+
+
+def _raise(em: Emitter, node: ast.expr | None) -> None:
+    """The exception itself is never made. Python makes it, if it comes out."""
+    matters = em.trusted or any(em.catchers())
+    raised = expressions.evaluate(em, node).type if node and matters else None
+    cls = raised.value if isinstance(raised, Const) and isinstance(raised.value, type) else None
+    if cls and em.trusted and not em.frame.in_prelude:
+        em.check(False, Fault("signal", Place("", 0), cls))
+    em.fail(cls)
+
+
+def _try(em: Emitter, node: ast.Try) -> None:
+    catchers = [Catcher(_caught_by(em, handler)) for handler in node.handlers]
+    frame, after = em.frame, flow.Merge(em)
+
+    def body() -> None:
+        frame.catchers += catchers[::-1]
+        try:
+            block(em, node.body)
+        finally:
+            del frame.catchers[-len(catchers) :]
+        block(em, node.orelse)
+
+    def handle(handler: ast.ExceptHandler) -> None:
+        if handler.name:
+            variables.assign(
+                em, handler.name, Value(Clash("which is an exception", "Leave it unread."))
+            )
+        block(em, handler.body)
+
+    after.attempt(em.state(), body)
+    for catcher, handler in zip(catchers, node.handlers, strict=True):
+        caught = flow.Merge(em, [(state, NONE) for state in catcher.arrivals])
+        after.attempt(caught.state(), partial(handle, handler))
+    after.close()
+
+
+def _caught_by(em: Emitter, handler: ast.ExceptHandler) -> tuple[type, ...]:
+    given = expressions.evaluate(em, handler.type).type if handler.type else Const(BaseException)
+    named: Any = given.value if isinstance(given, Const) else None
+    classes = named if isinstance(named, tuple) else (named,)
+    if not all(type(cls) is type for cls in classes):
+        raise Unsupported("this except clause", "Name the classes of exception.")
+    return classes
 
 
 def _unpack(em: Emitter, targets: list[ast.expr], value: Value) -> None:
@@ -112,7 +196,7 @@ def _unpack(em: Emitter, targets: list[ast.expr], value: Value) -> None:
         items = iteration.unpack(em, value, len(targets))
     else:
         whole, after = iteration.as_tuple(em, value), len(targets) - star - 1
-        em.require(em.compare(">=", size(em, whole), const(len(targets) - 1)))
+        em.require(em.compare(">=", size(em, whole), const(len(targets) - 1)), ValueError)
         items = [subscripts.get(em, whole, const(n)) for n in [*range(star), *range(-after, 0)]]
         rest = subscripts.cut(em, whole, const(star), const(-after or None), NONE)
         items.insert(star, sequences.list_from(em, rest))

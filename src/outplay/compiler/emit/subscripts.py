@@ -6,9 +6,11 @@ from typing import Any
 
 from outplay.compiler import prelude
 from outplay.compiler.emit import flow, integers, intrinsics, sequences, tables
+from outplay.compiler.emit.comparisons import by_cases
 from outplay.compiler.emit.emitter import Emitter
 from outplay.compiler.emit.folding import constants_in, folded
 from outplay.compiler.emit.integers import Number, literal
+from outplay.compiler.emit.members import is_array, is_instance
 from outplay.compiler.emit.queries import (
     for_reading,
     index_of,
@@ -48,7 +50,11 @@ def get(em: Emitter, value: Value, index: Value) -> Value:
         return intrinsics.read(em, value, index_of(em, index))
     if (table := table_in(value)) is not None:
         return _look_up(em, table, index)
-    if isinstance(kind, Const) and isinstance(index.type, Const):
+    if is_array(value) and is_open(index):
+        return flow.split(em, index, lambda known: get(em, value, known))
+    if is_array(value) or is_instance(value):
+        return special(em, value, "__getitem__", index) or em.fail(TypeError)
+    if isinstance(kind, Const) and isinstance(index.type, Const) and not is_instance(index):
         return folded(em, operator.getitem, kind.value, index.type.value)
     if is_open(value):
         return flow.split(em, value, lambda known: get(em, known, index))
@@ -69,7 +75,7 @@ def get(em: Emitter, value: Value, index: Value) -> Value:
                 return flow.split(em, index, lambda known: get(em, value, known))
         return sequences.get(em, value, index_of(em, index))
     if value == NONE or is_number(value):
-        em.fail()
+        em.fail(TypeError)
     if isinstance(kind, Const):
         check_data(kind.value, deep=False)
     raise Unsupported(f"indexing a {name_of(kind)}", "Keep tables in tuples, lists and dicts.")
@@ -84,11 +90,11 @@ def _look_up(em: Emitter, table: dict[Any, Any], key: Value) -> Value:
         if type(table) is collections.Counter:
             return const(0)
         em.guess(type(table) is not collections.defaultdict, None, _DEFAULTED)
-        em.fail()
+        em.fail(KeyError)
 
     if is_open(key):
         return flow.split(em, key, lambda known: _look_up(em, table, known))
-    if isinstance(key.type, Const):
+    if isinstance(key.type, Const) and not is_instance(key):
         return const(table[key.type.value]) if em.compare("in", key, const(table)) else missing()
     place = tables.place_in(em, table, key)
 
@@ -104,6 +110,8 @@ def cut(em: Emitter, value: Value, start: Value, stop: Value, step: Value) -> Va
     ends, items = constants_in([start, stop, step]), items_of(value)
     if is_open(value):
         return flow.split(em, value, lambda known: cut(em, known, start, stop, step))
+    if is_array(value):
+        return get(em, value, record([start, stop, step], slice))
     if not sequences.is_sequence(value):
         raise Unsupported(f"a slice of a {name_of(value.type)}", "Make it a tuple first.")
     cls = sequences.class_of(value)
@@ -126,6 +134,8 @@ def put(em: Emitter, target: Value, index: Value, item: Value) -> None:
         intrinsics.write(em, target, index_of(em, index), item)
     elif isinstance(target.type, List):
         sequences.put(em, target, index_of(em, index), item)
+    elif is_array(target) and (is_open(index) or is_open(item)):
+        by_cases(em, index, item, lambda at, known: put(em, target, at, known) or NONE)  # type: ignore[func-returns-value]
     elif is_open(target):
         flow.split(em, target, lambda known: put(em, known, index, item) or NONE)  # type: ignore[func-returns-value]
     elif not special(em, target, "__setitem__", index, item):
@@ -133,16 +143,23 @@ def put(em: Emitter, target: Value, index: Value, item: Value) -> None:
 
 
 def put_slice(em: Emitter, target: Value, ends: list[Value], values: Value) -> None:
-    if not isinstance(target.type, List):
+    if is_open(target):
+        flow.split(em, target, lambda known: put_slice(em, known, ends, values) or NONE)  # type: ignore[func-returns-value]
+    elif is_array(target):
+        put(em, target, record(ends, slice), values)
+    elif not isinstance(target.type, List):
         _cannot_change(em, target)
-    if ends[2] != NONE:
-        raise Unsupported("assigning to a slice with a step", "Assign the items one by one.")
-    em.helper(prelude.assign_slice, target, ends[0], ends[1], values)
+    elif ends[2] != NONE:
+        em.helper(prelude.assign_strided, target, *ends, values)
+    else:
+        em.helper(prelude.assign_slice, target, ends[0], ends[1], values)
 
 
 def delete(em: Emitter, target: Value, index: Value) -> None:
     if isinstance(target.type, List):
         em.helper(prelude.List.pop, target, index)
+    elif is_open(target):
+        flow.split(em, target, lambda known: delete(em, known, index) or NONE)  # type: ignore[func-returns-value]
     elif not special(em, target, "__delitem__", index):
         _cannot_change(em, target)
 

@@ -20,16 +20,23 @@ from outplay.compiler.types.kinds import (
     UNSIGNED,
     Const,
     Int,
+    List,
+    Never,
+    Record,
     Symbol,
     Type,
     Value,
     classes_of,
     const,
     inner_types,
+    is_real,
+    is_scalar,
     items_of,
     leaves,
     universe,
 )
+from outplay.compiler.types.lattice import is_key
+from outplay.game.classes import Sort, sort_of
 
 _MOST_INDEXED, _MOST_COMPARED = 2**16, 16
 _WORD, _MIXER = 2**64 - 1, 0x9E3779B97F4A7C15
@@ -45,7 +52,8 @@ def place_in(em: Emitter, collection: Collection[Any], key: Value) -> Number:
     """A key's place among the constant keys, from 1; or 0 if it is not there."""
     program = em.program
     keys = program.derived(collection, keys_of)
-    program.derived(keys, check_data)
+    if any(sort_of(one) not in (Sort.OBJECT, Sort.FROZEN) for one in keys):
+        program.derived(keys, check_data)
     check_hashable(em, key)
     if not keys:
         return literal(0)
@@ -53,7 +61,7 @@ def place_in(em: Emitter, collection: Collection[Any], key: Value) -> Number:
         element = program.derived(keys, em.lattice.element_of)
     except Unsupported:
         return index_of(em, em.helper(prelude.scanned, const(keys), key))
-    if not all(map(_is_plain, (element, key.type))):
+    if not all(map(_is_plain, (element, key.type))) and not _is_dense_struct(element, key):
         return index_of(em, em.helper(prelude.scanned, const(keys), key))
     if _is_dense(element):
         places = program.derived(keys, lambda keys: _indexed(keys, element), name="indexed")
@@ -67,17 +75,37 @@ def place_in(em: Emitter, collection: Collection[Any], key: Value) -> Number:
     return index_of(em, em.helper(prelude.probed, *arguments))
 
 
+def hash_among(em: Emitter, key: Value, keys: Value) -> Value:
+    """Fifteen good bits of a key's hash. None unless equal keys are sure to have the same."""
+    assert isinstance(keys.type, List)
+    if not all(map(_is_plain, (key.type, keys.type.cell.type))):
+        return const(None)
+    mixed = em.op(f"mul i64 {_hash(em, key)}, {_MIXER}")
+    return integers.value_of(Number(em.op(f"lshr i64 {mixed}, 49"), 0, 2**15 - 1))
+
+
 def _is_plain(kind: Type) -> bool:
     """Whether only ints, strs, None, plain Enums and tuples of them have the type."""
     if isinstance(kind, Const) and isinstance(kind.value, tuple):
         return all(_is_plain(Const(item)) for item in kind.value)
     return all(
         cls in (str, type(None))
-        or issubclass(cls, int | tuple)
+        or issubclass(cls, int | tuple | Never)
+        or (is_scalar(cls) and not is_real(cls))
         or (issubclass(cls, enum.Enum) and not issubclass(cls, str))
         for part in inner_types(kind)
         for cls in classes_of(part)
     ) and all(_is_plain(part) for part in list(inner_types(kind))[1:] if isinstance(part, Const))
+
+
+def _is_dense_struct(element: Type, key: Value) -> bool:
+    """Whether the keys are frozen dataclasses of small ints, as this one is."""
+    alike = (
+        isinstance(element, Record) and is_key(element) and classes_of(key.type) == {element.cls}
+    )
+    return (
+        alike and all(map(_is_plain, [*leaves(element), *leaves(key.type)])) and _is_dense(element)
+    )
 
 
 def _is_dense(element: Type) -> bool:
@@ -110,8 +138,8 @@ def _hashed(keys: tuple[Any, ...]) -> list[int]:
 
 def _hash_of(value: Any) -> int:
     """Equal for equal keys. An int gives its low bits, and a sequence mixes its items'."""
-    if isinstance(value, int):
-        return value & _WORD
+    if isinstance(value, int) or is_scalar(type(value)):
+        return int(value) & _WORD
     total = 0
     if isinstance(value, str | tuple):
         for part in map(ord, value) if isinstance(value, str) else map(_hash_of, value):

@@ -9,6 +9,7 @@ from outplay.compiler.source.world import MISSING, World
 from outplay.compiler.types.kinds import (
     Clash,
     Closure,
+    Either,
     Generator,
     Method,
     Never,
@@ -78,6 +79,8 @@ def seen_through(em: Emitter, kinds: list[Type]) -> tuple[list[Variable], list[T
         match kind:
             case Record():
                 kinds += kind.items
+            case Either():
+                kinds += kind.options
             case Generator():
                 kinds += [kind.closure, *(value.type for value in kind.arguments.values())]
             case Method():

@@ -3,7 +3,7 @@
 import ast
 from typing import Any
 
-from outplay.compiler.emit import calls, comparisons, convert, expressions, statements
+from outplay.compiler.emit import attributes, calls, comparisons, convert, expressions, statements
 from outplay.compiler.emit.emitter import Emitter, Keywords, Test
 from outplay.compiler.types.kinds import Type, Value
 
@@ -19,6 +19,9 @@ class Walker(Emitter):
         self, callee: Value, arguments: list[Value], keywords: Keywords | None = None
     ) -> Value:
         return calls.call(self, callee, arguments, keywords or {})
+
+    def attribute(self, value: Value, name: str) -> Value:
+        return attributes.attribute(self, value, name)
 
     def compare(self, op: str, a: Value, b: Value) -> Test:
         return comparisons.compare(self, op, a, b)

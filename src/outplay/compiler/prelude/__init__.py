@@ -6,10 +6,15 @@ so they are `Any` throughout.
 
 # ruff: noqa: F403
 
+from outplay.compiler.prelude.arrays import *
 from outplay.compiler.prelude.containers import *
 from outplay.compiler.prelude.iterables import *
 from outplay.compiler.prelude.primitives import *
 from outplay.compiler.prelude.sequences import *
+from outplay.compiler.prelude.strides import by_rows as by_rows
+from outplay.compiler.prelude.strides import combined as combined
+from outplay.compiler.prelude.strides import mapped as mapped
+from outplay.compiler.prelude.strides import updated as updated
 from outplay.compiler.prelude.text import *
 
 
@@ -18,4 +23,7 @@ def has(thing: object) -> bool:
     return getattr(thing, "__module__", None) in _MODULES
 
 
-_MODULES = {f"{__name__}.{name}" for name in ("containers", "iterables", "sequences", "text")}
+_MODULES = {
+    f"{__name__}.{name}"
+    for name in ("arrays", "containers", "iterables", "sequences", "strides", "text")
+}

@@ -7,15 +7,17 @@ from typing import Any
 from outplay.compiler.prelude.primitives import (
     assume,
     bits_in,
+    hash_of,
     hashable,
     is_lazy,
     may_be,
     member_at,
+    replace_items,
     replace_members,
     view,
     without_effects,
 )
-from outplay.compiler.prelude.sequences import contains
+from outplay.compiler.prelude.sequences import contains, probed, scanned
 
 
 def undisturbed(test: Any) -> None:
@@ -37,12 +39,12 @@ def members_since(members: Any, before: Any) -> Iterator[Any]:
 
 def places_of(holder: Any, backwards: bool = False) -> Iterator[int]:
     """The places of a dict's or a deque's items, so long as none comes or goes from now on."""
-    return places_since(holder, len(holder), holder.removals[0], backwards)
+    return places_since(holder, len(holder), holder.counts[0], backwards)
 
 
 def places_since(holder: Any, count: int, removals: int, backwards: bool) -> Iterator[int]:
     for n in range(count + 1):
-        undisturbed(len(holder) == count and holder.removals[0] == removals)
+        undisturbed(len(holder) == count and holder.counts[0] == removals)
         if n < count:
             yield count - 1 - n if backwards else n
 
@@ -102,6 +104,8 @@ class Set(FrozenSet):
         self.discard(item)
 
     def pop(self: Any) -> Any:
+        if not self:
+            raise KeyError
         item = next(iter(frozenset(self)))
         self.discard(item)
         return item
@@ -133,7 +137,7 @@ class ConstantDict:
         return self[key] if key in self else default  # noqa: SIM401
 
     def copy(self: Any) -> Any:
-        assume(type(self) is dict, "copy of a subclass of dict", "Use dict() of it.")
+        assume(type(self) is dict, "copy of a constant subclass of dict", "Use dict() of it.")
         return dict(self)
 
     def most_common(self: Any, n: Any = None) -> Any:
@@ -141,14 +145,32 @@ class ConstantDict:
         return ranked if n is None else ranked[: max(0, n)]
 
 
+def index_keys(names: Any, counts: Any, slots: Any) -> None:
+    """Bring a dict's hash table up to date. At least half its slots stay free."""
+    if counts[1] == 0 or 2 * len(names) > len(slots):
+        replace_items(slots, [0] * max(64, 2 << len(names).bit_length()))
+        counts[1] = 0
+    for n in range(counts[1], len(names)):
+        at = hash_of(names[n], names) & len(slots) - 1
+        while slots[at]:
+            at = at + 1 & len(slots) - 1
+        slots[at] = n + 1 & 2**15 - 1
+    counts[1] = len(names)
+
+
 class Dict(ConstantDict):
-    """A scratch dict: its keys and its values, in the order in which they came."""
+    """A scratch dict: its keys and its values, in the order in which they came.
+
+    Once it has more than a few keys, a hash table of their places is made as it is needed.
+    """
 
     stands_for: Any = dict
-    _fields: Any = ("names", "entries", "removals")
+    _fields: Any = ("names", "entries", "counts", "slots")
     names: Any
     entries: Any
-    removals: Any
+    counts: Any
+    """How many keys have been removed, and how many of those that are left are in the slots."""
+    slots: Any
 
     def __len__(self) -> int:
         return len(self.names)
@@ -156,25 +178,36 @@ class Dict(ConstantDict):
     def __iter__(self, backwards: bool = False) -> Iterator[Any]:
         return (self.names[n] for n in places_of(self, backwards))
 
-    def __contains__(self, key: Any) -> bool:
+    def place(self, key: Any) -> Any:
+        """Where a key is, or -1."""
         hashable(key)
-        return key in self.names
+        names, word = self.names, hash_of(key, self.names)
+        if word is None or not 6 < len(names) < 2**14:
+            return scanned(names, key) - 1
+        if self.counts[1] != len(names):
+            index_keys(names, self.counts, self.slots)
+        return probed(names, self.slots, word & len(self.slots) - 1, key) - 1
+
+    def __contains__(self, key: Any) -> bool:
+        return self.place(key) >= 0  # type: ignore[no-any-return]
 
     def __getitem__(self, key: Any) -> Any:
-        hashable(key)
-        return self.entries[self.names.index(key)]
+        if (at := self.place(key)) < 0:
+            raise KeyError
+        return self.entries[at]
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        hashable(key)
-        for n in range(len(self.names)):
-            if self.names[n] == key:
-                self.entries[n] = value
-                return
-        self.names.append(key)
-        self.entries.append(value)
+        if (at := self.place(key)) >= 0:
+            self.entries[at] = value
+        else:
+            self.names.append(key)
+            self.entries.append(value)
 
     def __delitem__(self, key: Any) -> None:
         self.pop(key)
+
+    def get(self, key: Any, default: Any = None, /) -> Any:
+        return self.entries[at] if (at := self.place(key)) >= 0 else default
 
     def setdefault(self, key: Any, default: Any = None, /) -> Any:
         if key not in self:
@@ -184,12 +217,24 @@ class Dict(ConstantDict):
     def pop(self, key: Any, /, *default: Any) -> Any:
         if len(default) > 1:
             raise TypeError
-        if key not in self and len(default) == 1:
+        if (at := self.place(key)) < 0:
+            if len(default) == 0:
+                raise KeyError
             return default[0]
-        at = self.names.index(key)
         self.names.pop(at)
-        self.removals[0] += 1
+        self.counts[0], self.counts[1] = self.counts[0] + 1, 0
         return self.entries.pop(at)
+
+    def clear(self) -> None:
+        self.names.clear()
+        self.entries.clear()
+        self.counts[0], self.counts[1] = self.counts[0] + 1, 0
+
+    def update(self, pairs: Any, /) -> None:
+        filled(self, pairs)
+
+    def copy(self) -> Any:
+        return dict(self)
 
     def keys(self) -> Any:
         return view(self, Keys)
@@ -244,19 +289,37 @@ class DefaultDict(Dict):
     default_factory: Any
 
     def __getitem__(self, key: Any) -> Any:
-        if key not in self:
-            self[key] = self.default_factory()
-        return Dict.__getitem__(self, key)
+        if (at := self.place(key)) >= 0:
+            return self.entries[at]
+        if self.default_factory is None:
+            raise KeyError
+        self[key] = value = self.default_factory()
+        return value
+
+    def copy(self) -> Any:
+        return filled(collections.defaultdict(self.default_factory), self)
 
 
 class Counter(Dict):
     stands_for = collections.Counter
 
     def __getitem__(self, key: Any) -> Any:
-        return Dict.__getitem__(self, key) if key in self else 0
+        return self.get(key, 0)
+
+    def copy(self) -> Any:
+        return collections.Counter(self)
 
     def __delitem__(self, key: Any) -> None:
         self.pop(key, 0)
+
+
+def from_keys(keys: Any, value: Any = None, /) -> Any:
+    return dict((key, value) for key in keys)  # noqa: C402
+
+
+def equal_tables(a: Any, b: Any) -> bool:
+    assume(not isinstance(a, collections.Counter), "comparing Counters", "Compare dicts of them.")
+    return len(a) == len(b) and all(key in b and b[key] == value for key, value in a.items())
 
 
 def counted(table: Any, values: Any) -> Any:
@@ -278,8 +341,8 @@ class Deque:
     """A deque is a list here."""
 
     stands_for = collections.deque
-    _fields = ("removals", "items")
-    removals: Any
+    _fields = ("counts", "items")
+    counts: Any
     items: Any
 
     def __len__(self) -> int:
@@ -297,6 +360,13 @@ class Deque:
     def append(self, item: Any, /) -> None:
         self.items.append(item)
 
+    def copy(self) -> Any:
+        return collections.deque(self.items)
+
+    def clear(self) -> None:
+        self.counts[0] += 1
+        self.items.clear()
+
     def appendleft(self, item: Any, /) -> None:
         self.items.insert(0, item)
 
@@ -304,9 +374,12 @@ class Deque:
         self.items.extend(values.items if may_be(values, collections.deque) else values)
 
     def pop(self) -> Any:
-        self.removals[0] += 1
+        self.counts[0] += 1
         return self.items.pop()
 
     def popleft(self) -> Any:
-        self.removals[0] += 1
+        self.counts[0] += 1
         return self.items.pop(0)
+
+
+STANDING_FOR = {cls.stands_for: cls for cls in (Dict, DefaultDict, Counter, Deque)}

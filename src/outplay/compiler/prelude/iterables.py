@@ -12,6 +12,8 @@ from outplay.compiler.prelude.primitives import (
     can_index,
     each,
     first_lazy,
+    heed_the_clock,
+    is_array,
     is_constant,
     is_stored,
     listed_ahead,
@@ -93,6 +95,16 @@ def iter_(values: Any, /) -> Iterator[Any]:
     yield from values
 
 
+def by_index(values: Any) -> Iterator[Any]:
+    """A loop over an instance that has `__getitem__` and no `__iter__`."""
+    for n in count():
+        try:
+            value = values[n]
+        except (IndexError, StopIteration):
+            return
+        yield value
+
+
 def fixed(values: Any) -> Any:
     """The values as they are now, as itertools takes them."""
     return values if can_index(values) and not can_change(values) else tuple(values)
@@ -144,6 +156,50 @@ def side_by_side(columns: Any, strict: bool) -> Iterator[Any]:
         yield items_at(columns, n)
     if strict and count != max(each(len, columns)):
         raise ValueError
+
+
+def transposed(rows: Any) -> Iterator[Any]:
+    """`zip(*rows)`, where it is not known how many rows there are."""
+    return columns_of(tuple(rows))
+
+
+def columns_of(rows: Any) -> Iterator[Any]:
+    for n in range(2**24 if rows else 0):
+        for row in rows:
+            assume(can_index(row) or is_array(row), "zip of so many iterators", "Make each a list.")
+            if n >= len(row):
+                return
+        yield tuple([row[n] for row in rows])
+
+
+def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
+    while True:
+        heed_the_clock()
+        yield start
+        start += step
+
+
+def repeat(object: Any, times: Any = None) -> Iterator[Any]:
+    for _ in count() if times is None else range(times):
+        yield object
+
+
+def islice(values: Any, first: Any, /, *rest: Any) -> Iterator[Any]:
+    assume(len(rest) < 2, "islice with a step", "Slice a list.")
+    start, stop = (first or 0, rest[0]) if rest else (0, first)
+    if start < 0 or (stop is not None and stop < 0):
+        raise ValueError
+    return cut_from(values, start, stop)
+
+
+def cut_from(values: Any, start: int, stop: Any) -> Iterator[Any]:
+    if stop is not None and max(start, stop) == 0:
+        return
+    for n, value in enumerate(values):
+        if n >= start and (stop is None or n < stop):
+            yield value
+        if stop is not None and n + 1 >= max(start, stop):
+            return
 
 
 def reach(columns: Any, n: int) -> bool:
@@ -294,7 +350,9 @@ def reduce(function: Any, values: Any, /, *start: Any) -> Any:
         total = start[0]
     for value in values:
         begun, total = True, function(total, value) if begun else value
-    return total if begun else next(iter(()))
+    if not begun:
+        raise TypeError
+    return total
 
 
 def picked(value: Any, keys: Any) -> Any:

@@ -81,3 +81,76 @@ def replace_members(members: Any, others: Any) -> Any:
 
 def view(table: Any, cls: Any) -> Any:
     """A new view of a scratch dict."""
+
+
+def hash_of(key: Any, keys: Any) -> Any:
+    """A word that is the same for equal keys. None unless that is sure for this key and those."""
+
+
+def array_of(data: Any, start: Any, shape: Any, steps: Any, dtype: Any) -> Any:
+    """An array whose items lie in a list."""
+
+
+def dtype_named(dtype: Any) -> Any:
+    """The dtype that a class or a str stands for."""
+
+
+def dtype_of(values: Any) -> Any:
+    """The dtype that NumPy gives an array of these."""
+
+
+def dtype_after(function: Any, *operands: Any) -> Any:
+    """The dtype of what a function, or NumPy's of that name, gives for these or for their items."""
+
+
+def kind_of(dtype: Any) -> Any:
+    """One of b, i, u and f."""
+
+
+def axes_of(values: Any) -> Any:
+    """How many axes an array of these has."""
+
+
+def is_array(value: Any) -> Any: ...
+
+
+def is_number(value: Any) -> Any: ...
+
+
+def is_slice(value: Any) -> Any: ...
+
+
+def as_parts(values: Any, likely: Any) -> Any:
+    """A sequence as a tuple whose length is known, and anything else as a tuple of one."""
+
+
+def read_only(items: Any) -> Any:
+    """A copy of a list. If it is ever changed, Python takes over."""
+
+
+def typed(number: Any, dtype: Any) -> Any:
+    """A stored number as one of NumPy's."""
+
+
+def cast(number: Any, dtype: Any) -> Any:
+    """A number as it is stored. It must fit."""
+
+
+def wrapped(number: Any, dtype: Any) -> Any:
+    """As `cast`, but an int that does not fit wraps."""
+
+
+def item_at(data: Any, place: Any) -> Any:
+    """An item whose place is known to be in range."""
+
+
+def counts_in_int64() -> Any:
+    """Whether this NumPy's `count_nonzero` gives one of its own numbers."""
+
+
+def heed_the_clock() -> None:
+    """Let a time limit break into a loop that may never end."""
+
+
+def replace_items(items: Any, others: Any) -> None:
+    """Give a list the items of a new one, which nothing else refers to, with no copy."""

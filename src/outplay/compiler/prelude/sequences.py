@@ -56,6 +56,10 @@ def precedes(a: Any, b: Any, or_equal: bool) -> Any:
     return len(a) <= len(b) if or_equal else len(a) < len(b)
 
 
+def added(a: Any, b: Any) -> Any:
+    return a + b
+
+
 def repeated(values: Any, times: int) -> Any:
     items = []
     for _ in range(times):
@@ -64,17 +68,32 @@ def repeated(values: Any, times: int) -> Any:
     return items
 
 
-def strided(values: Any, start: Any, stop: Any, stride: Any) -> Any:
-    count, step = len(values), 1 if stride is None else stride
+def ends_of(count: int, start: Any, stop: Any, stride: Any) -> range:
+    """The places that a slice takes from so many."""
+    step = 1 if stride is None else operator.index(stride)
     lowest, highest = (0, count) if step > 0 else (-1, count - 1)
 
     def end(given: Any, default: int) -> Any:
         if given is None:
             return default
-        return max(lowest, min(highest, given + count if given < 0 else given))
+        place = operator.index(given)
+        return max(lowest, min(highest, place + count if place < 0 else place))
 
     first, last = (lowest, highest) if step > 0 else (highest, lowest)
-    return [values[n] for n in range(end(start, first), end(stop, last), step)]
+    return range(end(start, first), end(stop, last), step)
+
+
+def strided(values: Any, start: Any, stop: Any, stride: Any) -> Any:
+    return [values[n] for n in ends_of(len(values), start, stop, stride)]
+
+
+def assign_strided(items: Any, start: Any, stop: Any, stride: Any, values: Any) -> None:
+    middle, places = list(values), ends_of(len(items), start, stop, stride)
+    assume(places.step != 1, "assigning to a slice with a step of 1", "Leave the step out.")
+    if len(middle) != len(places):
+        raise ValueError
+    for n, place in enumerate(places):
+        items[place] = middle[n]
 
 
 class Sequence:

@@ -3,7 +3,7 @@
 import operator
 from typing import Any
 
-from outplay.compiler.prelude.primitives import assume, may_be, sealed
+from outplay.compiler.prelude.primitives import assume, each, may_be, sealed
 from outplay.compiler.prelude.sequences import Sequence
 
 
@@ -29,7 +29,62 @@ def recased(letter: Any, other: Any) -> Any:
     return other
 
 
+def write_number(letters: Any, number: int, base: int, width: int) -> None:
+    if number < 0:
+        letters.append("-")
+    size, digits = abs(number), "0123456789"
+    if width == 0 and size < base * base:
+        if size >= base:
+            letters.append(digits[size // base])
+        letters.append(digits[size % base])
+        return
+    first = len(letters)
+    while size or len(letters) - first < max(1, width - (number < 0)):
+        letters.append(digits[size % base])
+        size //= base
+    for n in range((len(letters) - first) // 2):
+        letters[first + n], letters[-1 - n] = letters[-1 - n], letters[first + n]
+
+
+def written(number: int, base: int, width: int) -> Any:
+    letters: Any = []
+    write_number(letters, number, base, width)
+    return sealed(letters, str)
+
+
+def concatenated(parts: Any) -> Any:
+    letters: Any = []
+
+    def write(part: Any) -> None:
+        if isinstance(part, str):
+            letters.extend(part)
+        else:
+            write_number(letters, part, 10, 0)
+
+    each(write, parts)
+    return sealed(letters, str)
+
+
+def parsed(letters: Any, base: int = 10) -> int:
+    """`int` of a str."""
+    assume(2 <= base <= 10, "int with a base over 10", "Look the digits up in a dict.")
+    first, number = int(len(letters) > 0 and letters[0] in "+-"), 0
+    if len(letters) == first:
+        raise ValueError
+    for n in range(first, len(letters)):
+        digit = ord(letters[n]) - 48
+        if not 0 <= digit < base:
+            plain = 32 < digit + 48 < 127 and letters[n] not in "_bBoO"
+            assume(plain, "int of a str with more than a sign and digits", "Strip it first.")
+            raise ValueError
+        number = number * base + digit
+    return -number if letters[0] == "-" else number
+
+
 class Text:
+    def isdigit(self: Any) -> bool:
+        return len(self) > 0 and all(letter.isdigit() for letter in self)
+
     def find(self: Any, part: Any, start: Any = 0, /) -> int:
         part, start = text(part), 0 if start is None else start
         size = len(part)
@@ -102,15 +157,18 @@ class Text:
     def strip(self: Any, letters: Any = None, /) -> Any:
         return Text.rstrip(Text.lstrip(self, letters), letters)
 
-    def split(self: Any, sep: str) -> Any:
-        assume(sep is not None, "split at white space", "Give it the separator.")
+    def split(self: Any, sep: Any = None) -> Any:
+        if sep is None:
+            spaced = "".join(" " if letter.isspace() else letter for letter in self)
+            return [part for part in Text.split(spaced, " ") if part]
         if len(text(sep)) == 0:
             raise ValueError
         parts, at = [], 0
         while (found := Text.find(self, sep, at)) >= 0:
             parts.append(self[at:found])
             at = found + len(sep)
-        return [*parts, self[at:]]
+        parts.append(self[at:])
+        return parts
 
     def upper(self: Any) -> Any:
         return "".join(letter.upper() for letter in self)

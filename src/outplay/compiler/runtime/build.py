@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 from outplay.compiler.errors import Place, Unsupported
 from outplay.compiler.runtime.context import Sizes
 from outplay.compiler.types import layout
+from outplay.compiler.types.flat import Misfit, Unread, flattened, restored
 from outplay.compiler.types.kinds import Const, Int, Maybe, Type
 
 
@@ -40,6 +41,7 @@ class Root(NamedTuple):
 class Build(NamedTuple):
     position: Type
     move: Type
+    unread: Unread
     roots: dict[str, Root | Unsupported]
     """Its base's, then its own. A culprit's number is its place here."""
     faults: tuple[Fault, ...]
@@ -60,21 +62,23 @@ class Build(NamedTuple):
 
     def pack(self, position: Any) -> bytes | None:
         """A position's bytes, or None if this code was not compiled for it."""
-        return _packed(position, self.position)
+        return self._packed(position, self.position)
 
     def pack_move(self, move: Any) -> bytes | None:
-        return _packed(move, self.move)
+        return self._packed(move, self.move)
 
     def position_from(self, data: bytes) -> Any:
-        return layout.decode(data, self.position)
+        return self._unpacked(data, self.position)
 
     def move_from(self, data: bytes) -> Any:
-        return layout.decode(data, self.move)
+        return self._unpacked(data, self.move)
 
+    def _packed(self, value: Any, kind: Type) -> bytes | None:
+        try:
+            data = layout.encode(flattened(value, self.unread), kind)
+        except Misfit:
+            return None
+        return data.ljust(max(8, len(data) + -len(data) % 8), b"\0")
 
-def _packed(value: Any, kind: Type) -> bytes | None:
-    try:
-        data = layout.encode(value, kind)
-    except layout.Misfit:
-        return None
-    return data.ljust(max(8, len(data) + -len(data) % 8), b"\0")
+    def _unpacked(self, data: bytes, kind: Type) -> Any:
+        return restored(layout.decode(data, kind), self.unread)

@@ -101,7 +101,7 @@ class _Writer(pickle.Pickler):
     def persistent_id(self, value: Any) -> int | None:
         number = self._world.number_of(value)
         if number is None and isinstance(value, type | types.FunctionType):
-            ours = value.__module__.startswith(__name__.partition(".runtime")[0])
+            ours = value.__module__.startswith((__name__.partition(".runtime")[0], "numpy"))
             if not (ours or is_library(value)):
                 raise pickle.PicklingError
         return number

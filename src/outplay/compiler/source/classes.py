@@ -43,6 +43,14 @@ def _is_standard(space: dict[str, Any]) -> bool:
     return not file.endswith(".py") or is_standard_file(file)
 
 
+def is_generated(function: Any) -> bool:
+    """Whether `dataclass` wrote a method, which then has no source."""
+    code = getattr(function, "__code__", None)
+    return (
+        code is not None and code.co_filename == "<string>" and "__create_fn__" in code.co_qualname
+    )
+
+
 def is_named_tuple(cls: Any) -> bool:
     return isinstance(cls, type) and issubclass(cls, tuple) and hasattr(cls, "_fields")
 
@@ -80,15 +88,22 @@ def check_class(cls: type) -> None:
             else:
                 allowed = name in subset.SPECIAL_METHODS and member is not None
             if not allowed:
-                code = getattr(function, "__code__", None)
-                written = code and not code.co_filename.startswith("<string")
+                written = place_of(function)
                 raise Unsupported(
                     f"{base.__name__}.{name}",
                     "Give the method an ordinary name, and call it by that."
                     if written
                     else f"Make {base.__name__} a NamedTuple or an Enum.",
-                    Place(code.co_filename, code.co_firstlineno) if code and written else None,
+                    written,
                 )
+
+
+def place_of(function: Any) -> Place | None:
+    """Where a method is written, if that is in a file."""
+    code = getattr(getattr(function, "__func__", function), "__code__", None)
+    if code is None or code.co_filename.startswith("<string"):
+        return None
+    return Place(code.co_filename, code.co_firstlineno)
 
 
 def _foreign(cls: type) -> Unsupported:
@@ -102,7 +117,7 @@ def _foreign(cls: type) -> Unsupported:
 def check_data(value: Any, deep: bool = True) -> None:
     """Refuse a constant if comparing it, or any of its parts, could run code that is not known."""
     cls = type(value)
-    if cls in subset.ATOMS or cls in _INERT:
+    if cls in subset.ATOMS or cls in _INERT or cls is object:
         return
     if cls not in subset.CONTAINERS:
         check_class(cls)

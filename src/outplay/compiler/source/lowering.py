@@ -8,7 +8,7 @@ import ast
 import copy
 import pickle
 from collections import deque
-from functools import lru_cache, reduce
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from outplay.compiler.source.definitions import Definition
@@ -162,6 +162,8 @@ class Assignments(ast.NodeTransformer):
 
         if isinstance(target, ast.Subscript):
             target = ast.Subscript(once(target.value), once(target.slice), ast.Store())
+        elif isinstance(target, ast.Attribute) and not isinstance(target.value, ast.Name):
+            target = ast.Attribute(once(target.value), target.attr, ast.Store())
         read = copy.copy(target)
         read.ctx = ast.Load()
         steps.append(ast.Assign([target], InPlace(read, node.op, node.value)))
@@ -179,7 +181,7 @@ class Statements(ast.NodeTransformer):
 
     def visit_Assert(self, node: ast.Assert) -> ast.AST:
         self.generic_visit(node)
-        check = ast.If(node.test, [ast.Pass()], [ast.Raise()])
+        check = ast.If(node.test, [ast.Pass()], [ast.Raise(ast.Constant(AssertionError))])
         return _at(check if __debug__ else ast.Pass(), node)
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST:
@@ -234,21 +236,24 @@ class Statements(ast.NodeTransformer):
         return None
 
 
+def interpolated(*parts: Any) -> str:
+    return "".join(map(format, parts))
+
+
 class Strings(ast.NodeTransformer):
-    """An f-string with no formats becomes a sum of strs."""
+    """An f-string becomes a call with its parts."""
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
         self.generic_visit(node)
         parts: list[ast.expr] = []
         for part in node.values:
             if isinstance(part, ast.FormattedValue):
-                if part.format_spec or part.conversion != -1:
+                if part.conversion not in (-1, ord("s")):
                     return node
-                part = _call(format, part.value)
+                value = _call(str, part.value) if part.conversion != -1 else part.value
+                part = _call(format, value, part.format_spec) if part.format_spec else value
             parts.append(part)
-        return _at(
-            reduce(lambda a, b: ast.BinOp(a, ast.Add(), b), parts or [ast.Constant("")]), node
-        )
+        return _at(_call(interpolated, *parts), node)
 
 
 class Splices(ast.NodeTransformer):

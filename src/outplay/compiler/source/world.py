@@ -6,6 +6,7 @@ finds the same values the cached code is right. In this process, `unchanged` tel
 """
 
 import builtins
+import dataclasses
 import enum
 import functools
 import hashlib
@@ -23,6 +24,7 @@ from outplay.compiler.source.classes import (
     is_named_tuple,
     special_members,
 )
+from outplay.game.classes import Sort, attributes_of, is_numpy, sort_of
 
 MISSING: Any = object()
 
@@ -43,7 +45,8 @@ _PARTS: dict[type, tuple[str, ...]] = {
     functools.partial: ("func", "args", "keywords"),
     staticmethod: ("__func__",),
     classmethod: ("__func__",),
-    property: ("fget",),
+    property: ("fget", "fset"),
+    functools.cached_property: ("func", "attrname"),
     enum.property: ("fget",),
     functools._lru_cache_wrapper: ("__wrapped__",),
 }
@@ -63,6 +66,7 @@ class World:
         self._collections: list[Any] = []
         self._sizes: list[int] = []
         self._members: list[Any] = []
+        self._arrays: list[tuple[Any, Any]] = []
         for root in roots:
             self._digest.update(self._describe(root))
 
@@ -121,6 +125,7 @@ class World:
                 all(map(operator.is_, found, self._values))
                 and list(map(len, self._collections)) == self._sizes
                 and all(map(operator.is_, chain.from_iterable(self._collections), self._members))
+                and all(_of_array(array) == parts for array, parts in self._arrays)
             )
         except RuntimeError:
             return False  # Another thread is changing one.
@@ -224,6 +229,18 @@ class World:
             return [self._attribute(value, name) for name in _PARTS[cls]]
         if cls is operator.itemgetter or cls.__name__ == "_tuplegetter":
             return list(value.__reduce__()[1])
+        if cls is dataclasses.Field:
+            flags = value.init, value.compare, value.kw_only is True, value._field_type.name
+            return [value.name, value.default, value.default_factory, *flags]
+        if is_numpy(cls, "generic") or is_numpy(cls, "dtype"):
+            return [repr(value)]
+        if is_numpy(cls, "ndarray"):
+            self._arrays.append((value, _of_array(value)))
+            return _of_array(value)
+        if hasattr(cls, "__dataclass_params__") and sort_of(value) is Sort.FROZEN:
+            return sorted(attributes_of(value).items(), key=operator.itemgetter(0))
+        if is_numpy(cls, "ufunc") or cls.__name__ == "_ArrayFunctionDispatcher":
+            return [value.__name__]
         if cls is types.UnionType:
             return list(value.__args__)
         if cls.__module__ == "builtins" and hasattr(value, "__qualname__"):
@@ -231,7 +248,7 @@ class World:
         return []
 
     def _parts_of_class(self, cls: Any) -> list[Any]:
-        if is_library(cls):
+        if is_library(cls) or cls.__module__.partition(".")[0] == "numpy":
             return [cls.__module__, cls.__qualname__]
         self._contents(vars(cls))
         specials = {name: getattr(m, "__func__", m) for name, m in special_members(cls).items()}
@@ -240,7 +257,14 @@ class World:
             own = [cls._fields, specials.get("__new__")]
         else:
             own = list(cls._member_map_.items()) if isinstance(cls, enum.EnumType) else []
+        if settings := vars(cls).get("__dataclass_params__"):
+            own += [settings.frozen, settings.eq, *cls.__dataclass_fields__.values()]
+        own += [cls.__dictoffset__ != 0, sorted(getattr(cls, "__abstractmethods__", ()))]
         return [cls.__qualname__, type(cls), cls.__bases__, *kinds, *own]
+
+
+def _of_array(array: Any) -> list[Any]:
+    return [array.dtype.str, array.shape, b"" if array.dtype.hasobject else array.tobytes()]
 
 
 def _in_cell(cell: types.CellType, default: Any) -> Any:

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import ast
 import enum
+import struct
 import types
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeAlias
 
 from outplay.compiler import subset
 from outplay.compiler.source.classes import check_class
+from outplay.compiler.types.flat import struct_of
+from outplay.game.classes import is_numpy
 
 LONG = 2**24
 """The length of a sequence about which nothing is known."""
@@ -21,9 +24,11 @@ FIELDS, MOVES = "fields", "moves"
 
 PLAIN: frozenset[type] = frozenset({int})
 TRUTH: frozenset[type] = frozenset({bool})
+REAL: frozenset[type] = frozenset({float})
 FROZEN: frozenset[type] = frozenset({frozenset})
 
 _KNOWN = subset.ATOMS | subset.CONTAINERS
+_SCALARS = ("bool", "int", "uint", "float")
 _HELD = (int, float, str, tuple, list, set, frozenset)
 
 
@@ -50,8 +55,9 @@ class Const:
 
     def __post_init__(self) -> None:
         # Everywhere else, whatever is an int or a tuple may be taken to behave as one.
-        if type(self.value) not in _KNOWN and isinstance(self.value, _HELD):
-            check_class(type(self.value))
+        cls = type(self.value)
+        if cls not in _KNOWN and isinstance(self.value, _HELD) and not is_scalar(cls):
+            check_class(cls)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Const) and identity(self.value) == identity(other.value)
@@ -84,11 +90,12 @@ class Int:
 
 @dataclass(frozen=True)
 class Float:
-    """With `maybe_int`, Python may hold an int here; it is then small enough to be exact."""
+    classes: frozenset[type] = REAL
 
-    maybe_int: bool = False
-    others: frozenset[type] = frozenset()
-    """Subclasses of int that Python may hold here too."""
+    @property
+    def maybe_int(self) -> bool:
+        """Whether Python may hold an int here. It is then small enough to be exact."""
+        return not all(map(is_real, self.classes))
 
 
 @dataclass(frozen=True)
@@ -115,11 +122,32 @@ class Maybe:
 
 
 @dataclass(frozen=True)
+class Either:
+    """A value of one of several families: the option's number, then each option's registers."""
+
+    options: tuple[Type, ...]
+
+
+@dataclass(frozen=True)
 class Record:
-    """A tuple or NamedTuple in registers, each item with its own type."""
+    """A tuple, or a `Struct` such as a frozen dataclass, in registers. Each item has its type."""
 
     items: tuple[Type, ...]
     cls: Any = tuple
+    names: tuple[str, ...] | None = None
+    """Those of a struct's parts."""
+    variant: Hashable = None
+
+    def item(self, name: str) -> Type | None:
+        return self.items[self.names.index(name)] if name in (self.names or ()) else None  # type: ignore[union-attr]
+
+
+@dataclass(frozen=True, eq=False)
+class Fixed:
+    """An attribute that is the same in every position, so that it takes no room and is constant."""
+
+    flat: Any
+    value: Any
 
 
 @dataclass(frozen=True)
@@ -152,6 +180,9 @@ class Cell:
     merged_into: Cell | None = None
     borrows: bool = False
     """Whether a list or set of this cell may be a copy that stands in for a constant one."""
+    read: set[str] = field(default_factory=set)
+    """The attributes that any code asks this cell's objects for."""
+    likely_length: int | None = None
 
     @property
     def root(self) -> Cell:
@@ -174,6 +205,19 @@ class Set:
     """A pointer to the `Bits` that the cell types."""
 
     cell: Cell
+
+
+@dataclass(frozen=True)
+class Object:
+    """A pointer to an instance. The cell's type is a `Record` of all the attributes it may have."""
+
+    cell: Cell
+    cls: Any
+
+    @property
+    def fields(self) -> Record:
+        kind = self.cell.type
+        return kind if isinstance(kind, Record) else Record((), self.cls, ())
 
 
 @dataclass(frozen=True)
@@ -246,11 +290,14 @@ Type: TypeAlias = (
     | Float
     | Symbol
     | Maybe
+    | Either
     | Record
+    | Fixed
     | Run
     | Bits
     | List
     | Set
+    | Object
     | AnySequence
     | Packed
     | Array
@@ -269,8 +316,27 @@ class Value:
     regs: tuple[str, ...] = ()
 
 
+def is_scalar(cls: type) -> bool:
+    """Whether a class is one of NumPy's numbers."""
+    return cls.__module__ == "numpy" and cls.__name__.rstrip("0123456789_") in _SCALARS
+
+
+def is_real(cls: type) -> bool:
+    return issubclass(cls, float) or is_numpy(cls, "floating")
+
+
+def float_literal(number: float) -> str:
+    return f"0x{struct.pack('>d', number).hex()}"
+
+
 def const(value: Any) -> Value:
-    return Value(Const(value))
+    """A constant. One of NumPy's numbers is not left to Python, which would warn as it works."""
+    cls = type(value)
+    if cls in _KNOWN or not is_scalar(cls):
+        return Value(Const(value))
+    if is_real(cls):
+        return Value(Float(frozenset({cls})), (float_literal(float(value)),))
+    return Value(Int(int(value), int(value), frozenset({cls})), (str(int(value)),))
 
 
 NONE = const(None)
@@ -326,13 +392,15 @@ def registers(kind: Type) -> tuple[str, ...]:
             return (f"i{width_for(0, 2 ** universe(kind.element) - 1)}",)
         case Maybe():
             return ("i1", *registers(kind.inner))
+        case Either():
+            return ("i64", *(part for option in kind.options for part in registers(option)))
         case Record():
             return tuple(part for item in kind.items for part in registers(item))
         case Run():
             return "ptr", "i64"
         case AnySequence():
             return registers(kind.inner)
-        case List() | Set() | Packed() | Array():
+        case List() | Set() | Object() | Packed() | Array():
             return ("ptr",)
     return ()
 
@@ -344,6 +412,37 @@ def record(items: list[Value], cls: type = tuple) -> Value:
     if len(values) == len(items) and issubclass(cls, tuple):
         return const(tuple.__new__(cls, values))
     return Value(Record(tuple(kinds), cls), tuple(reg for item in items for reg in item.regs))
+
+
+def named(cls: type, parts: dict[str, Value], variant: Hashable = None) -> Value:
+    """A struct of values."""
+    kind = Record(tuple(part.type for part in parts.values()), cls, tuple(parts), variant)
+    return Value(kind, tuple(reg for part in parts.values() for reg in part.regs))
+
+
+def storable(value: Value) -> Value:
+    """An object's bound method as a record, which can lie in memory. Any other value as it is."""
+    kind = value.type
+    if (
+        isinstance(kind, Method)
+        and isinstance(kind.callee, Value)
+        and isinstance(kind.receiver.type, Object)
+    ):
+        return named(types.MethodType, {"function": kind.callee, "self": kind.receiver})
+    return value
+
+
+def rebuilt(like: Record, items: list[Value]) -> Value:
+    """A record with other items."""
+    if like.names is None:
+        return record(items, like.cls)
+    return named(like.cls, dict(zip(like.names, items, strict=True)), like.variant)
+
+
+def options_of(value: Value) -> list[Value]:
+    """An `Either`'s registers by option. Only the one that its first register names is good."""
+    assert isinstance(value.type, Either)
+    return parts_of(Value(Record(value.type.options), value.regs[1:])) or []
 
 
 def items_of(value: Value) -> list[Value] | None:
@@ -360,6 +459,8 @@ def parts_of(value: Value) -> list[Value] | None:
         return [const(item) for item in kind.value]
     if isinstance(kind, Const) and type(kind.value) is range:
         return [const(n) for n in (kind.value.start, kind.value.stop, kind.value.step)]
+    if isinstance(kind, Const) and (found := struct_of(kind.value)):
+        return [const(part) for part in found.parts]
     if not isinstance(kind, Record):
         return None
     items, at = [], 0
@@ -370,7 +471,7 @@ def parts_of(value: Value) -> list[Value] | None:
     return items
 
 
-def inner_types(kind: Type) -> Iterator[Type]:
+def inner_types(kind: Type, members: bool = True) -> Iterator[Type]:
     """A type and all the types inside it, each once, with those of a list's elements."""
     pending, seen = [kind], set[Cell]()
     while pending:
@@ -378,29 +479,31 @@ def inner_types(kind: Type) -> Iterator[Type]:
         match kind:
             case Record():
                 pending += kind.items
+            case Either():
+                pending += kind.options
             case Maybe() | AnySequence():
                 pending.append(kind.inner)
-            case Run() | Bits():
+            case Run() | Bits() if members or isinstance(kind, Run):
                 pending.append(kind.element)
-            case List() | Set() if kind.cell.root not in seen:
+            case List() | Set() | Object() if kind.cell.root not in seen:
                 seen.add(kind.cell.root)
                 pending.append(kind.cell.type)
 
 
 def cells_in(kind: Type) -> list[Cell]:
     """The cells of whatever can be changed through a value."""
-    return [part.cell for part in inner_types(kind) if isinstance(part, List | Set)]
+    return [part.cell for part in inner_types(kind) if isinstance(part, List | Set | Object)]
 
 
 def holds_scope(kind: Type) -> bool:
     """Whether a value refers to the variables of a call."""
-    parts = kind.items if isinstance(kind, Record) else ()
+    parts = kind.items if isinstance(kind, Record) else getattr(kind, "options", ())
     return isinstance(kind, Closure | Generator | Method) or any(map(holds_scope, parts))
 
 
 def is_scratch(kind: Type) -> bool:
     """Whether this is one of the prelude's containers, which `stands_for` one of Python's."""
-    return isinstance(kind, Record) and kind.cls is not range and tuple not in kind.cls.__mro__
+    return isinstance(kind, Record) and kind.names is None and hasattr(kind.cls, "stands_for")
 
 
 def classes_of(kind: Type) -> frozenset[type]:
@@ -410,11 +513,13 @@ def classes_of(kind: Type) -> frozenset[type]:
             return frozenset({type(kind.value)})
         case Symbol():
             return frozenset(map(type, kind.values))
-        case Int() | Bits() | AnySequence():
+        case Int() | Float() | Bits() | AnySequence():
             return kind.classes
-        case Float():
-            return kind.others | ({float, int} if kind.maybe_int else {float})
-        case Record() | Run():
+        case Either():
+            return frozenset().union(*map(classes_of, kind.options))
+        case Fixed():
+            return frozenset({type(kind.value)})
+        case Record() | Run() | Object():
             return frozenset({kind.cls.stands_for if is_scratch(kind) else kind.cls})
         case Maybe():
             return classes_of(kind.inner) | {type(None)}

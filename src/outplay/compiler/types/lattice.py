@@ -1,14 +1,15 @@
 """How types combine where paths meet, and how they widen until a program stops changing."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from functools import reduce
 from itertools import count
 from typing import Any
 
 from outplay.compiler.errors import Unsupported
-from outplay.compiler.source.classes import check_data, in_steady_order
+from outplay.compiler.source.classes import check_data, in_steady_order, is_generated
+from outplay.compiler.types.flat import struct_of
 from outplay.compiler.types.kinds import (
     LONG,
     WORD,
@@ -16,12 +17,15 @@ from outplay.compiler.types.kinds import (
     Bits,
     Cell,
     Clash,
+    Closure,
     Const,
+    Either,
     Float,
     Int,
     List,
     Maybe,
     Never,
+    Object,
     Record,
     Run,
     Set,
@@ -29,13 +33,16 @@ from outplay.compiler.types.kinds import (
     Type,
     bits_for,
     classes_of,
+    const,
     holds_scope,
     identity,
+    is_scalar,
     leaves,
     name_of,
     span_of,
     universe,
 )
+from outplay.game.values import same
 
 SETS = "sets"
 """The site of every guess at the range of a set's elements."""
@@ -43,6 +50,7 @@ SETS = "sets"
 MAX_BITS = 2048
 _IN_REGISTERS = 8
 _COUNTER = 40
+_MOST_OPTIONS = 16
 _NONE_IN_A_SET = "a set that holds None beside many numbers", "Let -1 stand for None."
 _MOST_WORDS = 48
 """More strs than this are text in memory, and no longer cases in code."""
@@ -86,16 +94,25 @@ class Lattice:
         if not isinstance(kind, Const):
             return kind
         value = kind.value
+        if is_scalar(type(value)):
+            return const(value).type
         if isinstance(value, int):
             return Int(int(value), int(value), frozenset({type(value)}))
         if isinstance(value, float):
             return Float()
         if type(value) is range:
             return Record(tuple(Int(n, n) for n in (value.start, value.stop, value.step)), range)
-        if not isinstance(value, tuple | list | set | frozenset):
-            return self.symbol([value])
         if id(value) not in self._opened:
-            self._opened[id(value)] = value, self._opened_collection(value)
+            if isinstance(value, tuple | list | set | frozenset):
+                self._opened[id(value)] = value, self._opened_collection(value)
+            elif found := struct_of(value):
+                items = tuple(self.opened(Const(part)) for part in found.parts)
+                self._opened[id(value)] = (
+                    value,
+                    Record(items, found.cls, found.names, found.variant),
+                )
+            else:
+                return self.symbol([value])
         return self._opened[id(value)][1]
 
     def _opened_collection(self, value: Any) -> Type:
@@ -105,7 +122,8 @@ class Lattice:
             return Run(list, self.element_of(value), len(value), len(value))
         if type(value) is tuple and len(value) > _IN_REGISTERS:
             try:
-                return Run(tuple, self.element_of(value), len(value), len(value))
+                if not isinstance(element := self.element_of(value), Either):
+                    return Run(tuple, element, len(value), len(value))
             except Unsupported:
                 pass
         return Record(tuple(self.opened(Const(item)) for item in value), type(value))
@@ -155,7 +173,7 @@ class Lattice:
 
     def _set_element(self, element: Type) -> Type:
         element = self.opened(element)
-        if isinstance(element, Record) and issubclass(element.cls, tuple):
+        if isinstance(element, Record) and (issubclass(element.cls, tuple) or is_key(element)):
             return replace(element, items=tuple(map(self._set_element, element.items)))
         if isinstance(element, Maybe):
             element = self._as_symbol(element) or element
@@ -190,15 +208,64 @@ class Lattice:
             return a
         if isinstance(a, Never):
             return b
+        if are_equal_tables(a, b):
+            return a
         a, b = self.opened(a), self.opened(b)
-        joined = None if holds_scope(a) or holds_scope(b) else self._join(a, b) or self._join(b, a)
+        if holds_scope(a) or holds_scope(b):
+            raise unlike(a, b)
+        plain = not (isinstance(a, Either) or isinstance(b, Either))
+        return (plain and (self._join(a, b) or self._join(b, a))) or self.union([a, b])
+
+    def options(self, kind: Type) -> list[Type]:
+        """A type's part in each family."""
+        match kind := self.opened(kind):
+            case Either():
+                return list(kind.options)
+            case Maybe():
+                return [*self.options(kind.inner), self.symbol([None])]
+            case Symbol():
+                others = [value for value in kind.values if not isinstance(value, int)]
+                numbers = [value for value in kind.values if isinstance(value, int)]
+                symbols = [self.symbol(others)] if others else []
+                return symbols + ([self.element_of(numbers)] if numbers else [])
+        return [] if isinstance(kind, Never) else [kind]
+
+    def union(self, kinds: Iterable[Type]) -> Type:
+        """The type that holds values of unlike families. No value fits two of its options."""
+        found: dict[Hashable, Type] = {}
+        pending = [option for kind in kinds for option in self.options(kind)]
+        for option in pending:
+            old = found.get(key := family(option))
+            joined = option if old in (None, option) else self._join_kin(old, option)  # type: ignore[arg-type]
+            found[key] = joined
+            if family(joined) != key:  # So many strs have become text.
+                pending += self.options(found.pop(key))
+        if isinstance(symbols := found.get(Symbol), Symbol) and str in found:
+            if texts := [value for value in symbols.values if type(value) is str]:
+                found[str] = self._join_runs(found[str], self.symbol(texts))
+                found[Symbol] = self.symbol(one for one in symbols.values if type(one) is not str)
+        options = [one for one in found.values() if not isinstance(one, Symbol) or one.values]
+        others = [one for one in options if not (isinstance(one, Symbol) and one.values == (None,))]
+        if len(options) < 2 or len(others) == 1:
+            return options[0] if len(options) == 1 else Maybe(others[0])
+        if len(options) > _MOST_OPTIONS:
+            raise unlike(options[0], options[-1])
+        return Either(tuple(options))
+
+    def _join_kin(self, a: Type, b: Type) -> Type:
+        joined = self._join(a, b) or self._join(b, a)
         if joined is None:
             raise unlike(a, b)
         return joined
 
     def join_paths(self, a: Type, b: Type) -> Type:
         """As `join`, for a value that is never stored: unlike sequences make a `AnySequence`."""
+        functions = [one for kind in (a, b) for one in getattr(kind, "options", [kind])]
+        if a != b and all(isinstance(one, Closure) for one in functions):
+            return Either(tuple(dict.fromkeys(functions)))
         classes = classes_of(a) | classes_of(b)
+        if isinstance(a, Either) or isinstance(b, Either):
+            return self.join(a, b)
         if a == b or len(classes) == 1 or not classes <= {list, tuple, range}:
             return self.join(a, b)
         first, second = self._in_series(a), self._in_series(b)
@@ -231,10 +298,8 @@ class Lattice:
         match a, b:
             case Int(), Int():
                 return Int(min(a.low, b.low), max(a.high, b.high), a.classes | b.classes)
-            case Float(), Float():
-                return Float(a.maybe_int or b.maybe_int, a.others | b.others)
-            case Float(), Int():
-                return Float(True, a.others | b.classes - {int})
+            case Float(), Float() | Int():
+                return Float(a.classes | b.classes)
             case Symbol(), Symbol():
                 both = self.symbol(a.values + b.values)
                 present = [value for value in both.values if value is not None]
@@ -246,16 +311,20 @@ class Lattice:
             case Symbol(), _:
                 return self._join_symbol(a, b)
             case Maybe(), _ if not isinstance(b, Symbol):
-                return Maybe(self.join(a.inner, b.inner if isinstance(b, Maybe) else b))
-            case Record(), Record() if len(a.items) == len(b.items) and a.cls is b.cls:
-                return Record(tuple(map(self.join, a.items, b.items)), a.cls)
+                inner = self.join(a.inner, b.inner if isinstance(b, Maybe) else b)
+                return self.join(inner, Const(None))
+            case Record(), Record() if family(a) == family(b) and a.names != b.names:
+                return self._join_fields(a, b)
+            case Record(), Record() if family(a) == family(b) and len(a.items) == len(b.items):
+                return replace(a, items=tuple(map(self.join, a.items, b.items)))
             case Bits(), Bits():
                 return self.bits(self.join(a.element, b.element), a.classes | b.classes)
-            case List() | Set(), List() | Set() if type(a) is type(b):
+            case List() | Set() | Object(), List() | Set() | Object() if family(a) == family(b):
                 # Either may be changed through the other's name, so both must be laid out alike.
                 if (other := b.cell.root) is not a.cell.root:
                     other.merged_into = a.cell.root
                     a.cell.root.borrows |= other.borrows
+                    a.cell.root.read |= other.read
                     self.absorb(a.cell, other.own)
                     self.changes += 1
                 return a
@@ -272,6 +341,12 @@ class Lattice:
             ):
                 return self._join_runs(a, b)
         return None
+
+    def _join_fields(self, a: Record, b: Record) -> Record:
+        """The attributes of objects that share a cell. Each object says which of them it has."""
+        names = sorted({*(a.names or ()), *(b.names or ())})
+        items = (self.join(a.item(name) or Never(), b.item(name) or Never()) for name in names)
+        return Record(tuple(items), a.cls, tuple(names))
 
     def _borrow(self, cell: Cell, content: Type) -> None:
         self.changes += not cell.root.borrows
@@ -317,15 +392,22 @@ class Lattice:
 
     def _widened(self, old: Type, new: Type, growths: int, site: Any) -> Type:
         """Twice a type grows exactly. Then it leaps, so that every loop settles."""
-        old = self.opened(old) if old != new else old
-        match old, new:
+        if old == new:
+            return new
+        match old := self.opened(old), new:
             case Int(), Int() if (old.low, old.high) != (new.low, new.high):
                 return self._widened_int(old, new, growths, site)
             case Maybe(), Maybe():
                 return Maybe(self._widened(old.inner, new.inner, growths, site))
             case Record(), Record():
-                pairs = zip(old.items, new.items, strict=True)
-                return Record(tuple(self._widened(*pair, growths, site) for pair in pairs), new.cls)
+                before = [old.item(name) for name in new.names] if new.names else old.items
+                pairs = zip(before, new.items, strict=True)
+                items = (self._widened(was or now, now, growths, site) for was, now in pairs)
+                return replace(new, items=tuple(items))
+            case Either(), Either():
+                kin = {family(option): option for option in old.options}
+                grown = ((kin.get(family(option), option), option) for option in new.options)
+                return Either(tuple(self._widened(*pair, growths, site) for pair in grown))
             case Run(), Run():
                 new = replace(new, element=self._widened(old.element, new.element, growths, site))
                 grew = (old.shortest, old.longest) != (new.shortest, new.longest)
@@ -382,6 +464,33 @@ class Lattice:
         return min(MAX_BITS, wanted)
 
 
+def family(kind: Type) -> Hashable:
+    """Types of one family join into one of it. An `Either` has an option for each family."""
+    if isinstance(kind, Int | Float):
+        return float
+    if isinstance(kind, Symbol):
+        return Symbol
+    if isinstance(kind, Bits | Set):
+        return set if set in classes_of(kind) and len(classes_of(kind)) == 1 else frozenset
+    if isinstance(kind, Record | Run | Object):
+        return (kind.cls, variant) if (variant := getattr(kind, "variant", None)) else kind.cls
+    return list if isinstance(kind, List) else type(kind)
+
+
+def are_equal_tables(a: Type, b: Type) -> bool:
+    """Whether two constants that compiled code may only read have the same contents."""
+    if not (isinstance(a, Const) and isinstance(b, Const)) or type(a.value) is not type(b.value):
+        return False
+    is_table = type(a.value) in (list, dict, set, tuple) or struct_of(a.value) is not None
+    return is_table and same(a.value, b.value) and repr(a.value) == repr(b.value)
+
+
+def is_key(kind: Record) -> bool:
+    """Whether a struct is equal to another just when all its parts are."""
+    fields = getattr(kind.cls, "__dataclass_fields__", {}).values()
+    return is_generated(kind.cls.__eq__) and all(field.compare for field in fields)
+
+
 def unlike(a: Type, b: Type) -> Unsupported:
     if holds_scope(a) or holds_scope(b):
         lazy = "generator" in name_of(a) + name_of(b)
@@ -420,6 +529,8 @@ def few_values(kind: Type, most: int = 32) -> list[Any] | None:
     if not isinstance(kind, Int) or kind.high - kind.low >= most or len(kind.classes) > 1:
         return None
     (cls,) = kind.classes
+    if is_scalar(cls):
+        return None
     members = range(kind.low, kind.high + 1)
     if cls in (int, bool):
         return [cls(number) for number in members]

@@ -8,19 +8,24 @@ a pointer and a length instead, since a list's element may be overwritten while 
 import array
 import struct
 import sys
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 from outplay.compiler.errors import Unsupported
+from outplay.compiler.types.flat import Absent, Misfit, Struct, restored, struct_of
 from outplay.compiler.types.kinds import (
     LONG,
     Bits,
     Const,
+    Either,
+    Fixed,
     Float,
     Int,
     List,
     Maybe,
     Never,
+    Object,
     Record,
     Run,
     Set,
@@ -28,6 +33,8 @@ from outplay.compiler.types.kinds import (
     Type,
     bits_for,
     identity,
+    is_real,
+    is_scalar,
     leaves,
     name_of,
     span_of,
@@ -35,10 +42,6 @@ from outplay.compiler.types.kinds import (
 )
 
 _CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
-
-
-class Misfit(Exception):
-    """A Python value lies outside the type that it was to be written as."""
 
 
 def as_int(kind: Int | Symbol | Bits) -> Int:
@@ -67,8 +70,10 @@ def size_of(kind: Type, flat: bool = True) -> int:
         case Int() | Symbol() | Bits():
             number = as_int(kind)
             return _bytes_for(number.low, number.high)
-        case Float() | List() | Set():
+        case Float() | List() | Set() | Object():
             return 8
+        case Either():
+            return 1 + max(size_of(option, flat) for option in kind.options)
         case Maybe():
             return 1 + size_of(kind.inner, flat)
         case Record():
@@ -76,7 +81,7 @@ def size_of(kind: Type, flat: bool = True) -> int:
         case Run():
             inside = length_size(kind) + kind.longest * size_of(kind.element)
             return inside if is_flat(kind, flat) else 16
-        case Const() | Never():
+        case Const() | Fixed() | Never():
             return 0
     raise Unsupported(
         f"keeping a {name_of(kind)} in a list, or in a tuple that is indexed or stored,",
@@ -94,6 +99,8 @@ def signature(kind: Type, flat: bool = True) -> Any:
     match kind:
         case Maybe():
             return Maybe, signature(kind.inner, flat)
+        case Either():
+            return Either, *(signature(option, flat) for option in kind.options)
         case Record():
             return tuple(signature(item, flat) for item in kind.items)
         case Run():
@@ -115,10 +122,8 @@ def numbering(element: Type) -> Any:
 def bit_of(value: Any, element: Type) -> int:
     """The bit that stands for a member of a set."""
     if isinstance(element, Record):
-        if type(value) is not element.cls or len(value) != len(element.items):
-            raise Misfit
         bit = 0
-        for part, item in zip(value, element.items, strict=True):
+        for part, item in zip(_parts(value, element), element.items, strict=True):
             bit = bit * universe(item) + bit_of(part, item)
         return bit
     if isinstance(element, Symbol):
@@ -134,17 +139,41 @@ def _member(bit: int, element: Type) -> Any:
         for item in reversed(element.items):
             bit, part = divmod(bit, universe(item))
             parts.append(_member(part, item))
-        return tuple.__new__(element.cls, reversed(parts))
+        return restored(_whole(parts[::-1], element), {})
     if isinstance(element, Symbol):
         return element.values[bit]
     assert isinstance(element, Int)
     return _of_class(bit + span_of(element)[0], element)
 
 
+def _parts(value: Any, kind: Record) -> Any:
+    if kind.cls is range and type(value) is range:
+        return value.start, value.stop, value.step
+    if kind.names is None and type(value) is kind.cls and len(value) == len(kind.items):
+        return value
+    found = None if kind.names is None else struct_of(value)
+    if found and found.cls is kind.cls and found.variant == kind.variant:
+        held = dict(zip(found.names, found.parts, strict=True))
+        parts = [held.pop(name, Absent) for name in kind.names or ()]
+        if not held:
+            return parts
+    raise Misfit
+
+
+def _whole(parts: list[Any], kind: Record) -> Any:
+    if kind.names is not None:
+        return Struct(kind.cls, kind.names, tuple(parts), kind.variant)
+    return range(*parts) if kind.cls is range else tuple.__new__(kind.cls, parts)
+
+
 def _of_class(number: int, kind: Int) -> Any:
     """Compiled code treats alike all the classes that a number may have, so any one will do."""
-    for cls in () if int in kind.classes else kind.classes:
+    for cls in () if int in kind.classes else sorted(kind.classes, key=repr):
         members: Any = (False, True) if cls is bool else cls
+        if is_scalar(cls):
+            members = []
+            with suppress(OverflowError):
+                members = [cls(number)]
         for member in members:
             if member == number:
                 return member
@@ -153,7 +182,7 @@ def _of_class(number: int, kind: Int) -> Any:
 
 def _number(value: Any, kind: Int | Symbol | Bits) -> int:
     if isinstance(kind, Int):
-        if type(value) in kind.classes and kind.low <= value <= kind.high:
+        if type(value) in kind.classes and kind.low <= int(value) <= kind.high:
             return int(value)
     elif isinstance(kind, Symbol):
         if (number := kind.numbers.get(identity(value))) is not None:
@@ -169,10 +198,15 @@ def encode(value: Any, kind: Type) -> bytes:
         case Int() | Symbol() | Bits():
             number = _number(value, kind)
             return number.to_bytes(size_of(kind), sys.byteorder, signed=number < 0)
-        case Record() if kind.cls is range and type(value) is range:
-            return encode((value.start, value.stop, value.step), Record(kind.items))
-        case Record() if type(value) is kind.cls and len(value) == len(kind.items):
-            return b"".join([encode(*pair) for pair in zip(value, kind.items, strict=True)])
+        case Record():
+            pairs = zip(_parts(value, kind), kind.items, strict=True)
+            return b"".join([encode(*pair) for pair in pairs])
+        case Either():
+            for n, option in enumerate(kind.options):
+                with suppress(Misfit):
+                    return (bytes([n]) + encode(value, option)).ljust(size_of(kind), b"\0")
+        case Fixed() if type(value) is type(kind.flat) and repr(value) == repr(kind.flat):
+            return b""
         case Run() if type(value) is kind.cls and kind.shortest <= len(value) <= kind.longest:
             if kind.longest >= LONG:
                 raise Misfit
@@ -182,8 +216,8 @@ def encode(value: Any, kind: Type) -> bytes:
             return (head + encode_all(value, kind.element)).ljust(size_of(kind), b"\0")
         case Maybe():
             return bytes(size_of(kind)) if value is None else b"\1" + encode(value, kind.inner)
-        case Float() if type(value) is float or (
-            kind.maybe_int and type(value) in {int, *kind.others} and abs(value) <= 2**53
+        case Float() if type(value) in kind.classes and (
+            is_real(type(value)) or abs(value) <= 2**53
         ):
             return struct.pack("d", value)
         case Const() if identity(value) == identity(kind.value):
@@ -211,22 +245,31 @@ def decode(data: bytes, kind: Type) -> Any:
         case Bits():
             bits = _read(data, size_of(kind))
             members = (bit for bit in range(bits.bit_length()) if bits >> bit & 1)
-            return frozenset(_member(bit, kind.element) for bit in members)
+            cls = frozenset if frozenset in kind.classes else set
+            return cls(_member(bit, kind.element) for bit in members)
         case Record():
             parts = []
             for item in kind.items:
                 parts.append(decode(data, item))
                 data = data[size_of(item) :]
-            return range(*parts) if kind.cls is range else tuple.__new__(kind.cls, parts)
+            return _whole(parts, kind)
+        case Either():
+            return decode(data[1:], kind.options[data[0]])
+        case Fixed():
+            return kind.flat
         case Run():
             head, step = length_size(kind), size_of(kind.element)
             count = _read(data, head) if head else kind.longest
-            parts = [decode(data[head + n * step :], kind.element) for n in range(count)]
+            parts = [decode(data[head + n * step :][:step], kind.element) for n in range(count)]
             return "".join(parts) if kind.cls is str else kind.cls(parts)
         case Maybe():
             return decode(data[1:], kind.inner) if data[0] else None
         case Float():
-            return struct.unpack_from("d", data)[0]
+            (number,) = struct.unpack_from("d", data)
+            if int in kind.classes and number.is_integer() and str(number) != "-0.0":
+                return int(number) if abs(number) <= 2**53 else number
+            reals = sorted(filter(is_real, kind.classes), key=lambda cls: cls is not float)
+            return reals[0](number)
         case Const():
             return kind.value
     raise Misfit

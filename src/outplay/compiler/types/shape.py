@@ -6,16 +6,29 @@ past it becomes a sample for the next build.
 """
 
 import typing
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeAlias
 
 from outplay.compiler.errors import Unsupported
-from outplay.compiler.source.classes import check_class
+from outplay.compiler.source.classes import check_class, is_library
+from outplay.compiler.types import baggage
+from outplay.compiler.types.flat import (
+    ANY,
+    Absent,
+    Misfit,
+    Path,
+    Struct,
+    Unread,
+    flattened,
+    restored,
+)
 from outplay.compiler.types.kinds import (
     PLAIN,
     Bits,
-    Const,
+    Either,
+    Fixed,
     Int,
     Maybe,
     Never,
@@ -24,51 +37,139 @@ from outplay.compiler.types.kinds import (
     Symbol,
     Type,
     classes_of,
-    name_of,
+    identity,
 )
-from outplay.compiler.types.lattice import MAX_BITS, Lattice, is_text, magnitude
+from outplay.compiler.types.lattice import MAX_BITS, Lattice, family, is_text, magnitude
 from outplay.game import Move, Position, Unsigned
+from outplay.game.classes import ATOMS
 
-_FEW = 4
-_FIELDS = (int, float, str, range, frozenset)
+UNFIT = (
+    "a position or a move that holds a value of this class",
+    "Keep to numbers, strs, Enums, Python's containers, NumPy's arrays and your own classes.",
+)
+
+Step: TypeAlias = tuple[Hashable, int | None]
+"""Into a type: the family of the option to take, then an item's place, or None for the element."""
+
+_FEW, _WORDS = 4, 24
 
 
-def sampled(lattice: Lattice, positions: list[Position], moves: list[Move]) -> tuple[Type, Type]:
-    """The narrowest types that hold some positions and some moves."""
-    position = _declared(_type_of(lattice, positions), type(positions[0]))
-    return position, _type_of(lattice, moves or [0])
+def sampled(
+    lattice: Lattice, positions: list[Position], moves: list[Move]
+) -> tuple[Type, Type, Unread]:
+    """The narrowest types that hold some positions and some moves, and what they leave out."""
+    everything = [*positions, *moves]
+    unread = baggage.unread_in(everything, lattice.outgrown)
+    while True:
+        try:
+            flats = [flattened(value, unread) for value in everything]
+            sampler = _Sampler(lattice, flats, unread)
+            position = sampler.type_of(flats[: len(positions)], ())
+            move = sampler.type_of(flats[len(positions) :] or [0], None)
+            return _declared(position, type(positions[0])), move, unread
+        except baggage.Unfit as unfit:
+            baggage.do_without(unfit, unread, lattice.outgrown)
+        except Misfit:
+            if not any(unread.values()):
+                raise Unsupported(*UNFIT) from None
+            unread = {key: is_list for key, is_list in unread.items() if not is_list}
 
 
-def _type_of(lattice: Lattice, values: list[Any]) -> Type:
-    """The type of some values, found a column at a time."""
-    present = [value for value in values if value is not None]
-    classes = {type(value) for value in present}
-    cls: Any = classes.pop() if len(classes) == 1 else None
-    if present and len(present) < len(values):
-        return lattice.join(_type_of(lattice, present), Const(None))
-    if cls is not None and (tuple in cls.__mro__ or cls is str):
-        if cls not in (tuple, str):
+class _Sampler:
+    """Finds the type of some flat values, a column at a time."""
+
+    def __init__(self, lattice: Lattice, flats: list[Any], unread: Unread) -> None:
+        self._lattice, self._unread = lattice, unread
+        self._homes = {path for flat in flats for path in baggage.homes_in(flat)}
+        self._within = 0
+        """How many structs and lists are around."""
+
+    def type_of(self, values: list[Any], path: Path | None) -> Type:
+        """In a move, which has no path, nothing is fixed."""
+        groups: dict[Hashable, list[Any]] = {}
+        for value in values:
+            cls = type(value)
+            if cls is Struct:
+                groups.setdefault((value.cls, value.variant), []).append(value)
+            else:
+                whole = cls in (str, list, set, frozenset) or isinstance(value, tuple)
+                groups.setdefault(cls if whole else None, []).append(value)
+        kinds = [self._of_one_class(group, path) for group in groups.values()]
+        return self._lattice.join_all(kinds)
+
+    def _of_one_class(self, values: list[Any], path: Path | None) -> Type:
+        lattice, cls = self._lattice, type(values[0])
+        if cls in (set, frozenset):
+            members = sorted({member for value in values for member in value}, key=repr)
+            return lattice.bits(lattice.element_of(members), frozenset({cls}))
+        if cls not in (Struct, str, list) and not issubclass(cls, tuple):
+            return lattice.element_of(list({identity(one): one for one in values}.values()))
+        self._within += (within := cls in (Struct, list))
+        try:
+            return self._of_structs(values, path) if cls is Struct else self._of_runs(values, path)
+        finally:
+            self._within -= within
+
+    def _of_runs(self, values: list[Any], path: Path | None) -> Type:
+        cls, sizes = type(values[0]), {len(value) for value in values}
+        if cls not in (tuple, str, list):
             check_class(cls)
-        sizes = {len(value) for value in values}
-        if cls is str and (max(sizes) <= 1 or (max(sizes) <= 8 and len(set(values)) <= _FEW)):
-            return lattice.element_of(values)
-        nested = {isinstance(part, tuple | frozenset) for part in values[0]}
+        words = _WORDS if self._within else _FEW
+        if cls is str and (max(sizes) <= 1 or (max(sizes) <= 8 and len(set(values)) <= words)):
+            return self._lattice.element_of(values)
+        path = None if path is None else (*path, ANY)
+        nested = {isinstance(part, tuple | frozenset | list | Struct) for part in values[0]}
         unlike = max(sizes) <= _FEW or cls is not tuple or len(nested) > 1
-        if cls is not str and len(sizes) == 1 and unlike:
-            return Record(
-                tuple(_type_of(lattice, list(column)) for column in zip(*values, strict=True)), cls
+        if cls not in (str, list) and len(sizes) == 1 and unlike:
+            columns = zip(*values, strict=True)
+            return Record(tuple(self.type_of(list(column), path) for column in columns), cls)
+        parts = {(type(p), p if type(p) in ATOMS else id(p)): p for v in values for p in v}
+        element = self.type_of(list(parts.values()), path)
+        if len(sizes) == 1:
+            return Run(cls, element, max(sizes), max(sizes))
+        # A list that has outgrown one guess, such as that of past moves, is likely to go on.
+        times = 4 if cls is list and max(sizes) > 100 else 2
+        return Run(cls, element, 0, times * max(sizes) + 2)
+
+    def _of_structs(self, structs: list[Struct], path: Path | None) -> Record:
+        first = structs[0]
+        rows = [dict(zip(one.names, one.parts, strict=True)) for one in structs]
+        if first.variant or is_library(first.cls):
+            names = first.names
+        else:
+            names = tuple(sorted({name for row in rows for name in row}))
+        items = []
+        for name in names:
+            column, below = (
+                [row.get(name, Absent) for row in rows],
+                None if path is None else (*path, name),
             )
-        element = _type_of(lattice, list({(type(p), p): p for v in values for p in v}.values()))
-        fixed = len(sizes) == 1
-        return Run(cls, element, min(sizes) * fixed, max(sizes) if fixed else 2 * max(sizes) + 2)
-    if cls is frozenset:
-        return lattice.bits(lattice.element_of(sorted({m for v in values for m in v}, key=repr)))
-    return lattice.element_of(values)
+            if first.variant or is_library(first.cls):
+                items.append(self.type_of(column, below))
+                continue
+            try:
+                items.append(self._fixed(first.cls, column, below) or self.type_of(column, below))
+            except baggage.Unfit:
+                raise
+            except Unsupported as error:
+                raise baggage.Unfit(first.cls, name, error.cause) from None
+        return Record(tuple(items), first.cls, names, first.variant)
+
+    def _fixed(self, cls: type, column: list[Any], path: Path | None) -> Fixed | None:
+        """A table such as that of the winning lines, which no position need carry."""
+        if path is None or any(home[: len(path)] == path for home in self._homes):
+            return None
+        first, outgrown = column[0], self._lattice.outgrown
+        if outgrown[baggage.site_of(cls, path[-1])] or not baggage.is_table(first, outgrown):
+            return None
+        if any(one is not first and (type(one), one) != (type(first), first) for one in column):
+            return None
+        return Fixed(first, restored(first, self._unread))
 
 
 def _declared(kind: Type, cls: type) -> Type:
     """A record's type with the widths that its annotations declare."""
-    if not isinstance(kind, Record) or not hasattr(cls, "_fields"):
+    if not isinstance(kind, Record) or (kind.names is None and not hasattr(cls, "_fields")):
         return kind
     hints = {
         name: hint
@@ -78,7 +179,7 @@ def _declared(kind: Type, cls: type) -> Type:
     with suppress(Exception):
         hints = typing.get_type_hints(cls, include_extras=True)
     items = []
-    for name, item in zip(cls._fields, kind.items, strict=True):
+    for name, item in zip(kind.names or getattr(cls, "_fields", ()), kind.items, strict=True):
         for mark in getattr(hints.get(name), "__metadata__", ()):
             if isinstance(mark, Unsigned) and isinstance(item, Int):
                 bits = min(mark.bits, MAX_BITS)
@@ -97,6 +198,9 @@ def first_type(sample: Type, roomy: bool, cell: bool = False) -> Type:
     Once a caller has asked about a position unlike the samples, more such will come, and with
     `roomy` a number has its whole guess from the start.
     """
+    if isinstance(sample, Record) and sample.variant:
+        # An array's shape is no number that grows.
+        return replace(sample, items=(first_type(sample.items[0], roomy, True), *sample.items[1:]))
     if isinstance(sample, Record):
         small = cell or sample.cls is tuple
         return replace(sample, items=tuple(first_type(item, roomy, small) for item in sample.items))
@@ -145,12 +249,19 @@ def widened(
     def inner(old: Type, part: Type, seen: Type | None, is_cell: bool = cell) -> Type:
         return widened(lattice, old, part, seen or Never(), leap, is_cell)
 
+    olds, news = ({family(one): one for one in lattice.options(both)} for both in (kind, new))
+    families = olds.keys() | news.keys()
+    if len(families) > 1 and _are_unlike(lattice, kind, new, families):
+        seen_in = {family(one): one for one in lattice.options(sample)}
+        grown = {f: inner(olds.get(f, Never()), one, seen_in.get(f)) for f, one in news.items()}
+        return lattice.union((olds | grown).values())
     run = lattice.as_run(new) if isinstance(kind, Run) or isinstance(new, Run) else None
     if isinstance(kind, Record) and isinstance(new, Record | Run) and kind.cls is new.cls:
         parts = new.items if isinstance(new, Record) else (new.element,) * len(kind.items)
         if len(parts) != len(kind.items):
             return kind
-        seen = sample.items if isinstance(sample, Record) else (Never(),) * len(parts)
+        alike = isinstance(sample, Record) and len(sample.items) == len(parts)
+        seen = sample.items if alike and isinstance(sample, Record) else (Never(),) * len(parts)
         small = cell or kind.cls is tuple
         return replace(
             kind,
@@ -190,10 +301,6 @@ def widened(
         return Maybe(
             inner(Never(), joined.inner, None) if not isinstance(kind, Int | Record | Run) else kind
         )
-    if not all(cls in _FIELDS or issubclass(cls, tuple) for cls in classes_of(joined)) and (
-        not isinstance(joined, Symbol)
-    ):
-        raise Unsupported(f"a {name_of(joined)} in a position", "Use a tuple or a frozenset.")
     if isinstance(joined, Record):
         return replace(joined, items=tuple(inner(Never(), item, None) for item in joined.items))
     if isinstance(joined, Run):
@@ -205,8 +312,58 @@ def widened(
     return joined
 
 
+def _are_unlike(lattice: Lattice, kind: Type, new: Type, families: set[Hashable]) -> bool:
+    if isinstance(kind, Either) or isinstance(new, Either):
+        return True
+    return not families <= {Symbol, float, str} or isinstance(lattice.join(kind, new), Either)
+
+
+def widened_at(
+    lattice: Lattice,
+    kind: Type,
+    steps: Sequence[Step],
+    new: Type,
+    sample: Type,
+    leap: bool,
+    cell: bool = False,
+) -> Type:
+    """A type with one part of it widened."""
+    if not steps:
+        return widened(lattice, kind, new, sample, leap, cell)
+    wanted, place = steps[0]
+    if isinstance(kind, Maybe | Either):
+        options = (
+            widened_at(lattice, one, steps, new, sample, leap, cell)
+            if family(one) == wanted
+            else one
+            for one in lattice.options(kind)
+        )
+        return lattice.union(options)
+    seen = next((one for one in lattice.options(sample) if family(one) == wanted), None)
+    if isinstance(kind, Run):
+        below = seen.element if isinstance(seen, Run) else Never()
+        return replace(
+            kind, element=widened_at(lattice, kind.element, steps[1:], new, below, leap, True)
+        )
+    assert isinstance(kind, Record) and place is not None
+    items = list(kind.items)
+    below = (
+        seen.items[place] if isinstance(seen, Record) and len(seen.items) == len(items) else Never()
+    )
+    items[place] = widened_at(
+        lattice,
+        items[place],
+        steps[1:],
+        new,
+        below,
+        leap,
+        cell and not kind.names or kind.cls is tuple,
+    )
+    return replace(kind, items=tuple(items))
+
+
 def widest(kind: Type) -> int:
     """The bits of the widest number in a type."""
     parts = [getattr(kind, name) for name in ("inner", "element") if hasattr(kind, name)]
-    parts += getattr(kind, "items", ())
+    parts += getattr(kind, "items", ()) or getattr(kind, "options", ())
     return magnitude(kind) if isinstance(kind, Int) else max(map(widest, parts), default=0)

@@ -1,0 +1,105 @@
+"""Numbers as text and text as numbers: `str`, `int`, f-strings, `%` and `format`."""
+
+import re
+import string
+
+from outplay.compiler import prelude
+from outplay.compiler.emit import flow, integers
+from outplay.compiler.emit.emitter import Emitter
+from outplay.compiler.emit.folding import constants_in, folded
+from outplay.compiler.emit.members import class_of, is_instance, special_method
+from outplay.compiler.emit.queries import is_open
+from outplay.compiler.errors import Unsupported
+from outplay.compiler.types.kinds import (
+    Const,
+    Value,
+    classes_of,
+    const,
+    is_scalar,
+    items_of,
+    name_of,
+    record,
+)
+from outplay.compiler.types.lattice import few_values, is_text
+
+_PLAIN = const("")
+_ELSEWHERE = "Keep such text for the notation and view hooks."
+
+
+def _is_whole(value: Value) -> bool:
+    """Whether a value's text is that of an int."""
+    classes = classes_of(value.type)
+    return all(cls is int or (is_scalar(cls) and "int" in cls.__name__) for cls in classes)
+
+
+def text_of(
+    em: Emitter, value: Value, spec: Value = _PLAIN, /, *, function: object = format
+) -> Value:
+    """`format(value, spec)`, or `str(value)`."""
+    given = [value] if spec == _PLAIN else [value, spec]
+    if is_instance(value):
+        own = function is str or not special_method(em, class_of(value), "__format__")
+        if own and spec == _PLAIN and (method := special_method(em, class_of(value), "__str__")):
+            return em.helper(method, value)
+    elif (known := constants_in(given)) is not None:
+        return folded(em, function, *known)  # type: ignore[arg-type]
+    elif is_text(value.type) and spec == _PLAIN:
+        return value
+    elif is_open(value) or few_values(value.type):
+        return flow.split(em, value, lambda one: text_of(em, one, spec, function=function))
+    elif _is_whole(value) and isinstance(spec.type, Const):
+        if found := re.fullmatch(r"(?:0(\d+))?([db]?)", str(spec.type.value)):
+            base, width = const(2 if found[2] == "b" else 10), const(int(found[1] or 0))
+            return em.helper(
+                prelude.written, integers.value_of(integers.number_of(value)), base, width
+            )  # type: ignore[arg-type]
+    raise Unsupported(f"this text of a {name_of(value.type)}", _ELSEWHERE)
+
+
+def joined(em: Emitter, *parts: Value) -> Value:
+    """An f-string's parts as one str. Numbers are written straight into it."""
+    pieces = []
+    for n, part in enumerate(parts):
+        with em.inside((em.frame.node, n)):
+            number = integers.number_of(part) if _is_whole(part) else None
+            varies = number and not few_values(part.type, 10) and not number.fixed
+            pieces.append(integers.value_of(number) if number and varies else text_of(em, part))
+    if not all(is_text(piece.type) for piece in pieces):
+        return em.helper(prelude.concatenated, record(pieces))
+    whole = _PLAIN
+    for n, piece in enumerate(pieces):
+        with em.inside((em.frame.node, n)):
+            whole = piece if n == 0 else em.helper(prelude.added, whole, piece)
+    return whole
+
+
+def percent(em: Emitter, form: Value, values: Value) -> Value:
+    """`form % values`, with `%d` and `%s`."""
+    items = items_of(values) if classes_of(values.type) == {tuple} else [values]
+    known = form.type.value if isinstance(form.type, Const) else None
+    pieces = re.split(r"%([dis])", known or "")
+    if known is None or items is None or "%" in "".join(pieces) or len(items) != len(pieces) // 2:
+        raise Unsupported("this formatting with %", "Use %d and %s alone, or an f-string.")
+    parts = [const(pieces[0])]
+    for n, (item, code, after) in enumerate(zip(items, pieces[1::2], pieces[2::2], strict=True)):
+        with em.inside((em.frame.node, n)):
+            if code != "s" and not _is_whole(item):
+                raise Unsupported(f"%d of a {name_of(item.type)}", "Make it an int.")
+            parts += [item if _is_whole(item) else text_of(em, item, function=str), const(after)]
+    return joined(em, *parts)
+
+
+def formatted(em: Emitter, form: Value, arguments: list[Value]) -> Value:
+    """`form.format(...)`, with fields that are empty or numbers."""
+    fields = (
+        list(string.Formatter().parse(form.type.value)) if isinstance(form.type, Const) else None
+    )
+    parts, count = [], 0
+    for text, name, spec, conversion in fields or [("", "?", "", None)]:
+        parts.append(const(text))
+        if name is not None:
+            place, count = int(name) if name.isdecimal() else count, count + 1
+            if conversion or spec or (name and not name.isdecimal()) or place >= len(arguments):
+                raise Unsupported("this use of str.format", "Use an f-string.")
+            parts.append(arguments[place])
+    return joined(em, *parts)

@@ -1,0 +1,307 @@
+"""How an array's items are found, made and combined. A function here recurses once an axis."""
+
+import math
+import operator
+from collections.abc import Iterator
+from typing import Any
+
+from outplay.compiler.prelude.primitives import (
+    array_of,
+    as_parts,
+    assume,
+    axes_of,
+    cast,
+    dtype_after,
+    dtype_of,
+    each,
+    is_array,
+    is_constant,
+    is_number,
+    is_slice,
+    item_at,
+    kind_of,
+    may_be,
+    typed,
+    wrapped,
+)
+from outplay.compiler.prelude.sequences import ends_of
+
+_FANCY = "Index with ints and slices, with a mask, or with a list for every axis."
+
+
+def steps_for(shape: Any) -> Any:
+    return () if len(shape) == 0 else (math.prod(shape[1:]), *steps_for(shape[1:]))
+
+
+def laid_out(data: Any, shape: Any, dtype: Any) -> Any:
+    return array_of(data, 0, shape, steps_for(shape), dtype)
+
+
+def listed(data: Any, dtype: Any) -> Any:
+    return laid_out(data, (len(data),), dtype)
+
+
+def viewed(a: Any, start: Any, shape: Any, steps: Any) -> Any:
+    """Part of an array, or with no axes one of its numbers."""
+    if len(shape) == 0:
+        return typed(item_at(a.data, start), a.dtype)
+    return array_of(a.data, start, shape, steps, a.dtype)
+
+
+def places(start: Any, shape: Any, steps: Any) -> Iterator[Any]:
+    if len(shape) == 0:
+        yield start
+    else:
+        for n in range(shape[0]):
+            yield from places(start + n * steps[0], shape[1:], steps[1:])
+
+
+def paired_places(shape: Any, at: Any, steps: Any, other: Any, other_steps: Any) -> Iterator[Any]:
+    if len(shape) == 0:
+        yield at, other
+    else:
+        for n in range(shape[0]):
+            further = other + n * other_steps[0]
+            yield from paired_places(
+                shape[1:], at + n * steps[0], steps[1:], further, other_steps[1:]
+            )
+
+
+def is_by_rows(a: Any) -> Any:
+    return a.steps == steps_for(a.shape)
+
+
+def places_in(a: Any) -> Iterator[Any]:
+    if is_constant(by_rows := is_by_rows(a)) and by_rows:
+        return places(a.start, (math.prod(a.shape),), (1,))
+    return places(a.start, a.shape, a.steps)
+
+
+def stored(a: Any) -> Any:
+    """A new list of an array's numbers, by rows."""
+    if is_constant(by_rows := is_by_rows(a)) and by_rows:
+        return a.data[a.start : a.start + math.prod(a.shape)]
+    return [item_at(a.data, at) for at in places_in(a)]
+
+
+def by_rows(a: Any) -> Any:
+    """The array as a position holds it."""
+    whole = is_by_rows(a) and a.start == 0 and len(a.data) == math.prod(a.shape)
+    return laid_out(a.data if whole else stored(a), a.shape, a.dtype)
+
+
+def numbers_in(a: Any) -> Iterator[Any]:
+    for at in places_in(a):
+        yield typed(item_at(a.data, at), a.dtype)
+
+
+def shape_of(values: Any) -> Any:
+    if is_array(values):
+        return values.shape
+    if is_number(values):
+        return ()
+    assume(axes_of(values) == 1 or len(values) > 0, "an array of no rows", "Use np.zeros.")
+    return (len(values), *shape_of(values[0])) if axes_of(values) > 1 else (len(values),)
+
+
+def gather(values: Any, shape: Any, dtype: Any, data: Any) -> None:
+    if is_number(values):
+        data.append(cast(values, dtype))
+        return
+    if len(values) != shape[0]:
+        raise ValueError
+    for value in values:
+        gather(value, shape[1:], dtype, data)
+
+
+def new_array(values: Any, dtype: Any) -> Any:
+    if is_array(values):
+        data = [wrapped(item_at(values.data, at), dtype) for at in places_in(values)]
+        return laid_out(data, values.shape, dtype)
+    assume(not is_number(values), "an array with no axes", "Use the number itself.")
+    data, shape = [], shape_of(values)
+    gather(values, shape, dtype, data)
+    return laid_out(data, shape, dtype)
+
+
+def as_array(values: Any) -> Any:
+    if is_array(values):
+        return values
+    assume(is_number(values) or len(values) > 0, "an array of an empty list", "Name its dtype.")
+    return new_array(values, dtype_of(values))
+
+
+def operand(values: Any) -> Any:
+    return values if is_number(values) else as_array(values)
+
+
+def padded(a: Any, axes: int) -> Any:
+    """The shape of an array that is given more axes, and steps that stretch an axis of one."""
+    more = axes - a.ndim
+    steps = each(lambda n: 0 if a.shape[n] == 1 else a.steps[n], range(a.ndim))
+    return (1,) * more + a.shape, (0,) * more + steps
+
+
+def stretched(size: int, other: int) -> int:
+    if size != other and size != 1 and other != 1:
+        raise ValueError
+    return other if size == 1 else size
+
+
+def mapped(function: Any, a: Any, dtype: Any) -> Any:
+    return laid_out([cast(function(number), dtype) for number in numbers_in(a)], a.shape, dtype)
+
+
+def combined(function: Any, first: Any, second: Any) -> Any:
+    """An operator, item by item."""
+    a, b = operand(first), operand(second)
+    dtype = dtype_after(function, a, b)
+    if is_number(a):
+        return function(a, b) if is_number(b) else mapped(lambda y: function(a, y), b, dtype)
+    if is_number(b):
+        return mapped(lambda x: function(x, b), a, dtype)
+    axes = max(a.ndim, b.ndim)
+    (sizes, steps), (other_sizes, other_steps) = padded(a, axes), padded(b, axes)
+    shape = each(lambda n: stretched(sizes[n], other_sizes[n]), range(axes))
+    data = [
+        cast(function(viewed(a, at, (), ()), viewed(b, other, (), ())), dtype)
+        for at, other in paired_places(shape, a.start, steps, b.start, other_steps)
+    ]
+    return laid_out(data, shape, dtype)
+
+
+def spread(values: Any, shape: Any, dtype: Any) -> Any:
+    """A new list of what is assigned to the places of a shape."""
+    if is_number(values):
+        return [cast(values, dtype)] * math.prod(shape)
+    a = new_array(values, dtype)
+    assume(a.ndim <= len(shape), "assigning an array with more axes", "Reshape it first.")
+    sizes, steps = padded(a, len(shape))
+    if each(lambda n: stretched(sizes[n], shape[n]), range(len(shape))) != shape:
+        raise ValueError
+    return [item_at(a.data, at) for at in places(0, shape, steps)]
+
+
+def assign(a: Any, start: Any, shape: Any, steps: Any, values: Any) -> None:
+    if is_number(values):
+        number = cast(values, a.dtype)
+        for at in places(start, shape, steps):
+            a.data[at] = number
+        return
+    data, n = spread(values, shape, a.dtype), 0
+    for at in places(start, shape, steps):
+        a.data[at] = data[n]
+        n += 1
+
+
+def updated(function: Any, a: Any, other: Any) -> Any:
+    """`a += other` and its kin."""
+    result = combined(function, a, other)
+    assume(kind_of(result.dtype) == kind_of(a.dtype), "an operator that casts", "Use astype.")
+    assign(a, a.start, a.shape, a.steps, result)
+    return a
+
+
+def along(index: Any, size: int) -> Any:
+    """An index from either end as one from the start."""
+    assume(kind_of(dtype_of(index)) in "iu", "an index of an array that is no int", _FANCY)
+    n = operator.index(index)
+    if not -size <= n < size:
+        raise IndexError
+    return n + size if n < 0 else n
+
+
+def sliced(start: Any, shape: Any, steps: Any, parts: Any) -> Any:
+    """The start, shape and steps of what ints and slices pick."""
+    if len(parts) == 0:
+        return start, shape, steps
+    if len(shape) == 0:
+        raise IndexError
+    part = parts[0]
+    if not is_slice(part):
+        return sliced(start + along(part, shape[0]) * steps[0], shape[1:], steps[1:], parts[1:])
+    picked = ends_of(shape[0], part.start, part.stop, part.step)
+    start, rest, others = sliced(start + picked.start * steps[0], shape[1:], steps[1:], parts[1:])
+    return start, (len(picked), *rest), (picked.step * steps[0], *others)
+
+
+def parts_of(a: Any, index: Any) -> Any:
+    return as_parts(index, a.ndim) if may_be(index, tuple) else (index,)
+
+
+def is_basic(parts: Any) -> Any:
+    return len(parts) == 0 or ((is_slice(parts[0]) or is_number(parts[0])) and is_basic(parts[1:]))
+
+
+def chosen_places(a: Any, parts: Any) -> Any:
+    """The places that a mask picks, or a list or an int for each axis."""
+    assume(not any(each(is_slice, parts)), "an index with both a list and a slice", _FANCY)
+    first = operand(parts[0])
+    if is_array(first) and kind_of(first.dtype) == "b":
+        assume(len(parts) == 1 and first.ndim == a.ndim, "a mask with fewer axes", _FANCY)
+        if first.shape != a.shape:
+            raise IndexError
+        pairs = paired_places(a.shape, a.start, a.steps, first.start, first.steps)
+        return [at for at, other in pairs if item_at(first.data, other)]
+    assume(
+        len(parts) == a.ndim and max(each(axes_of, parts)) == 1, "this index of an array", _FANCY
+    )
+    count = max(each(lambda part: 0 if is_number(part) else len(part), parts))
+
+    def offset(axis: int, n: int) -> Any:
+        part = parts[axis]
+        assume(is_number(part) or len(part) == count, "indices of unlike lengths", _FANCY)
+        return along(part if is_number(part) else part[n], a.shape[axis]) * a.steps[axis]
+
+    return [a.start + sum(each(lambda axis: offset(axis, n), range(a.ndim))) for n in range(count)]  # noqa: B023
+
+
+def axis_of(a: Any, axis: Any) -> Any:
+    assume(
+        is_constant(axis) and is_number(axis), "an axis that is not one constant", "Write it out."
+    )
+    return along(axis, a.ndim)
+
+
+def without(values: Any, n: int) -> Any:
+    return each(lambda m: values[m + (m >= n)], range(len(values) - 1))
+
+
+def reduced(function: Any, a: Any, axis: Any, dtype: Any) -> Any:
+    """A function of all the numbers, or of those along an axis."""
+    if axis is None or (axis_of(a, axis) == 0 and a.ndim == 1):
+        return typed(wrapped(function(a), dtype), dtype)
+    n = axis_of(a, axis)
+    shape, size, step = without(a.shape, n), (a.shape[n],), (a.steps[n],)
+    starts = places(a.start, shape, without(a.steps, n))
+    return laid_out(
+        [wrapped(function(viewed(a, at, size, step)), dtype) for at in starts], shape, dtype
+    )
+
+
+def total_of(a: Any) -> Any:
+    total = 0.0 if kind_of(a.dtype) == "f" else 0
+    for at in places_in(a):
+        number = item_at(a.data, at)
+        total += number
+        if kind_of(a.dtype) == "f":
+            # NumPy adds in an order of its own, which only a sum with no rounding does not show.
+            exact = abs(number) < 4096 and abs(total) < 4096 and number * 256 == int(number * 256)
+            assume(
+                exact,
+                "NumPy's sum of floats that are large or have long fractions",
+                "Use sum of its flat.",
+            )
+    return total
+
+
+def place_of_extreme(a: Any, largest: bool) -> Any:
+    if math.prod(a.shape) == 0:
+        raise ValueError
+    found, best, n = 0, item_at(a.data, a.start), 0
+    for at in places_in(a):
+        number = item_at(a.data, at)
+        if number > best if largest else number < best:
+            found, best = n, number
+        n += 1
+    return found, best

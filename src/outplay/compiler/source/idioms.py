@@ -1,0 +1,67 @@
+"""Recognises a few common forms in a lowered function, which need less work than they seem to."""
+
+import ast
+from itertools import pairwise
+
+from outplay.compiler.source.scopes import own_nodes
+
+_TEXT_MAKERS = ("format", "interpolated", "join", "len", "repr", "str")
+_COPIERS = ("copy", "deepcopy", "list")
+
+
+def _called(node: ast.Call) -> str:
+    """The name by which a function or a method is called."""
+    function = node.func
+    if isinstance(function, ast.Constant):
+        return str(getattr(function.value, "__name__", ""))
+    return str(getattr(function, "id", None) or getattr(function, "attr", ""))
+
+
+def is_idle(call: ast.Call) -> bool:
+    """Whether a call's arguments only make text, so that nothing is lost with the call."""
+    return all(keyword.arg != "file" for keyword in call.keywords) and not any(
+        isinstance(node, ast.NamedExpr | ast.Starred)
+        or (isinstance(node, ast.Call) and _called(node) not in _TEXT_MAKERS)
+        for argument in (*call.args, *call.keywords)
+        for node in ast.walk(argument)
+    )
+
+
+def is_last_shuffle(function: ast.FunctionDef, call: ast.Call) -> bool:
+    """Whether a call has one variable, which its function then returns or yields from."""
+    match call.args:
+        case [ast.Name(id=name)] if not call.keywords:
+            for first, then in pairwise(
+                node for node in own_nodes(function) if isinstance(node, ast.stmt)
+            ):
+                if isinstance(first, ast.Expr) and first.value is call:
+                    given = then.iter if isinstance(then, ast.For) and _only_yields(then) else None
+                    given = then.value if isinstance(then, ast.Return) else given
+                    return isinstance(given, ast.Name) and given.id == name
+    return False
+
+
+def _only_yields(loop: ast.For) -> bool:
+    return all(isinstance(getattr(step, "value", None), ast.Yield) for step in loop.body)
+
+
+def added_to_a_copy(node: ast.expr, name: str) -> list[ast.expr] | None:
+    """If a list is new, and at most a copy of an attribute by that name, the items added to it."""
+
+    def is_source(part: ast.expr) -> bool:
+        plain = all(isinstance(one, ast.Name | ast.Attribute | ast.Load) for one in ast.walk(part))
+        return plain and isinstance(part, ast.Attribute) and part.attr == name
+
+    match node:
+        case ast.List(elts=items) if not any(isinstance(item, ast.Starred) for item in items):
+            return items
+        case ast.BinOp(op=ast.Add(), right=ast.List() as added) if is_source(node.left):
+            return added_to_a_copy(added, name)
+        case ast.Subscript(slice=ast.Slice(lower=None, upper=None, step=None)):
+            return [] if is_source(node.value) else None
+        case (
+            ast.Call(args=[source], keywords=[])
+            | ast.Call(func=ast.Attribute(value=source), args=[], keywords=[])
+        ):
+            return [] if _called(node) in _COPIERS and is_source(source) else None
+    return None
