@@ -8,10 +8,10 @@ from collections.abc import Callable
 from typing import Any
 
 from outplay.compiler import prelude, subset
-from outplay.compiler.emit import integers, iteration, scalars, sequences
+from outplay.compiler.emit import flow, integers, iteration, scalars, sequences
 from outplay.compiler.emit.emitter import Emitter, Keywords
 from outplay.compiler.emit.members import is_array
-from outplay.compiler.emit.queries import for_reading, index_of, is_number, range_parts
+from outplay.compiler.emit.queries import for_reading, index_of, is_number, is_open, range_parts
 from outplay.compiler.emit.scalars import numpy
 from outplay.compiler.errors import Unsupported
 from outplay.compiler.types.flat import DTYPES, OF_ARRAYS, is_known_array
@@ -87,6 +87,13 @@ def call(em: Emitter, target: Any, arguments: list[Value], keywords: Keywords) -
     )
     if not str(module).startswith("numpy") or getattr(numpy(), name, None) is not target:
         return None
+    for n, argument in enumerate(arguments):
+        if is_open(argument):
+
+            def known(one: Value, n: int = n) -> Value:
+                return em.apply(const(target), [*arguments[:n], one, *arguments[n + 1 :]], keywords)
+
+            return flow.split(em, argument, known)
     if isinstance(target, type) and is_scalar(target) and len(arguments) == 1 and not keywords:
         cls = _dtype(em, const(target)).type.value.type  # type: ignore[union-attr]
         return scalars.typed(em, scalars.cast(em, arguments[0], cls), cls)

@@ -4,6 +4,7 @@ import ast
 import functools
 import operator
 import types
+import typing
 from typing import Any
 
 from outplay.compiler import prelude
@@ -55,6 +56,8 @@ def call(em: Emitter, callee: Value, arguments: list[Value], keywords: Keywords)
         return _enter(em, kind, arguments, keywords)
     if flow.can_split(callee):
         return flow.split(em, callee, lambda known: call(em, known, arguments, keywords))
+    if isinstance(kind, Const) and isinstance(kind.value, typing.NewType) and len(arguments) == 1:
+        return arguments[0]
     if is_instance(callee):
         own = special_method(em, class_of(callee), "__call__") or em.fail(TypeError)
         return call(em, const(own), [callee, *arguments], keywords)

@@ -4,7 +4,6 @@ import copy
 import dataclasses
 import logging
 import random
-import typing
 from collections.abc import Callable
 from typing import Any
 
@@ -26,8 +25,6 @@ _LOGGING = [
 
 def call(em: Emitter, target: Any, arguments: list[Value], keywords: Keywords) -> Value | None:
     """The result, or None if the target is none of these."""
-    if isinstance(target, typing.NewType) and len(arguments) == 1:
-        return arguments[0]
     if is_output(target) and "file" not in keywords:
         return NONE
     handler = next((handler for known, handler in _HANDLERS if known is target), None)

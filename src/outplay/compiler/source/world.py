@@ -6,6 +6,7 @@ finds the same values the cached code is right. In this process, `unchanged` tel
 """
 
 import builtins
+import copyreg
 import dataclasses
 import enum
 import functools
@@ -14,6 +15,7 @@ import marshal
 import operator
 import types
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, repeat
 from typing import Any, Literal, NamedTuple
 
@@ -250,6 +252,9 @@ class World:
     def _parts_of_class(self, cls: Any) -> list[Any]:
         if is_library(cls) or cls.__module__.partition(".")[0] == "numpy":
             return [cls.__module__, cls.__qualname__]
+        # Python adds these names to a class when they are first asked for, which changes nothing.
+        with suppress(Exception):
+            copyreg._slotnames(cls), cls.__annotations__  # type: ignore[attr-defined]  # noqa: B018
         self._contents(vars(cls))
         specials = {name: getattr(m, "__func__", m) for name, m in special_members(cls).items()}
         kinds = [(name, m is None, is_library(m)) for name, m in sorted(specials.items())]
