@@ -179,6 +179,15 @@ def _as_parts(em: Emitter, values: Value, likely: Value) -> Value:
     )
 
 
+def _rolled(em: Emitter, count: Value) -> Value:
+    numbers = em.helper(range, count)
+    return (
+        numbers
+        if index_of(em, count).high <= 2
+        else em.convert(numbers, em.lattice.opened(numbers.type))
+    )
+
+
 def _read_only(em: Emitter, items: Value) -> Value:
     cell = em.cell(_read_only)
     cell.root.borrows = True
@@ -197,6 +206,7 @@ PRIMITIVES: dict[Any, Callable[..., Value]] = {
     prelude.is_slice: lambda em, value: const(classes_of(value.type) == {slice}),
     prelude.counts_in_int64: lambda em: const(type(numpy().count_nonzero([1])) is not int),
     prelude.as_parts: _as_parts,
+    prelude.rolled: _rolled,
     prelude.read_only: _read_only,
     prelude.typed: lambda em, value, dtype: scalars.typed(em, value, _class(dtype)),
     prelude.cast: lambda em, value, dtype: scalars.cast(em, value, _class(dtype)),

@@ -14,6 +14,7 @@ from outplay.compiler.samples import Samples
 from outplay.compiler.types import shape
 from outplay.compiler.types.baggage import TABLES, has_tables
 from outplay.compiler.types.kinds import FIELDS, MOVES
+from outplay.compiler.types.lattice import LISTED, SETS, NoBits
 from outplay.game.classes import is_users_file
 
 MOST_INSTRUCTIONS = 100_000
@@ -39,8 +40,7 @@ def build(
         if samples:
             _compile_rules(program, own, optional, samples)
         else:
-            for name in own:
-                _compile(program, name, name in optional, Unit())
+            _compile_kernel(program, own)
     except Exhausted as error:
         cause = f"code that takes the compiler over {MOST_STEPS:,} steps, its budget,"
         raise OverBudget(cause, _SHORTER, *error.args) from None
@@ -57,6 +57,15 @@ def _compile(program: Program, name: str, optional: bool, unit: Unit) -> None:
         if not optional:
             raise
         program.roots[name] = error
+
+
+def _compile_kernel(program: Program, names: list[str]) -> None:
+    for name in names:
+        try:
+            _compile(program, name, False, Unit())
+        except NoBits:
+            program.lattice.outgrown[SETS], program.helpers, program.cells = LISTED, {}, {}
+            _compile(program, name, False, Unit())
 
 
 def _compile_rules(
@@ -78,11 +87,13 @@ def _compile_rules(
                 and "outlives" in error.cause
             ):
                 outgrown[TABLES] += 1
+            elif isinstance(error, NoBits) and not program.lattice.lists_sets:
+                outgrown[SETS] = LISTED
             elif line and _can_put_off(program, error) and not samples.runs(*line):
                 program.put_off[line] = error
             else:
                 raise
-        program.helpers = {}
+        program.helpers, program.cells = {}, {}
 
 
 def _can_put_off(program: Program, error: Unsupported) -> bool:

@@ -24,6 +24,7 @@ from outplay.compiler.emit import (
     iteration,
     lookahead,
     operators,
+    probing,
     scalars,
     sequences,
     sets,
@@ -34,7 +35,7 @@ from outplay.compiler.emit.emitter import Emitter, Keywords
 from outplay.compiler.emit.folding import constants_in, folded
 from outplay.compiler.emit.inlining import takes
 from outplay.compiler.emit.integers import literal
-from outplay.compiler.emit.members import is_array, is_instance
+from outplay.compiler.emit.members import class_of, is_array, is_instance
 from outplay.compiler.emit.queries import (
     check_hashable,
     index_of,
@@ -45,7 +46,7 @@ from outplay.compiler.emit.queries import (
     truth,
 )
 from outplay.compiler.errors import Unsupported
-from outplay.compiler.source import lowering
+from outplay.compiler.source import emptiness, lowering
 from outplay.compiler.source.classes import check_class, is_library, is_named_tuple
 from outplay.compiler.source.signs import COMPARISONS, PYTHON
 from outplay.compiler.types.kinds import (
@@ -100,7 +101,7 @@ _FIRST_BEGUN = {
 """The arguments on which a lazy function calls `iter` at once."""
 
 _BY_CASES = {abs, bin, chr, float, format, int, isinstance, ord, round, str, type}
-_ONE, _EMPTY = const(1), const(())
+_ONE, _EMPTY, _EMPTY_SET = const(1), const(()), const(frozenset())
 
 
 def call(em: Emitter, target: Any, arguments: list[Value], keywords: Keywords) -> Value | None:
@@ -353,9 +354,21 @@ def _list(em: Emitter, values: Value | None = None, /) -> Value:
     return em.helper(prelude.collect, values)
 
 
+def _listed_set(em: Emitter, cls: type) -> Value:
+    return containers.new(em, prelude.ListedSet if cls is set else prelude.ListedFrozenSet)
+
+
+def _set(em: Emitter, values: Value = _EMPTY, /) -> Value:
+    if em.lattice.lists_sets:
+        return em.helper(prelude.added_to, _listed_set(em, set), values)
+    return sets.boxed(em, _frozenset(em, values))
+
+
 def _frozenset(em: Emitter, values: Value = _EMPTY, /) -> Value:
     if sets.is_set(values):
         return sets.frozen(em, values)
+    if em.lattice.lists_sets and not isinstance(values.type, Const):
+        return em.helper(prelude.added_to, _listed_set(em, frozenset), values)
     if isinstance(values.type, Const) and not _is_long(values.type.value):
         return sets.frozen(em, folded(em, frozenset, values.type.value))
     items = items_of(values)
@@ -418,7 +431,7 @@ _HANDLERS: dict[Any, Callable[..., Value]] = {
     tuple: lambda em, values=_EMPTY, /: iteration.as_tuple(em, values),
     list: _list,
     frozenset: _frozenset,
-    set: lambda em, values=_EMPTY, /: sets.boxed(em, _frozenset(em, values)),
+    set: _set,
     dict: _dict,
     collections.Counter: lambda em, values=_EMPTY, /: em.helper(
         prelude.counted, containers.new(em, prelude.Counter), values
@@ -501,6 +514,9 @@ _PRIMITIVES: dict[Any, Callable[..., Value]] = {
     ),
     prelude.member_at: _member_at,
     prelude.replace_members: _done(sets.assign),
+    emptiness.surely: probing.surely,
+    prelude.bit_set: lambda em: sets.boxed(em, _EMPTY_SET),
+    prelude.empty_like: lambda em, members: _listed_set(em, class_of(members)),
     lowering.interpolated: text.joined,
     prelude.hash_of: tables.hash_among,
     prelude.heed_the_clock: _done(Emitter.poll),

@@ -168,6 +168,8 @@ def compare(em: Emitter, op: str, a: Value, b: Value) -> Test:
     if equality and all(issubclass(cls, dict) for side in (a, b) for cls in classes_of(side.type)):
         same = truth(em, em.helper(prelude.equal_tables, a, b))
         return same if op == "==" else em.negate(same)
+    if sets.are_sets_and_one_listed(a, b) and (equality or not _is_sorting(em)):
+        return truth(em, em.helper(prelude.sets_compared, const(op), a, b))
     families = family_of(a), family_of(b)
     if None in families or (scalars.is_numpys(a, b) and {tuple, list} & {*families}):
         cause = f"{name_of(a.type)} {op} {name_of(b.type)}"

@@ -6,6 +6,7 @@ import types
 from outplay.compiler.emit import flow, integers, variables
 from outplay.compiler.emit.emitter import Checkpoint, Emitter
 from outplay.compiler.emit.queries import truth
+from outplay.compiler.source.idioms import asked_if_empty
 from outplay.compiler.source.signs import COMPARISONS, MIRRORED, PYTHON
 from outplay.compiler.types.kinds import NONE, Int, Maybe, Unreachable, Value, classes_of, const
 
@@ -22,7 +23,7 @@ def branch(em: Emitter, node: ast.expr) -> tuple[Checkpoint | None, Checkpoint |
     try:
         if isinstance(node, ast.Compare):
             op, sides = COMPARISONS[type(node.ops[0])], (node.left, node.comparators[0])
-            a, b = (em.evaluate(side) for side in sides)
+            a, b = sides_of(em, node)
             with em.at(node):
                 test = em.compare(op, a, b)
             em.compared_richly = op in PYTHON and any(
@@ -30,6 +31,7 @@ def branch(em: Emitter, node: ast.expr) -> tuple[Checkpoint | None, Checkpoint |
             )
         else:
             op, sides = "!=", (node, node)
+            em.unit.tested[node] = False
             a, b = em.evaluate(node), const(0)
             with em.at(node):
                 test = truth(em, a)
@@ -42,6 +44,13 @@ def branch(em: Emitter, node: ast.expr) -> tuple[Checkpoint | None, Checkpoint |
             _narrow(em, sides[0], a, holds, b, sides[0] is node)
             _narrow(em, sides[1], b, MIRRORED.get(holds, holds), a, False)
     return yes, no
+
+
+def sides_of(em: Emitter, node: ast.Compare) -> tuple[Value, Value]:
+    """A comparison's operands. For `len(f()) == 0` or `f() == []`, any that give its answer."""
+    if call := asked_if_empty(node):
+        em.unit.tested[call] = True
+    return em.evaluate(node.left), em.evaluate(node.comparators[0])
 
 
 def _is_rich(cls: type) -> bool:

@@ -30,6 +30,8 @@ Why: TypeAlias = tuple[str, str]
 Consumer: TypeAlias = Callable[[Value], None]
 Keywords: TypeAlias = dict[str, Value]
 
+_NOWHERE = ast.Pass(lineno=0, col_offset=0)
+
 _STACK = 2048
 """The scratch bytes that one function may keep on the stack. A search holds 1,000 such frames."""
 
@@ -141,7 +143,7 @@ class Emitter(ABC):
         self._stack_left = _STACK
         self.stack_used = 0
         self._count = 0
-        self._making = False
+        self._making = self._shared = False
         self._faults: dict[int, Block] = {}
 
     # What the simpler modules need of the greater ones.
@@ -218,10 +220,24 @@ class Emitter(ABC):
 
     def cell(self, label: Any) -> Cell:
         """The cell of this point in the program. It is the same cell in every pass."""
-        key = (self.path, self.frame.node, label)
-        if key not in self.unit.cells:
-            self.unit.cells[key] = Cell(self.place())
-        return self.unit.cells[key]
+        key: Any = (self.path, self.frame.node, label)
+        cells = self.unit.cells
+        if self._shared:
+            key, cells = (self.path, None, label), self.program.cells
+        if key not in cells:
+            cells[key] = Cell(self.place())
+        return cells[key]
+
+    @contextmanager
+    def in_every_root(self, subject: Any) -> Iterator[None]:
+        """Within it, a cell is the same in whichever function the subject is compiled."""
+        outer = self.path, self.frame.node
+        self.path, self.frame.node, self._shared = 0, _NOWHERE, True
+        try:
+            with self.inside(subject):
+                yield
+        finally:
+            (self.path, self.frame.node), self._shared = outer, False
 
     def changes(self, cell: Cell) -> None:
         """Note a change to a list, a set or an object."""

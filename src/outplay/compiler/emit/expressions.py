@@ -15,9 +15,9 @@ from outplay.compiler.emit import (
     iteration,
     lookahead,
     operators,
+    probing,
     reflection,
     sequences,
-    sets,
     subscripts,
     variables,
 )
@@ -75,10 +75,11 @@ def _evaluate(em: Emitter, node: ast.expr) -> Value | None:
         case ast.Subscript():
             return subscripts.get(em, evaluate(em, node.value), evaluate(em, node.slice))
         case ast.Compare():
-            a, b = evaluate(em, node.left), evaluate(em, node.comparators[0])
+            a, b = conditions.sides_of(em, node)
             op = COMPARISONS[type(node.ops[0])]
             return comparisons.compared(em, op, a, b)
         case ast.UnaryOp(op=ast.Not()):
+            em.unit.tested[node.operand] = False
             return integers.from_test(em, em.negate(truth(em, evaluate(em, node.operand))))
         case ast.UnaryOp():
             return operators.unary(em, OPERATORS[type(node.op)], evaluate(em, node.operand))
@@ -196,6 +197,8 @@ def _call(em: Emitter, node: ast.Call) -> Value:
         if keyword.arg is None:
             raise Unsupported("** in a call", "Name the arguments.")
         keywords[keyword.arg] = evaluate(em, keyword.value)
+    if node in em.unit.tested:
+        return probing.apply(em, node, callee, arguments, keywords)
     return em.apply(callee, arguments, keywords)
 
 
@@ -227,7 +230,7 @@ def _display(em: Emitter, node: ast.List | ast.Set | ast.Dict) -> Value:
         return em.helper(dict, record(pairs))
     items = _tuple(em, node.elts)
     if isinstance(node, ast.Set):
-        return sets.boxed(em, em.helper(frozenset, items))
+        return em.helper(set, items)
     return sequences.list_from(em, items) if node.elts else sequences.new_list(em)
 
 

@@ -71,9 +71,11 @@ def _is_leaf(kind: Type) -> bool:
         elif isinstance(part, Bits):
             if set in part.classes:
                 return False
-        elif isinstance(part, List | Set | Object | AnySequence) or holds_scope(part):
-            return False
-        elif isinstance(part, Record | Run) and not issubclass(part.cls, tuple | str | range):
+        elif (
+            isinstance(part, List | Set | Object | AnySequence)
+            or holds_scope(part)
+            or (isinstance(part, Record | Run) and not issubclass(part.cls, tuple | str | range))
+        ):
             return False
     return True
 
@@ -207,8 +209,10 @@ class _Freezer:
         self, value: Value, target: Type, at: str, path: Path, steps: tuple[Step, ...]
     ) -> None:
         em, kind, cls = self._em, value.type, class_of(value)
-        if sets.is_set(value):
-            members = sets.frozen(em, value)
+        if sets.is_set(value) or sets.is_listed(value):
+            members = sets.frozen(
+                em, value if sets.is_set(value) else em.helper(prelude.set_of, value)
+            )
             assert isinstance(members.type, Bits)
             return self._leaf(
                 Value(Bits(members.type.element, frozenset({cls})), members.regs), target, at, steps

@@ -24,12 +24,15 @@ from outplay.compiler.types.kinds import (
     Either,
     Generator,
     Int,
+    List,
     Maybe,
     Method,
     Never,
+    Object,
     Packed,
     Record,
     Run,
+    Set,
     Symbol,
     Type,
     Unreachable,
@@ -240,6 +243,7 @@ def call_large(em: Emitter, closure: Closure, bound: Keywords) -> Value | None:
         program.under_way.remove(closure)
     assert helper.name
     em.unit.relied_on = helper.layouts | em.unit.relied_on
+    em.unit.read |= helper.unit.read
     em.unit.uses_arena |= helper.unit.uses_arena
     for cell in _written_among(helper.unit, helper.kinds):
         em.changes(cell)
@@ -262,6 +266,8 @@ def _outline(em: Emitter, kind: Type) -> Hashable:
             return Symbol
         case Int():
             return kind.classes
+        case List() | Set() | Object():
+            return kind.cell.root
         case Either():
             return Either, *(_outline(em, option) for option in kind.options)
         case Maybe():

@@ -185,8 +185,7 @@ def _tried(em: Emitter, own: Value, name: str, other: Value) -> Value:
         if not all(
             is_library(cls)
             or issubclass(cls, tuple | int | str)
-            or name in ("eq", "ne")
-            and cls.__module__ != "numpy"
+            or (name in ("eq", "ne") and cls.__module__ != "numpy")
             for cls in classes_of(own.type)
         ):
             raise Unsupported(

@@ -82,7 +82,7 @@ def write(em: Emitter, values: Value, index: Number, item: Value) -> None:
 
 
 def _unpack(em: Emitter, position: Value) -> Value:
-    return thawed(em, memory.load(em, position.regs[0], em.program.position))
+    return thawed(em, memory.load(em, position.regs[0], em.program.position), FIELDS)
 
 
 def _pack(em: Emitter, position: Value, out: str = "%out") -> Value:
@@ -115,7 +115,7 @@ def _pack_move(em: Emitter, move: Value) -> Value:
 def _unpack_move(em: Emitter, packed: Value) -> Value:
     home = em.on_stack(em.program.sizes.move)
     memory.store(em, home, em.convert(packed, em.program.packed_move))
-    return thawed(em, memory.load(em, home, em.program.move))
+    return thawed(em, memory.load(em, home, em.program.move), MOVES)
 
 
 def _load_move(em: Emitter, values: Value, index: Value) -> Value:

@@ -26,8 +26,8 @@ def names_of(value: Value) -> tuple[str, ...]:
 
 
 def new(em: Emitter, cls: type, cell: Cell | None = None) -> Value:
-    """An instance with no attributes."""
-    kind = Object(cell or em.cell(cls), cls)
+    """An instance with no attributes. All that the code makes of one class share a cell."""
+    kind = Object(cell or em.program.cells.setdefault(cls, Cell(em.place())), cls)
     items = kind.fields.items
     size = _FLAGS + len(items) + sum(layout.size_of(sequences.pointed(item)) for item in items)
     pointer = em.allocate(size, size)
@@ -53,7 +53,7 @@ def has(em: Emitter, value: Value, name: str) -> Test:
         raise Needed(site_of(kind.cls, name))
     if name not in names_of(value):
         return False
-    kind.cell.root.read.add(name)
+    em.unit.read.add((kind.cell, name))
     return em.op(f"icmp ne i8 {em.op(f'load i8, ptr {_flag(em, value, name)}')}, 0")
 
 

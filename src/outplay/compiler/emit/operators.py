@@ -55,6 +55,15 @@ def binary(em: Emitter, op: str, a: Value, b: Value, in_place: bool = False) -> 
             return instances.operate(em, op, a, b, in_place)
     if is_number(a) and is_number(b) and scalars.is_numpys(a, b):
         return scalars.binary(em, op, a, b, lambda left, right: binary(em, op, left, right))
+    if sets.are_sets_and_one_listed(a, b) and op in ("|", "&", "^", "-"):
+        result = em.helper(prelude.set_after, const(op), a, b)
+        if not in_place or classes_of(a.type) == {frozenset}:
+            return result
+        if sets.is_listed(a):
+            em.helper(prelude.ListedSet.become, a, result)
+        else:
+            sets.assign(em, a, em.helper(prelude.set_of, result))
+        return a
     if in_place and not is_open(a) and any(map(_changes_in_place, classes_of(a.type))):
         return _in_place(em, op, a, b)
     if sets.is_set(a) and sets.is_set(b) and op in ("|", "&", "^", "-"):

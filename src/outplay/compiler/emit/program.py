@@ -83,6 +83,8 @@ class Unit:
     """Variables that are read where they may be unset."""
     iterated: set[ast.AST] = field(default_factory=set)
     """Expressions whose value only a loop sees."""
+    tested: dict[ast.AST, bool] = field(default_factory=dict)
+    """Expressions of which it is only asked whether they are empty; if True, as lists."""
     notes: dict[Any, Any] = field(default_factory=dict)
     """Choices of how to compile, such as not to unroll a loop, by what they are about."""
 
@@ -91,6 +93,8 @@ class Unit:
         """The recursive functions, each with its name and its parameters."""
         self.parts: list[Part] = []
         self.written: set[Cell] = set()
+        self.read: set[tuple[Cell, str]] = set()
+        """The attributes that the code asks for."""
         self.uses_arena = False
         self.relied_on: Layouts = {}
         """Layouts that a call has passed or returned, which another function may yet widen."""
@@ -130,6 +134,8 @@ class Program:
         self.module = Module("kernel" if base else "rules", base.shared if base else {})
         self.faults = {fault: code for code, fault in enumerate(base.faults if base else (), 1)}
         self.helpers: dict[Any, Any] = {}
+        self.cells: dict[Any, Cell] = {}
+        """Those of objects and of thawed positions. All roots share them, and so can share their helpers."""
         self._tables: dict[tuple[int, Run], tuple[Any, str | None]] = {}
         self._derived: dict[tuple[int, Hashable], tuple[Any, Any]] = {}
         if base:

@@ -27,6 +27,7 @@ from outplay.compiler.types.kinds import (
     Value,
     classes_of,
     const,
+    is_scratch,
     items_of,
     name_of,
     parts_of,
@@ -45,6 +46,14 @@ def is_set(value: Value) -> bool:
     kind = value.type
     constant = isinstance(kind, Const) and isinstance(kind.value, set | frozenset)
     return constant or isinstance(kind, Bits | Set)
+
+
+def is_listed(value: Value) -> bool:
+    return is_scratch(value.type) and classes_of(value.type) <= {set, frozenset}
+
+
+def are_sets_and_one_listed(a: Value, b: Value) -> bool:
+    return (is_listed(a) or is_listed(b)) and all(is_set(one) or is_listed(one) for one in (a, b))
 
 
 def _bits(value: Value) -> Bits:
@@ -71,7 +80,7 @@ def _constant(em: Emitter, members: Const, kind: Bits) -> Value:
     try:
         number = sum(1 << layout.bit_of(member, kind.element) for member in members.value)
     except Misfit:
-        em.guess(False, SETS, _SPREAD)
+        em.guess(False, None if em.lattice.lists_sets else SETS, _SPREAD)
     return _from_number(em, literal(number), kind)
 
 
@@ -220,7 +229,7 @@ def single(em: Emitter, item: Value, kind: Bits | None = None) -> Value:
     """The set of one item."""
     kind = kind or em.lattice.bits(item.type)
     possible, bit = bit_of(em, item, kind.element)
-    em.guess(possible, SETS, _SPREAD)
+    em.guess(possible, None if em.lattice.lists_sets else SETS, _SPREAD)
     return _from_number(em, _shifted(em, "shl", literal(1), bit, kind), kind)
 
 

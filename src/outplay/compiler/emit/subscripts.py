@@ -58,6 +58,8 @@ def get(em: Emitter, value: Value, index: Value) -> Value:
         return folded(em, operator.getitem, kind.value, index.type.value)
     if is_open(value):
         return flow.split(em, value, lambda known: get(em, known, index))
+    if classes_of(kind) <= {set, frozenset}:
+        em.fail(TypeError)
     if found := special(em, value, "__getitem__", index):
         return found
     if parts := range_parts(value):

@@ -3,17 +3,20 @@
 import collections
 import types
 from collections.abc import Hashable
+from functools import partial
 from typing import Any
 
 from outplay.compiler import prelude
-from outplay.compiler.emit import containers, flow, integers, objects, sequences, sets
+from outplay.compiler.emit import containers, flow, integers, objects, sequences
 from outplay.compiler.emit.emitter import Emitter
 from outplay.compiler.emit.members import is_array
+from outplay.compiler.emit.program import Unit
 from outplay.compiler.emit.queries import index_of, is_open
 from outplay.compiler.types.flat import ANY, Absent, Path, Ref
 from outplay.compiler.types.kinds import (
     NONE,
     Bits,
+    Cell,
     Const,
     Fixed,
     Object,
@@ -46,10 +49,10 @@ def is_as_it_lies(kind: Type) -> bool:
     )
 
 
-def thawed(em: Emitter, flat: Value) -> Value:
+def thawed(em: Emitter, flat: Value, site: str) -> Value:
     if is_as_it_lies(flat.type):
         return flat
-    with em.inside(em.frame.node), em.making():
+    with em.in_every_root(site), em.making():
         return _Thawer(em, flat.type).value(flat, ())
 
 
@@ -67,7 +70,7 @@ class _Thawer:
         if is_open(flat):
             return flow.split(em, flat, lambda known: self.value(known, path))
         if isinstance(kind, Bits):
-            return self._at_home(sets.boxed(em, flat), path)
+            return self._at_home(em.helper(set, flat), path)
         if isinstance(kind, Run):
             made = self._list(flat, path, at_home=kind.cls is list)
             return sequences.finished(em, made, kind.cls)
@@ -121,7 +124,7 @@ class _Thawer:
                 with em.inside(n):
                     items.append(self.value(part, (*path, kind.names[n] if kind.names else ANY)))
             return rebuilt(kind, items)
-        made = self._at_home(objects.new(em, cls), path)
+        made = self._at_home(objects.new(em, cls, em.cell(cls)), path)
         for name, part in zip(kind.names, parts, strict=True):
             with em.inside(name):
                 self._attribute(made, name, part, (*path, name))
@@ -156,4 +159,8 @@ class _Thawer:
             put(flat)
         else:
             # Most questions need few of a position's lists, but only their code will tell which.
-            em.when(em.in_the_end(lambda: name in kind.cell.root.read), lambda: put(flat))
+            em.when(em.in_the_end(partial(_is_read, em.unit, kind.cell, name)), lambda: put(flat))
+
+
+def _is_read(unit: Unit, cell: Cell, name: str) -> bool:
+    return any(other == name and owner.root is cell.root for owner, other in unit.read)

@@ -6,6 +6,7 @@ from typing import Any
 
 from outplay.compiler.prelude.primitives import (
     assume,
+    bit_set,
     bits_in,
     hash_of,
     hashable,
@@ -50,7 +51,7 @@ def places_since(holder: Any, count: int, removals: int, backwards: bool) -> Ite
 
 
 def set_of(values: Any) -> Any:
-    members = set()
+    members = bit_set()
     for value in values:
         members.add(value)
     return members

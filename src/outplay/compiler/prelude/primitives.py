@@ -154,3 +154,15 @@ def heed_the_clock() -> None:
 
 def replace_items(items: Any, others: Any) -> None:
     """Give a list the items of a new one, which nothing else refers to, with no copy."""
+
+
+def rolled(count: Any) -> Any:
+    """`range(count)`, whose loop is unrolled only if it is as short as a pair of coordinates."""
+
+
+def bit_set() -> Any:
+    """An empty set that has a bit for each member, even in a program that lists its sets."""
+
+
+def empty_like(members: Any) -> Any:
+    """An empty listed set or frozenset."""

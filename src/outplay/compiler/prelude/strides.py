@@ -21,6 +21,7 @@ from outplay.compiler.prelude.primitives import (
     item_at,
     kind_of,
     may_be,
+    rolled,
     typed,
     wrapped,
 )
@@ -52,7 +53,7 @@ def places(start: Any, shape: Any, steps: Any) -> Iterator[Any]:
     if len(shape) == 0:
         yield start
     else:
-        for n in range(shape[0]):
+        for n in rolled(shape[0]):
             yield from places(start + n * steps[0], shape[1:], steps[1:])
 
 
@@ -60,7 +61,7 @@ def paired_places(shape: Any, at: Any, steps: Any, other: Any, other_steps: Any)
     if len(shape) == 0:
         yield at, other
     else:
-        for n in range(shape[0]):
+        for n in rolled(shape[0]):
             further = other + n * other_steps[0]
             yield from paired_places(
                 shape[1:], at + n * steps[0], steps[1:], further, other_steps[1:]

@@ -9,7 +9,7 @@ _TEXT_MAKERS = ("format", "interpolated", "join", "len", "repr", "str")
 _COPIERS = ("copy", "deepcopy", "list")
 
 
-def _called(node: ast.Call) -> str:
+def called(node: ast.Call) -> str:
     """The name by which a function or a method is called."""
     function = node.func
     if isinstance(function, ast.Constant):
@@ -21,7 +21,7 @@ def is_idle(call: ast.Call) -> bool:
     """Whether a call's arguments only make text, so that nothing is lost with the call."""
     return all(keyword.arg != "file" for keyword in call.keywords) and not any(
         isinstance(node, ast.NamedExpr | ast.Starred)
-        or (isinstance(node, ast.Call) and _called(node) not in _TEXT_MAKERS)
+        or (isinstance(node, ast.Call) and called(node) not in _TEXT_MAKERS)
         for argument in (*call.args, *call.keywords)
         for node in ast.walk(argument)
     )
@@ -63,5 +63,19 @@ def added_to_a_copy(node: ast.expr, name: str) -> list[ast.expr] | None:
             ast.Call(args=[source], keywords=[])
             | ast.Call(func=ast.Attribute(value=source), args=[], keywords=[])
         ):
-            return [] if _called(node) in _COPIERS and is_source(source) else None
+            return [] if called(node) in _COPIERS and is_source(source) else None
+    return None
+
+
+def asked_if_empty(node: ast.Compare) -> ast.Call | None:
+    """The call in `f() == []` or `len(f()) > 0`, or in another such test."""
+    match node.left, node.ops[0], node.comparators[0]:
+        case ast.Call() as call, ast.Eq() | ast.NotEq(), ast.List(elts=[]):
+            return call
+        case (
+            ast.Call(func=ast.Name(id="len"), args=[ast.Call() as call]),
+            ast.Eq() | ast.NotEq() | ast.Gt(),
+            ast.Constant(value=0),
+        ):
+            return call
     return None

@@ -254,7 +254,7 @@ class World:
             return [cls.__module__, cls.__qualname__]
         # Python adds these names to a class when they are first asked for, which changes nothing.
         with suppress(Exception):
-            copyreg._slotnames(cls), cls.__annotations__  # type: ignore[attr-defined]  # noqa: B018
+            copyreg._slotnames(cls), cls.__annotations__  # type: ignore[attr-defined]
         self._contents(vars(cls))
         specials = {name: getattr(m, "__func__", m) for name, m in special_members(cls).items()}
         kinds = [(name, m is None, is_library(m)) for name, m in sorted(specials.items())]

@@ -180,8 +180,6 @@ class Cell:
     merged_into: Cell | None = None
     borrows: bool = False
     """Whether a list or set of this cell may be a copy that stands in for a constant one."""
-    read: set[str] = field(default_factory=set)
-    """The attributes that any code asks this cell's objects for."""
     likely_length: int | None = None
 
     @property

@@ -47,6 +47,9 @@ from outplay.game.values import same
 SETS = "sets"
 """The site of every guess at the range of a set's elements."""
 
+LISTED = 3
+"""After so many such guesses, a program keeps its sets as it does its dicts."""
+
 MAX_BITS = 2048
 _IN_REGISTERS = 8
 _COUNTER = 40
@@ -54,6 +57,10 @@ _MOST_OPTIONS = 16
 _NONE_IN_A_SET = "a set that holds None beside many numbers", "Let -1 stand for None."
 _MOST_WORDS = 48
 """More strs than this are text in memory, and no longer cases in code."""
+
+
+class NoBits(Unsupported):
+    """A set's members cannot have a bit each."""
 
 
 class Lattice:
@@ -70,6 +77,11 @@ class Lattice:
         self._free = (n for n in count() if n not in self._symbols and not 32 <= n < 127)
         self._opened: dict[int, tuple[Any, Type]] = {}
         self._runs: dict[int, tuple[Any, Run]] = {}
+
+    @property
+    def lists_sets(self) -> bool:
+        """Whether bits have proved no way to hold this program's sets."""
+        return self.outgrown[SETS] >= LISTED
 
     def number(self, value: Any) -> int:
         """A constant's number. A printable character has its code, so a str is its own bytes."""
@@ -168,7 +180,7 @@ class Lattice:
             room = int((256, 1024, MAX_BITS)[min(level, 2)] ** (1 / max(wide, 1)) + 0.01)
             element = _clipped(element, max(room, 5), level > 0)
         if universe(element) > 4 * MAX_BITS:
-            raise Unsupported("a set with so many possible members", "Keep them in a list.")
+            raise NoBits("a set with so many possible members", "Keep them in a list.")
         return Bits(element, classes)
 
     def _set_element(self, element: Type) -> Type:
@@ -186,11 +198,11 @@ class Lattice:
         elif isinstance(element, Int | Never):
             return element
         elif isinstance(element, Maybe):
-            raise Unsupported(*_NONE_IN_A_SET)
+            raise NoBits(*_NONE_IN_A_SET)
         elif isinstance(element, Run):
             cause = f"a set of {name_of(element)}s that are long or of several lengths"
-            raise Unsupported(cause, "Keep them in a tuple.")
-        raise Unsupported(f"a set of {name_of(element)}", "Keep them in a list.")
+            raise NoBits(cause, "Keep them in a tuple.")
+        raise NoBits(f"a set of {name_of(element)}", "Keep them in a list.")
 
     def join_all(self, kinds: Any) -> Type:
         start: Type = Never()
@@ -324,7 +336,6 @@ class Lattice:
                 if (other := b.cell.root) is not a.cell.root:
                     other.merged_into = a.cell.root
                     a.cell.root.borrows |= other.borrows
-                    a.cell.root.read |= other.read
                     self.absorb(a.cell, other.own)
                     self.changes += 1
                 return a

@@ -357,7 +357,7 @@ def widened_at(
         new,
         below,
         leap,
-        cell and not kind.names or kind.cls is tuple,
+        (cell and not kind.names) or kind.cls is tuple,
     )
     return replace(kind, items=tuple(items))
 

@@ -1,0 +1,57 @@
+"""A call whose result is only tested, as in `if not self.moves()`, need not finish its list."""
+
+import ast
+import types
+from dataclasses import replace
+
+from outplay.compiler import prelude
+from outplay.compiler.emit import inlining, integers, sequences, variables
+from outplay.compiler.emit.emitter import Emitter, Keywords
+from outplay.compiler.primitives import mark_of
+from outplay.compiler.source.classes import is_library
+from outplay.compiler.source.definitions import definition_of
+from outplay.compiler.source.emptiness import for_its_truth
+from outplay.compiler.types.kinds import TRUTH, Cell, Closure, Const, Method, Value, cells_in, const
+
+
+def surely(em: Emitter) -> Value:
+    return integers.value_of(integers.Number(em.op("freeze i64 1"), 0, 1), TRUTH)
+
+
+def _closure(callee: Value) -> Closure | None:
+    kind = callee.type
+    if isinstance(kind, Closure):
+        return kind
+    function = kind.value if isinstance(kind, Const) else None
+    if type(function) is not types.FunctionType or is_library(function) or prelude.has(function):
+        return None
+    return (
+        None if mark_of(function) or not definition_of(function) else inlining.closure_of(function)
+    )
+
+
+def apply(
+    em: Emitter, node: ast.Call, callee: Value, arguments: list[Value], keywords: Keywords
+) -> Value:
+    """Something that is empty just when the call's result is."""
+    function, given = callee, arguments
+    if isinstance(kind := callee.type, Method) and isinstance(kind.callee, Value):
+        function, given = kind.callee, [kind.receiver, *arguments]
+    closure = _closure(function)
+    quicker = closure and for_its_truth(closure.node, em.unit.tested[node])
+    recurs = closure and any(one.function is closure.function for one in em.chain())
+    if not (closure and quicker) or recurs or em.unit.notes.get(node) or any(em.catchers()):
+        return em.apply(callee, arguments, keywords)
+    since = len(em.writes)
+    names, kinds = variables.seen_through(
+        em, [closure, *(one.type for one in [*given, *keywords.values()])]
+    )
+    try:
+        found = em.apply(Value(replace(closure, node=quicker)), given, keywords)
+        if em.unit.tested[node]:
+            return sequences.filled(em, const(0), integers.number_of(found))  # type: ignore[arg-type]
+        return found
+    finally:
+        seen = {*names, *(cell.root for kind in kinds for cell in cells_in(kind))}
+        if any((one.root if isinstance(one, Cell) else one) in seen for one in em.writes[since:]):
+            em.unit.note(node)  # An early return would leave its work half undone.
