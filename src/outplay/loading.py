@@ -1,8 +1,10 @@
 """Finds a game by its name, its file or its module, and gives its start position."""
 
+import dataclasses
 import importlib
 import inspect
 import linecache
+import math
 import re
 import sys
 import types
@@ -16,6 +18,7 @@ from typing import Any
 
 from outplay.errors import GameError, InvalidInput, OutplayError, UnknownGame, printable, suggestion
 from outplay.game import Position, rules
+from outplay.game.values import copy_of, text_of
 from outplay.games import BUILT_IN
 
 ENTRY_POINTS = "outplay.games"
@@ -52,7 +55,7 @@ class GameSpec:
     def start(self) -> Position:
         """The start position. This runs a file's code, so the name must be the local user's."""
         start = start_of(find_maker(self.name), self.name, self.parameters)
-        _origins[type(start)] = GameSpec(absolute(self.name), self.parameters), repr(start)
+        _origins[type(start)] = GameSpec(absolute(self.name), self.parameters), text_of(start)
         return start
 
 
@@ -62,7 +65,7 @@ _origins: weakref.WeakKeyDictionary[type, tuple[GameSpec, str]] = weakref.WeakKe
 def origin_of(position: Position) -> tuple[GameSpec, bool] | None:
     """What loads this position's game again, in any process, and whether this is its start."""
     origin = _origins.get(type(position))
-    return origin and (origin[0], origin[1] == repr(position))
+    return origin and (origin[0], origin[1] == text_of(position))
 
 
 def file_of(name: str) -> str | None:
@@ -87,7 +90,9 @@ def _value(text: str) -> Any:
     try:
         return tuple(map(int, filter(None, text.split("/")))) if "/" in text else int(text)
     except ValueError:
-        return text
+        return (
+            float(text) if re.fullmatch(r"[-+]?(\d+\.\d*|\.\d+|\d+(?=e-))(e-?\d+)?", text) else text
+        )
 
 
 def _text(value: Any) -> str:
@@ -141,7 +146,13 @@ def find_maker(name: str) -> Maker:
 
 def _is_easyai(maker: Maker) -> bool:
     marks = ("possible_moves", "make_move")
-    return isinstance(maker, type) and all(hasattr(maker, method) for method in marks)
+    theirs = isinstance(maker, type) and all(hasattr(maker, method) for method in marks)
+    return theirs and _methods_of(maker) < len(rules.METHODS)
+
+
+def _methods_of(game: Any) -> int:
+    """How many of the contract's methods a class has."""
+    return sum(callable(getattr(game, method, None)) for method in rules.METHODS)
 
 
 def _find_member(name: str) -> Maker:
@@ -181,6 +192,8 @@ def _run_file(path: Path) -> types.ModuleType:
     linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
     # As with `python my_game.py`, the file may import its neighbours.
     folder = str(Path(filename).parent)
+    _forget_namesakes(folder)
+    known = set(sys.modules)
     sys.path.insert(0, folder)
     try:
         exec(compile(source, filename, "exec", dont_inherit=True), vars(module))
@@ -190,7 +203,27 @@ def _run_file(path: Path) -> types.ModuleType:
         raise rules.explain(error) from error
     finally:
         sys.path.remove(folder)
+        for name in sys.modules.keys() - known:
+            if "." not in name and _has_module(folder, name):
+                _neighbours[name] = folder
     return module
+
+
+_neighbours: dict[str, str] = {}
+"""The modules that games' files have imported from beside them, each with its folder."""
+
+
+def _has_module(folder: str, name: str) -> bool:
+    return Path(folder, f"{name}.py").is_file() or any(Path(folder, name).glob("**/*.py"))
+
+
+def _forget_namesakes(folder: str) -> None:
+    """Two games may each have a `board.py` beside them, and neither may get the other's."""
+    for name, home in list(_neighbours.items()):
+        if home != folder and _has_module(folder, name):
+            del _neighbours[name]
+            for module in [one for one in sys.modules if one.partition(".")[0] == name]:
+                del sys.modules[module]
 
 
 def _pick(module: types.ModuleType, name: str, member: str) -> Maker:
@@ -201,57 +234,106 @@ def _pick(module: types.ModuleType, name: str, member: str) -> Maker:
             offer = suggestion(member, [key for key in members if not key.startswith("_")])
             raise UnknownGame(f'{name} has no class or function "{printable(member)}". {offer}')
         return maker  # type: ignore[no-any-return]
-    own = [
-        value for value in members.values() if getattr(value, "__module__", "") == module.__name__
-    ]
-    classes = list(dict.fromkeys(value for value in own if isinstance(value, type)))
-    counts = [sum(hasattr(game, method) for method in rules.METHODS) for game in classes]
-    games = [game for game, n in zip(classes, counts, strict=True) if n and n == max(counts)]
-    if max(counts, default=0) < len(rules.METHODS):
-        games = list(filter(_is_easyai, classes)) or games
+    classes = list({id(one): one for one in members.values() if isinstance(one, type)}.values())
+    own = [one for one in classes if one.__module__ == module.__name__]
+    most = max(map(_methods_of, own), default=0)
+    games = [game for game in own if most and _methods_of(game) == most]
+    if most < len(rules.METHODS):
+        imported = [game for game in classes if _methods_of(game) == len(rules.METHODS)]
+        games = list(filter(_is_easyai, own)) or games or [*filter(_is_no_protocol, imported)]
+    games = [game for game in games if not any(_adopts(other, game) for other in games)] or games
     if len(games) > 1:
         names = ", ".join(game.__name__ for game in games)
         raise GameError(f"{name} has several games: {names}. Name one: {name}:{games[0].__name__}")
     if not games:
         raise GameError(
-            f"{name} defines no game. It needs a NamedTuple with turn(), moves(), play(move) and "
+            f"{name} defines no game. It needs a class with turn(), moves(), play(move) and "
             "result(), or a function game() that returns one."
         )
     return games[0]
 
 
+def _is_no_protocol(game: type) -> bool:
+    return not (getattr(game, "_is_protocol", False) or inspect.isabstract(game))
+
+
+def _adopts(game: Any, other: type) -> bool:
+    """Whether a class derives from another, or makes one of it to hold."""
+    code = getattr(game.__init__, "__code__", None)
+    held = [*getattr(game, "_field_defaults", {}).values()]
+    made = [one.default_factory for one in getattr(game, "__dataclass_fields__", {}).values()]
+    return game is not other and (
+        other in (*game.__mro__, *map(type, held), *made)
+        or other.__name__ in (code.co_names if code else ())
+    )
+
+
 def parameters_of(maker: Maker) -> dict[str, Any]:
-    """A maker's parameters with their defaults. A class's parameters are its fields."""
-    return {
+    """A maker's parameters with their defaults. A class's are those of its constructor."""
+    defaults = {
         name: parameter.default
-        for name, parameter in inspect.signature(maker).parameters.items()
+        for name, parameter in _signature(maker).items()
         if parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
     }
+    for one in dataclasses.fields(maker) if dataclasses.is_dataclass(maker) else ():
+        if repr(defaults.get(one.name)) == "<factory>" and callable(one.default_factory):
+            with rules.blaming_the_game():
+                defaults[one.name] = one.default_factory()
+    return defaults
+
+
+def settings_of(maker: Maker) -> dict[str, Any]:
+    """The parameters to offer. Those of a NamedTuple or a dataclass are its position's fields."""
+    fields = isinstance(maker, type) and (
+        issubclass(maker, tuple) or dataclasses.is_dataclass(maker)
+    )
+    return {} if fields else parameters_of(maker)
+
+
+def _signature(maker: Maker) -> Mapping[str, inspect.Parameter]:
+    try:
+        return inspect.signature(maker).parameters
+    except ValueError:
+        return {}  # Its constructor is one of Python's own.
 
 
 def start_of(maker: Maker, name: str, parameters: Mapping[str, Any]) -> Position:
-    """The start position for these parameters, which are checked against the maker's defaults."""
-    settings = parameters_of(maker)
+    """A fresh start for these parameters, which are checked against the maker's defaults."""
+    settings, signature = parameters_of(maker), _signature(maker)
+    takes_any = any(one.kind is one.VAR_KEYWORD for one in signature.values())
     for key, value in parameters.items():
-        if key not in settings:
+        if key in settings:
+            real = signature[key].annotation in (float, "float") and type(settings[key]) is int
+            settings[key] = _like(0.0 if real else settings[key], value, f"{name}'s {key}")
+        elif takes_any:
+            settings[key] = value
+        else:
             offer = suggestion(key, settings) if settings else "It takes none."
             raise InvalidInput(f'{name} has no parameter "{printable(key)}". {offer}')
-        settings[key] = _like(settings[key], value, f"{name}'s {key}")
     for key, value in settings.items():
         if value is inspect.Parameter.empty:
             raise GameError(f"{name} gives {key} no default. The defaults are the start position.")
+    make: Maker = _make
     try:
         hash(tuple(settings.values()))
     except TypeError:
-        return _make.__wrapped__(maker, name, **settings)
-    return _make(maker, name, **settings)
+        make = _make.__wrapped__
+    with rules.blaming_the_game():
+        return copy_of(make(maker, name, **settings))  # type: ignore[no-any-return]
 
 
 def _like(default: Any, value: Any, what: str) -> Any:
     if isinstance(default, tuple) and isinstance(value, int | list):
         value = tuple(value) if isinstance(value, list) else (value,)
+    if type(default) is list and isinstance(value, int | tuple):
+        value = list(value) if isinstance(value, tuple) else [value]
     if isinstance(default, bool) and value in (0, 1):
         value = bool(value)
+    if isinstance(default, str) and isinstance(value, float):
+        value = str(value)
+    finite = type(value) in (int, float) and abs(value) < math.inf
+    if type(default) is float and not finite and value != default:
+        raise InvalidInput(f"{what} must be a number, not {printable(repr(value))}.")
     kinds = {bool: "true or false", int: "a whole number", tuple: "a list such as 3/4/5"}
     if type(default) in kinds and type(value) is not type(default):
         raise InvalidInput(f"{what} must be {kinds[type(default)]}, not {printable(repr(value))}.")
@@ -271,4 +353,5 @@ def _make(maker: Maker, name: str, /, **settings: Any) -> Position:
         if isinstance(start, type):
             start = start()
     rules.check_position(start)
-    return start  # type: ignore[no-any-return]
+    with rules.blaming_the_game():
+        return copy_of(start)  # type: ignore[no-any-return]

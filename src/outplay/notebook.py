@@ -1,7 +1,7 @@
 """Shows a position, a match or an analysis as a board in Jupyter.
 
-A user's game is a plain `NamedTuple` with no base class of ours, so the display is registered
-with the running IPython, and for every tuple. Outside IPython this module does nothing.
+A user's game has no base class of ours, so the display is registered
+with the running IPython, and for every object. Outside IPython this module does nothing.
 """
 
 import sys
@@ -10,7 +10,7 @@ from typing import Any
 from outplay import notation
 from outplay.errors import GameError
 from outplay.game import rules
-from outplay.match import Match
+from outplay.match import Match, sheet_of
 from outplay.results import Analysis
 from outplay.view import View
 
@@ -24,9 +24,10 @@ def svg_of(shown: object) -> str | None:
     if isinstance(shown, Analysis):
         return _analysis(shown)
     if isinstance(shown, Match):
-        view = notation.view_of(shown.position)
-        before = notation.view_of(shown.positions[-2]).paths if shown.history else None
-        last = before[shown.history[-1]] if before else ()
+        sheet = sheet_of(shown)
+        view = notation.view_of(sheet.position)
+        before = notation.view_of(sheet.positions[-2]).paths if sheet.history else None
+        last = before[sheet.history[-1]] if before else ()
         return svg.render(view, last=last, footer=_caption(view))
     position: Any = shown
     try:
@@ -70,12 +71,18 @@ def _register() -> None:
         return
     formatter = shell.display_formatter.formatters["image/svg+xml"]
 
-    def draw(shown: Any) -> Any:
-        # A printer for tuples hides a subclass's own method and any earlier printer, so ask them.
-        own = getattr(shown, "_repr_svg_", None)
-        return own() if own else svg_of(shown) or (earlier(shown) if earlier else None)
+    get_method = sys.modules["IPython.utils.dir2"].get_real_method
 
-    earlier = formatter.for_type(tuple, draw)
+    def register(kind: type) -> None:
+        def draw(shown: Any) -> Any:
+            # This printer hides a subclass's own method and any earlier printer, so ask them.
+            own = get_method(shown, "_repr_svg_")
+            return own() if own else svg_of(shown) or (earlier(shown) if earlier else None)
+
+        earlier = formatter.for_type(kind, draw)
+
+    register(object)
+    register(tuple)
     formatter.for_type(Match, svg_of)
 
 

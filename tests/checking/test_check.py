@@ -55,19 +55,9 @@ class Twice(Sticks):
         return [min(take, self.sticks) for take in (1, 2, 3)]
 
 
-class MixedMoves(Sticks):
-    def moves(self):
-        return [(1, 1)] if self.sticks == 7 else super().moves()
-
-
 class ThirdPlayer(Sticks):
     def play(self, move):
         return self._replace(sticks=self.sticks - move, player=self.player + 1)
-
-
-class GrowsAList(Sticks):
-    def play(self, move):
-        return self._replace(player=[0]) if self.sticks == 8 else super().play(move)
 
 
 class Dice(Sticks):
@@ -163,9 +153,7 @@ FAULTS = [
     (Raises, "rules", "ZeroDivisionError", 2),
     (BoolResult, "rules", "It must be None", 4),
     (Twice, "rules", "gives 2 more than once", 3),
-    (MixedMoves, "rules", "all ints, or all tuples", 1),
     (ThirdPlayer, "rules", "It must be 0 or 1", 2),
-    (GrowsAList, "rules", "a field that can change", 1),
     (Dice, "mutation", "two different positions", 0),
     (SameNames, "notation", "both written 'few'", 2),
     (TwoWords, "notation", "one word", 0),
@@ -202,29 +190,28 @@ def test_a_sound_game_has_no_problem():
     assert report.speeds["python"] > 0
 
 
-def test_a_mutated_position_is_found():
-    class Heap:
-        sticks = 5
+def test_a_board_that_the_class_holds_for_all_its_positions_is_found():
+    class Shared:
+        board = [0, 0, 0]  # noqa: RUF012
 
-    class Shared(NamedTuple):
-        heap: Heap = Heap()
+        def __init__(self):
+            self.player = 0
 
         def turn(self):
-            return 0
+            return self.player
 
         def moves(self):
-            return [1]
+            return [cell for cell in range(3) if not self.board[cell]]
 
         def play(self, move):
-            self.heap.sticks -= 1
-            return Shared(self.heap)
+            self.board[move], self.player = 1, 1 - self.player
 
         def result(self):
-            return None if self.heap.sticks else 1
+            return 0 if all(self.board) else None
 
     (problem,) = problems_of(Shared())
     assert (problem.kind, problem.moves) == ("mutation", ())
-    assert "play(1) changed the position" in problem.message
+    assert "no state outside the position" in problem.message
 
 
 def test_state_kept_outside_the_position_is_found():

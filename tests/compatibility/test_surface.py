@@ -82,4 +82,15 @@ def test_every_route_takes_and_gives_all_that_it_did(released):
     now = json.loads(json.dumps(surface.web()))
     assert {route: now["routes"].get(route) for route in released["routes"]} == released["routes"]
     for name, fields in released["schemas"].items():
-        assert {field: now["schemas"][name].get(field) for field in fields} == fields, name
+        for field, schema in fields.items():
+            assert is_as_wide(now["schemas"][name].get(field), schema), (name, field)
+
+
+def is_as_wide(new, old):
+    """A field may take more kinds of value, for games that the release could not play."""
+    if not (isinstance(new, dict) and isinstance(old, dict)):
+        return new == old or (new, old) == ("number", "integer")
+    if "anyOf" in new and "anyOf" in old:
+        kept = all(any(is_as_wide(one, kind) for one in new["anyOf"]) for kind in old["anyOf"])
+        return kept and {**new, "anyOf": None} == {**old, "anyOf": None}
+    return new.keys() == old.keys() and all(is_as_wide(new[key], old[key]) for key in old)

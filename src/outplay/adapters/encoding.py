@@ -3,6 +3,7 @@
 The contract does not list every move that a game can have, so seeded random games find them out.
 """
 
+import enum
 import itertools
 import math
 import random
@@ -15,12 +16,16 @@ from typing import Any
 from outplay import notation
 from outplay.errors import GameError
 from outplay.game import Move, Position, rules
+from outplay.game.classes import Sort, attributes_of, is_numpy, sort_of
+from outplay.game.moves import names_of, numbers_of
 from outplay.game.playouts import playout
+from outplay.game.values import key_of
 from outplay.view import Cell, Piece
 
 _SAMPLE = 5000
 _VIEWS = 300
 _MOST_ACTIONS = 100_000
+_DEEPEST = 8
 
 
 def sample(start: Position) -> list[Position]:
@@ -28,13 +33,17 @@ def sample(start: Position) -> list[Position]:
     rng, positions = random.Random(0), [start]
     while len(positions) < _SAMPLE:
         positions += [*(ply.position for ply in playout(start, rng)), start]
-    return list(dict.fromkeys(positions[:_SAMPLE]))
+    return list({key_of(position): position for position in positions[:_SAMPLE]}.values())
 
 
 def all_moves(positions: Sequence[Position]) -> list[Move]:
-    """Every move from 0 up to the largest that was seen, part by part."""
-    seen = {move for position in positions for move in rules.legal_moves(position)}
-    rows = [move if isinstance(move, tuple) else (move,) for move in seen]
+    """Ints from 0 up to the largest that was seen, part by part. Other moves as they were seen."""
+    seen = {key_of(move): move for one in positions for move in rules.legal_moves(one)}.values()
+    numbers: list[Any] = list(map(numbers_of, seen))
+    shapes = {len(move) if isinstance(move, tuple) else None for move in numbers}
+    if None in numbers or len(shapes) > 1:
+        return [move for move, _ in sorted(names_of(seen).items(), key=lambda pair: pair[1])]
+    rows = [move if isinstance(move, tuple) else (move,) for move in numbers]
     spans = [range(min(0, *part), max(part) + 1) for part in zip(*rows, strict=False)]
     if math.prod(span.stop - span.start for span in spans) > _MOST_ACTIONS:
         raise GameError(
@@ -102,10 +111,17 @@ def _observe_fields(width: int, position: Position, player: int) -> list[Any]:
     return [*numbers, *[0] * (width - len(numbers)), player]
 
 
-def _numbers(value: Any) -> Iterator[float]:
-    if isinstance(value, tuple):
+def _numbers(value: Any, depth: int = 0) -> Iterator[float]:
+    sort = sort_of(value)
+    if sort is Sort.ARRAY or is_numpy(type(value), "generic"):
+        value = value.tolist()
+    elif sort in (Sort.OBJECT, Sort.FROZEN):
+        value = list(attributes_of(value).values())
+    if isinstance(value, tuple | list) and depth < _DEEPEST:
         for part in value:
-            yield from _numbers(part)
+            yield from _numbers(part, depth + 1)
+    elif isinstance(value, enum.Enum) and not isinstance(value, int | str):
+        yield list(type(value)).index(value) + 1
     elif isinstance(value, str):
         yield from map(ord, value)
     elif value is None or (isinstance(value, int | float) and abs(value) <= 2**24):

@@ -7,8 +7,10 @@ from typing import Any
 
 from outplay import notation
 from outplay.adapters import encoding
-from outplay.errors import GameError, IllegalMove, InvalidInput, require
+from outplay.errors import GameError, IllegalMove, InvalidInput, printable, require
 from outplay.game import Move, Position, rules
+from outplay.game.moves import ByMove, numbers_of
+from outplay.game.values import copy_of, text_of
 from outplay.match import Match, new_match
 
 __all__ = ["Environment"]
@@ -18,6 +20,11 @@ spaces = require("gymnasium", "pettingzoo").spaces
 numpy = require("numpy", "pettingzoo")
 
 _AGENTS = ("player_0", "player_1")
+
+
+def _plain(move: Move) -> Move:
+    numbers = numbers_of(move)
+    return copy_of(move) if numbers is None else numbers
 
 
 class Environment(pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
@@ -45,8 +52,8 @@ class Environment(pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
             raise InvalidInput("The game is over at its start.")
         sample = encoding.sample(start) if actions is None or observe is None else []
         moves = encoding.all_moves(sample) if actions is None else actions
-        self.actions = tuple(map(rules.plain_move, moves))
-        self._numbers = {move: number for number, move in enumerate(self.actions)}
+        self.actions = tuple(map(_plain, moves))
+        self._numbers = ByMove((move, number) for number, move in enumerate(self.actions))
         self._observe = observe or encoding.observer(sample)
         self.render_mode = render_mode
         self.metadata = {
@@ -55,7 +62,7 @@ class Environment(pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
             "is_parallelizable": False,
         }
         self.possible_agents = list(_AGENTS)
-        shape = numpy.shape(self._observe(start, 0))
+        shape = numpy.shape(self._observe(self.match.start, 0))
         reach = numpy.finfo(numpy.float32).max
         self.action_spaces = {agent: spaces.Discrete(len(self.actions)) for agent in _AGENTS}
         self.observation_spaces = {
@@ -89,7 +96,8 @@ class Environment(pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
         mask = numpy.zeros(len(self.actions), numpy.int8)
         for move in rules.legal_moves(position) if player == self.match.turn else ():
             if move not in self._numbers:
-                raise GameError(f"The move {move!r} has no action. List every move in actions=.")
+                shown = printable(text_of(move), 200)
+                raise GameError(f"The move {shown} has no action. List every move in actions=.")
             mask[self._numbers[move]] = 1
         observation = numpy.asarray(self._observe(position, player), numpy.float32)
         return {"observation": observation, "action_mask": mask}

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from itertools import cycle
 from pathlib import Path
 
@@ -11,12 +11,14 @@ from outplay.engine import Engine
 from outplay.errors import InvalidInput, OutplayError, Unsolved
 from outplay.files.reading import name_of, read_text
 from outplay.game import Move, Position, rules
+from outplay.game.moves import Stored
 from outplay.game.playouts import playout
+from outplay.game.values import key_of
 
 MAX_PLIES = 200
 MAX_BYTES = 10_000_000
 
-Opening = tuple[Move, ...]
+Opening = tuple[Stored, ...]
 
 _LINES = 10_000
 _SAMPLES = 20
@@ -43,8 +45,8 @@ def _choices(position: Position) -> list[Move]:
     if not (moves and promising):
         return moves
     with rules.blaming_the_game():
-        wanted = set(promising(position))
-    return [move for move in moves if move in wanted] or moves
+        wanted = set(map(key_of, rules.ask(promising, position)))
+    return [move for move in moves if key_of(move) in wanted] or moves
 
 
 def random_openings(start: Position, plies: int, seed: int) -> Iterator[Opening]:
@@ -53,7 +55,7 @@ def random_openings(start: Position, plies: int, seed: int) -> Iterator[Opening]
     One that a short search proves won is left out, unless all are: both players would win it once.
     """
     rng, engine = random.Random(f"openings/{seed}"), Engine(memory="1MiB")
-    seen: set[Position] = set()
+    seen: set[Hashable] = set()
     fair: list[Opening] = []
     decided: list[Opening] = []
     misses = 0
@@ -61,10 +63,10 @@ def random_openings(start: Position, plies: int, seed: int) -> Iterator[Opening]
         misses += 1
         line = list(playout(start, rng, plies, _choices))
         position = line[-1].position if line else start
-        if position in seen or rules.result_of(position) is not None:
+        if (key := key_of(position)) in seen or rules.result_of(position) is not None:
             continue
-        seen.add(position)
-        opening = tuple(rules.plain_move(ply.move) for ply in line)
+        seen.add(key)
+        opening = notation.stored_line(start, [ply.move for ply in line])
         if line and _is_decided(engine, position):
             decided.append(opening)
         else:
@@ -91,7 +93,7 @@ def read_openings(start: Position, path: Path) -> tuple[Opening, ...]:
             if moves := notation.read_moves(start, line.partition("#")[0].replace('"', " ")):
                 if rules.result_of(notation.replay(start, moves)) is not None:
                     raise InvalidInput("These moves end the game, so nothing is left to play.")
-                openings.append(tuple(map(rules.plain_move, moves)))
+                openings.append(notation.stored_line(start, moves))
         except OutplayError as error:
             raise InvalidInput(f"{name}, line {number + 1}: {error}") from None
     if not openings:

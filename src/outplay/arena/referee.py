@@ -8,7 +8,7 @@ from outplay import notation
 from outplay.arena.journal import field
 from outplay.arena.seats import Seat, seat_for
 from outplay.errors import OutplayError
-from outplay.game import Move
+from outplay.game.moves import Stored
 from outplay.loading import GameSpec
 from outplay.match import Match
 from outplay.match.players import PlayerSpec
@@ -24,7 +24,7 @@ class Fixture:
 
     number: int
     seats: tuple[int, int]
-    opening: Sequence[Move | str]
+    opening: Sequence[Stored]
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class PlayedGame:
     """How many of the moves were given."""
     moves: tuple[str, ...]
     winner: int | None
-    margin: int
+    margin: float
     reason: str
     fault: str | None
     """What the loser did to forfeit."""
@@ -51,7 +51,7 @@ class PlayedGame:
             field(fields, "opening", int),
             tuple(moves),
             field(fields, "winner", int, None),
-            field(fields, "margin", int),
+            field(fields, "margin", int, float),
             field(fields, "reason", str),
             field(fields, "fault", str, None),
         )
@@ -90,7 +90,8 @@ class Referee:
 
     def run(self, fixture: Fixture) -> PlayedGame:
         seats = [self._seat(index) for index in fixture.seats]
-        match = Match(Scoresheet.of(self._start, fixture.opening), self._game, seats)
+        opening = map(notation.as_notation, fixture.opening)
+        match = Match(Scoresheet.of(self._start, opening), self._game, seats)
         for seat in seats:
             seat.begin(match, f"{self._job.seed}/{fixture.number}")
         fault = None

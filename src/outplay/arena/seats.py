@@ -7,7 +7,7 @@ import random
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from types import FrameType
 from typing import TypeAlias
 
@@ -15,8 +15,10 @@ from outplay import notation
 from outplay.engine import Engine
 from outplay.errors import IllegalMove, InvalidInput, OutplayError
 from outplay.game import Move, Position, rules
+from outplay.game.moves import Stored
+from outplay.game.values import copy_of, key_of
 from outplay.loading import GameSpec
-from outplay.match import Match
+from outplay.match import Match, sheet_of
 from outplay.match.levels import Turn, choose
 from outplay.match.players import LoadedPlayer, MoveLimits, Player, PlayerSpec, load_player
 from outplay.protocols import EngineFault, OutsideEngine
@@ -40,10 +42,15 @@ def seat_for(entrant: PlayerSpec, game: GameSpec, memory: str, timeout: float) -
 
 
 def _search(
-    player: Player, limits: MoveLimits, engine: Engine, line: Sequence[Position], seed: str
+    player: Player,
+    limits: MoveLimits,
+    engine: Engine,
+    position: Position,
+    keys: Sequence[Hashable],
+    seed: str,
 ) -> Move | str:
-    rng = random.Random(f"{seed}/{len(line)}")
-    return choose(player, Turn(line, engine, rng, repeatable=True, given=limits)).move
+    rng = random.Random(f"{seed}/{len(keys)}")
+    return choose(player, Turn(position, keys, engine, rng, repeatable=True, given=limits)).move
 
 
 class _LevelSeat:
@@ -55,8 +62,8 @@ class _LevelSeat:
         self._engine.clear()
 
     def __call__(self, position: Position, /) -> Move | str:
-        level, line = self._entrant, self._match.positions
-        return _search(level.spec, level.limits, self._engine, line, self._seed)
+        level, keys = self._entrant, sheet_of(self._match).keys
+        return _search(level.spec, level.limits, self._engine, position, keys, self._seed)
 
     def close(self) -> None:
         pass
@@ -81,14 +88,14 @@ class _Guarded:
         self._match, self._seed, self._told = match, seed, 0
 
     def __call__(self, position: Position, /) -> Move | str:
-        news = [rules.plain_move(move) for move in self._match.history[self._told :]]
+        news = sheet_of(self._match).stored(self._told)
         self._told += len(news)
         fresh = not (self._child and self._child.alive)
         child = self._child = Child() if fresh or not self._child else self._child
         try:
             if fresh:
                 child.call(_Mover, *self._setup, timeout=_START)
-                news = [rules.plain_move(move) for move in self._match.history]
+                news = sheet_of(self._match).stored()
             move = child.call(_Mover.move, self._seed, news, timeout=self._timeout)
             return notation.read_move(position, move)
         except OutplayError as error:
@@ -109,30 +116,34 @@ class _Mover:
 
     def __init__(self, entrant: PlayerSpec, game: GameSpec, memory: str) -> None:
         random.seed(0)
-        self._line, self._seed = [game.start()], ""
+        self._start = self._position = game.start()
+        self._keys, self._seed = [key_of(self._start)], ""
         self._asked: float | None = None
-        self._player = load_player(entrant, self._line[0], memory)
+        self._player = load_player(entrant, self._start, memory)
         assert isinstance(self._player, LoadedPlayer)
         self._code = self._player.code
         if isinstance(self._code, Engine):
             self._engine = self._code
             threading.Thread(target=self._watch, daemon=True).start()
 
-    def move(self, seed: str, news: Sequence[Move]) -> Move:
-        line, begins = self._line, seed != self._seed
+    def move(self, seed: str, news: Sequence[Stored]) -> Stored:
+        keys, begins = self._keys, seed != self._seed
         if begins:
-            self._seed, line[1:] = seed, []
+            self._seed, self._position, keys[1:] = seed, self._start, []
         for move in news:
-            line.append(rules.after(line[-1], notation.read_move(line[-1], move)))
-        random.seed(f"{seed}/{len(line)}")
+            self._position = rules.after(self._position, notation.read_move(self._position, move))
+            keys.append(key_of(self._position))
+        position = self._position
+        random.seed(f"{seed}/{len(keys)}")
         if callable(self._code):
-            return rules.plain_move(notation.read_move(line[-1], self._code(line[-1])))
-        if begins:
-            self._engine.clear()
-        self._asked = time.monotonic()
-        found = _search(self._player, {}, self._engine, line, seed)
-        self._asked = None
-        return rules.plain_move(notation.read_move(line[-1], found))
+            found = self._code(copy_of(position))
+        else:
+            if begins:
+                self._engine.clear()
+            self._asked = time.monotonic()
+            found = _search(self._player, {}, self._engine, position, keys, seed)
+            self._asked = None
+        return notation.stored_move(position, notation.read_move(position, found))
 
     def _watch(self) -> None:
         """A search that still counts positions is slow, not hung. So is one that is compiling."""

@@ -9,12 +9,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
+from outplay import notation
 from outplay.arena.journal import Journal, field
 from outplay.engine import Engine
 from outplay.engine.limits import read_memory
 from outplay.errors import Unsolved
-from outplay.game import Position
-from outplay.game.rules import plain_move
+from outplay.game import Position, rules
 from outplay.loading import GameSpec
 from outplay.results import Solution, outcome_of
 from outplay.workers.cluster import ClusterPool
@@ -33,7 +33,7 @@ class Solved:
     """What became of one position."""
 
     solution: Solution | None
-    """None if a limit was reached first."""
+    """None if a limit was reached first. Its move is in the form that is saved."""
     nodes: int
     seconds: float
     backend: Literal["native", "python"]
@@ -69,8 +69,8 @@ class _Solver:
         position = self._positions[index] if self._positions else self._job.read(self._start, line)
         with suppress(Unsolved):
             solution = self._engine.solve(position, stop=self._stop, **self._job.limits)
-        if solution and solution.move is not None:
-            solution = replace(solution, move=plain_move(solution.move))
+        if solution and rules.result_of(position) is None:
+            solution = replace(solution, move=notation.stored_move(position, solution.move))
         work = self._engine.statistics
         self._seconds += work.seconds
         return Solved(solution, work.nodes, work.seconds, work.backend)
@@ -141,8 +141,9 @@ def _entry(line: str, solved: Solved, limits: Mapping[str, Any]) -> dict[str, An
 def _read_entry(fields: dict[str, Any]) -> tuple[str, Solved, object]:
     solution = None
     if fields["outcome"] is not None:
-        margin, move = field(fields, "margin", int), field(fields, "move", int, list, None)
-        move = tuple(map(int, move)) if isinstance(move, list) else move
+        margin = field(fields, "margin", int, float)
+        move = field(fields, "move", int, list, str, None)
+        move = tuple(map(int, move)) if isinstance(move, list) else notation.as_notation(move)
         solution = Solution(outcome_of(margin), margin, field(fields, "plies", int, None), move)
         if solution.outcome != fields["outcome"]:
             raise ValueError(fields)

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Literal
@@ -11,6 +12,7 @@ from outplay.checking.reference import Reference, in_words, margin_and_plies
 from outplay.engine import Engine, perft
 from outplay.errors import Unsolved
 from outplay.game import Position, rules
+from outplay.game.moves import ByMove
 
 Backend = Literal["native", "python"]
 
@@ -42,6 +44,8 @@ class BothBackends:
 
     def __init__(self, reference: Reference, backend: Backend) -> None:
         self.reference = reference
+        self.counts = Counter[str]()
+        """How many positions each probe has judged."""
         self.fastest = Engine(backend=backend, memory="16MiB")
         self.python = Engine(backend="python", memory="16MiB")
 
@@ -55,9 +59,10 @@ class BothBackends:
         if native != python:
             return f"Compiled, perft counts {native:,} positions, and interpreted {python:,}."
         compiled, interpreted = (
-            {row.move: row.value for row in engine.analyse(position, depth=depth)}
+            ByMove((row.move, row.value) for row in engine.analyse(position, depth=depth))
             for engine in (self.fastest, self.python)
         )
+        self.counts["compiled"] += 1
         for move in rules.legal_moves(position):
             if compiled.get(move) != interpreted.get(move):
                 return (
@@ -71,29 +76,30 @@ class BothBackends:
         score = self.reference.score(position, 0)
         if score is None or rules.result_of(position) is not None:
             return None
-        margin, plies = margin_and_plies(score)
+        margin, plies = margin_and_plies(score, self.reference.margins)
         with suppress(Unsolved):
             found = self.fastest.solve(position, nodes=_SOLVER_NODES)
+            self.counts["solver"] += 1
             if found.margin != margin or found.plies not in (plies, None):
                 return (
                     f"The solver finds a margin of {found.margin} in {found.plies} plies, but by "
-                    f"the rules alone best play gives {in_words(score)}."
+                    f"the rules alone best play gives {in_words(score, self.reference.margins)}."
                 )
         return None
 
 
 def speed(start: Position, backend: Backend) -> float:
-    """The positions a second that perft makes, judges and lists the moves of."""
+    """The positions that perft makes, judges and lists the moves of in a processor's second."""
     perft(start, 1, backend=backend)
-    made, fastest, begun = 1, 0.0, time.perf_counter()
+    made, fastest, begun = 1, 0.0, time.process_time()
     for depth in range(1, 64):
-        before = time.perf_counter()
+        before = time.process_time()
         # The last ply's moves are counted and not played, so they are no measure of work.
         leaves = perft(start, depth, backend=backend)
-        took = time.perf_counter() - before
+        took = max(time.process_time() - before, 1e-6)
         fastest = made / took
         next_takes = took * (made + leaves) / made
         made += leaves
-        if not leaves or time.perf_counter() - begun > _TIMED or next_takes > 20 * _TIMED:
+        if not leaves or time.process_time() - begun > _TIMED or next_takes > 20 * _TIMED:
             break
     return fastest

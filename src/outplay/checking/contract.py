@@ -5,7 +5,9 @@ Each returns what is wrong, or None. An error that it raises is a finding too.
 
 import math
 import numbers
+import random
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -13,16 +15,18 @@ from typing import Any
 from outplay import notation
 from outplay.checking.lines import some
 from outplay.errors import GameError, printable
-from outplay.game import Move, Position, rules
+from outplay.game import Position, consistency, rules
+from outplay.game.classes import attributes_of, blank, set_attributes
 from outplay.game.consistency import ADVICE
-from outplay.game.values import key_of
+from outplay.game.values import copy_of, key_of, same, text_of
+from outplay.notation.drawing import cell_names, cells_named, given_paths, own_view
 
 _CHILDREN = 12
 
 
 def shown(value: object) -> str:
     """A value from a game, fit for a message."""
-    return printable(repr(value), 200)
+    return printable(text_of(value), 200)
 
 
 def is_number(value: object) -> bool:
@@ -39,12 +43,14 @@ def _answers(position: Position) -> dict[str, object]:
 
 
 def unchanging(position: Position) -> str | None:
-    """A position stays as it is, and gives the same answers each time."""
+    """A position gives the same answers each time, whatever is done to copies of it."""
     if getattr(position, "_outplay_interpreted", False):
         # Another library's state does change, but only in an adapter's private copy.
         return None
     try:
         return _change(position)
+    except consistency.Inconsistent as error:
+        return str(error)
     except GameError:
         # That is for `lawful` to report.
         return None
@@ -52,25 +58,25 @@ def unchanging(position: Position) -> str | None:
 
 def _change(position: Position) -> str | None:
     before, answers = key_of(position), _answers(position)
-    if key_of(position) != before:
-        return "turn(), moves() or result() changed the position. They may only read it."
     for move in some(rules.legal_moves(position), _CHILDREN):
         child = key_of(rules.after(position, move))
         if key_of(position) != before:
-            return f"play({move!r}) changed the position. Copy its fields, and change the copies."
+            return f"play({shown(move)}) changed what all copies of the position share. {ADVICE}"
         if key_of(rules.after(position, move)) != child:
-            return f"play({move!r}) gave two different positions. {ADVICE}"
+            return f"play({shown(move)}) gave two different positions. {ADVICE}"
     for method, answer in _answers(position).items():
-        if answer != answers[method]:
+        if _unordered(answer) != _unordered(answers[method]):
             return f"{method} gave {shown(answers[method])} and later {shown(answer)}. {ADVICE}"
+    consistency.try_position(position, random.Random(0))
     return None
 
 
-def _shape(move: Move) -> int | None:
-    return len(move) if isinstance(move, tuple) else None
+def _unordered(answer: object) -> object:
+    """The moves may be shuffled."""
+    return Counter(map(key_of, answer)) if isinstance(answer, list) else answer
 
 
-def lawful(start: Position, position: Position, children: int = _CHILDREN) -> str | None:
+def lawful(position: Position, children: int = _CHILDREN) -> str | None:
     """The four methods give what the contract asks of them. Only so many moves are played."""
     margin, moves = rules.result_of(position), rules.legal_moves(position)
     if _takes_zero_for_none(position):
@@ -81,16 +87,10 @@ def lawful(start: Position, position: Position, children: int = _CHILDREN) -> st
     if margin is not None:
         return None
     rules.turn_of(position)
-    if len(set(moves)) < len(moves):
-        twice = next(move for move in moves if moves.count(move) > 1)
-        return f"moves() gives {twice!r} more than once."
-    first = rules.legal_moves(start)[0]
-    for move in moves:
-        if _shape(move) != _shape(first):
-            return (
-                f"moves() gives both {first!r} and {move!r}. "
-                "A game's moves are all ints, or all tuples of one length."
-            )
+    counts = Counter(map(key_of, moves))
+    if len(counts) < len(moves):
+        twice = next(move for move in moves if counts[key_of(move)] > 1)
+        return f"moves() gives {shown(twice)} more than once."
     for move in some(moves, children):
         rules.check_position(rules.after(position, move))
     return None
@@ -106,61 +106,107 @@ def _takes_zero_for_none(position: Position) -> bool:
     game: Any = type(position)
 
     def moves(twin: Any) -> list[Any]:
-        return [_TrueZero() if move == 0 else move for move in game.moves(twin)]
+        return [_TrueZero() if key_of(move) == 0 else move for move in game.moves(twin)]
 
     # A finished position need not be able to list its moves.
     with suppress(Exception):
-        listed = rules.checked_moves(position, position.moves())
-        if listed == [0] and (margin := position.result()) is not None:
-            twin = game.__new__(type(game.__name__, (game,), {"moves": moves}), *position)  # type: ignore[misc]
-            return bool(twin.result() != margin)
+        listed = rules.checked_moves(position, game.moves(copy_of(position)))
+        if same(listed, [0]) and (margin := rules.ask(game.result, position)) is not None:
+            other: Any = type(game.__name__, (game,), {"moves": moves})
+            own: Any = copy_of(position)
+            if isinstance(own, tuple):
+                twin = tuple.__new__(other, own)
+            else:
+                set_attributes(twin := blank(other), attributes_of(own))
+            return bool(other.result(twin) != margin)
     return False
 
 
 def notated(start: Position, position: Position) -> str | None:
     """Moves and positions come back from their text as they were."""
     texts = notation.move_texts(position)
-    named: dict[str, Move] = {}
+    named: dict[str, Any] = {}
     for move, text in texts.items():
         if not text.isprintable() or not re.fullmatch(r"[^\s,;]+", text):
             return (
-                f"The move {move!r} is written {shown(text)}. A move's text is one word, "
+                f"The move {shown(move)} is written {shown(text)}. A move's text is one word, "
                 "as spaces, commas and semicolons part the moves of a line."
             )
-        if named.setdefault(text, move) != move:
-            return f"The moves {named[text]!r} and {move!r} are both written {shown(text)}."
-    for move in some(list(texts), 2):
-        if (read := notation.read_move(position, texts[move])) != move:
-            return f"The move {move!r} is written {shown(texts[move])}, which is read as {read!r}."
+        if named.setdefault(text, move) is not move:
+            return (
+                f"The moves {shown(named[text])} and {shown(move)} are both written {shown(text)}."
+            )
+    for text in some(list(named), 2):
+        read = notation.read_move(position, notation.as_notation(text))
+        if not same(read, move := named[text]):
+            return (
+                f"The move {shown(move)} is written {shown(text)}, which is read as {shown(read)}."
+            )
 
     if rules.hook(start, "position_text") and not rules.hook(start, "from_text"):
         return "The game marks position_text but not from_text, so its text cannot be read back."
+    return read_back(start, position) if rules.hook(start, "from_text") else None
+
+
+def read_back(start: Position, position: Position) -> str | None:
+    """A position comes back from its text as it was."""
     text = notation.position_text(position)
     if not text.isprintable():
         return f"The position is written {shown(text)}. It must be one printable line."
-    if (back := notation.from_text(start, text)) != position:
+    if not same(back := notation.from_text(start, text), position):
         return f"The position is written {shown(text)}, which is read as {shown(back)}."
     return None
 
 
 def drawn(position: Position) -> str | None:
-    """The view refers only to cells that it has."""
-    draw = rules.hook(position, "view")
-    if draw is None:
+    """The view refers only to cells that it has, and they are those that the notation names."""
+    if not rules.hook(position, "view"):
         return None
     notation.view_of(position)
-    view, legal = draw(position), set(rules.legal_moves(position))
+    view, legal = own_view(position), rules.legal_moves(position)
 
     def references() -> Iterator[tuple[str, int]]:
         yield from (("winning", cell) for cell in view.winning)
         yield from (("lines", cell) for pair in view.lines for cell in pair)
         yield from (("target", cell.target) for cell in view.cells if cell.target is not None)
-        for move, path in (view.paths or {}).items():
-            yield from ((f"path for {move!r}", cell) for cell in path if move in legal)
+        for move, path in zip(legal, given_paths(view, legal) or (), strict=False):
+            strays = [cell for cell in path if cell not in range(len(view.cells))]
+            yield from ((f"path for {shown(move)}", cell) for cell in strays)
 
     for part, cell in references():
         if cell not in range(len(view.cells)):
             return f"The view's {part} names cell {cell!r}, but it has {len(view.cells)} cells."
+    return _contradiction(position, guessed=view.paths is None)
+
+
+_SQUARES = re.compile(r"[A-Z]?((?:[a-z]\d+[-x:]?)+)[+#]?", re.IGNORECASE)
+
+
+def _contradiction(position: Position, guessed: bool) -> str | None:
+    """A move that is written with the names of some cells, and is drawn on others."""
+    view = notation.view_of(position)
+    names, paths = cell_names(view), view.paths or {}
+    for move, text in some(notation.move_texts(position).items(), _CHILDREN):
+        squares = None if text in names else _SQUARES.fullmatch(text)
+        if not (named := cells_named(names, squares[1] if squares else text)):
+            continue
+        cells = paths[move]
+        if not (squares or text in names) or not all(
+            _SQUARES.fullmatch(view.cells[n].name) for n in cells
+        ):
+            continue
+        if not cells or (guessed and cells == named):
+            # The path was itself read from the text, so see which cells the move changes.
+            later = notation.view_of(rules.after(position, move)).cells
+            pairs = enumerate(zip(view.cells, later, strict=False))
+            cells = tuple(n for n, (a, b) in pairs if (a.piece, a.text) != (b.piece, b.text))
+        if cells and set(cells).isdisjoint(named):
+            return (
+                f"The move written {printable(text)} is drawn on "
+                f"{' and '.join(printable(view.cells[n].name) for n in cells[:4])}, so the board "
+                "and the notation disagree. grid() calls the first row that it is given 1, "
+                "wherever first_row draws it: give it the rows, and the paths, in that order."
+            )
     return None
 
 
@@ -169,6 +215,6 @@ def evaluated(position: Position) -> str | None:
     if rules.result_of(position) is None:
         for policy in rules.default_policies(position):
             for player in (0, 1):
-                if not is_number(worth := policy(position, player)):
+                if not is_number(worth := rules.ask(policy, position, player)):
                     return f"{policy.__name__}({player}) gave {shown(worth)}. It must be a number."
     return None

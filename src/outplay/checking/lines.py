@@ -11,6 +11,7 @@ from outplay import notation
 from outplay.errors import OutplayError
 from outplay.game import Move, Position, rules
 from outplay.game.playouts import playout
+from outplay.game.values import key_of
 
 Line: TypeAlias = tuple[Move, ...]
 
@@ -21,14 +22,14 @@ Probe: TypeAlias = Callable[[Position], str | None]
 def nearest_first(start: Position) -> Iterator[tuple[Position, Line]]:
     """Every position once, with a shortest line to it. Each is given before it is played from."""
     yield start, ()
-    seen, waiting = {start}, deque[tuple[Position, Line]]([(start, ())])
+    seen, waiting = {key_of(start)}, deque[tuple[Position, Line]]([(start, ())])
     while waiting:
         position, line = waiting.popleft()
         with suppress(OutplayError, TypeError):
             for move in rules.legal_moves(position):
                 child = rules.after(position, move)
-                if child not in seen:
-                    seen.add(child)
+                if (key := key_of(child)) not in seen:
+                    seen.add(key)
                     waiting.append((child, (*line, move)))
                     yield waiting[-1]
 
@@ -43,7 +44,7 @@ def random_game(
 
     def choices(position: Position) -> list[Move]:
         moves = rules.legal_moves(position)
-        return [move for move in moves if not (saving_zero and move == 0)] or moves
+        return [move for move in moves if not (saving_zero and key_of(move) == 0)] or moves
 
     line: Line = ()
     yield start, line
@@ -63,22 +64,22 @@ def shortest(start: Position, line: Line, probe: Probe, seconds: float) -> tuple
 
     With it come the objection and whether it is certain that no line is shorter.
     """
-    deadline = time.monotonic() + seconds / 2
+    deadline = time.process_time() + seconds / 2
     for position, nearer in nearest_first(start):
         if len(nearer) < len(line) and (fault := probe(position)):
             return nearer, fault, True
-        if len(nearer) >= len(line) or time.monotonic() > deadline:
+        if len(nearer) >= len(line) or time.process_time() > deadline:
             certain = len(nearer) >= len(line)
             break
     else:
         certain = True
 
-    deadline = time.monotonic() + seconds / 2
+    deadline = time.process_time() + seconds / 2
     shrinking = not certain
     while shrinking:
         shrinking = False
         for trial in _cuts(line):
-            if time.monotonic() > deadline:
+            if time.process_time() > deadline:
                 break
             if _fault_after(start, trial, probe):
                 line, shrinking = trial, True

@@ -4,16 +4,18 @@ import itertools
 import random
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar
 
 from outplay import notation
-from outplay.checking import backends, contract, hangs, speed_hooks
+from outplay.checking import backends, baggage, contract, coverage, hangs, speed_hooks
 from outplay.checking.lines import Line, Probe, nearest_first, random_game, shortest
-from outplay.errors import InvalidInput, OutplayError
+from outplay.errors import InvalidInput, OutplayError, printable
 from outplay.game import MAX_PLIES, Position, rules
+from outplay.game.values import copy_of, key_of, same, text_of
 
 _Item = TypeVar("_Item")
 
@@ -34,11 +36,22 @@ class Problem:
     """Whether it is certain that no fewer moves show it."""
 
 
+@dataclass(frozen=True)
+class Note:
+    """Something that is no fault, and is worth knowing."""
+
+    kind: str
+    message: str
+
+
 @dataclass
 class Report:
     """What `check` found. The back end is None if the rules are too broken to try it."""
 
     problems: list[Problem] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    unjudged: list[Note] = field(default_factory=list)
+    """The checks and hooks of which too little was seen to pass them."""
     games: int = 0
     positions: int = 0
     solved: int = 0
@@ -51,7 +64,7 @@ class Report:
     cause: str | None = None
     """Why the game is not native."""
     speeds: dict[backends.Backend, float] = field(default_factory=dict)
-    """Positions a second."""
+    """Positions in a second of the processor's time."""
 
 
 class _Broken(Exception):
@@ -68,18 +81,21 @@ def check(
 ) -> Report:
     """Probe the positions near the start and those of random games, for about that many seconds.
 
+    They are the processor's seconds, so a busy machine sees as much.
     With `backend="python"` nothing is compiled.
     """
     if games < 1 or not seconds > 0:
         raise InvalidInput("The number of games and the seconds must be more than 0.")
     rules.check_position(start)
-    examination = _Examination(start, random.Random(seed))
+    examination = _Examination(copy_of(start), random.Random(seed))
     try:
         with hangs.watching(start):
             examination.near_the_start(games * _NEAR_A_GAME, seconds * 0.15)
-            examination.random_games(games, seconds * 0.45)
+            examination.random_games(games, seconds * 0.35)
             examination.endgames(seconds * 0.2)
+            examination.equal_boards(seconds * 0.3)
         examination.engines(backend, seconds * 0.2)
+        examination.own_up()
     except hangs.Hung as hung:
         examination.note("rules", str(hung), examination.line, False)
     except _Broken:
@@ -95,12 +111,18 @@ def _guarded(probe: Probe, position: Position) -> str | None:
         return str(error)
 
 
+def _timer(seconds: float) -> Callable[[], bool]:
+    """Tells whether there is time left."""
+    deadline = time.process_time() + seconds
+    return lambda: time.process_time() <= deadline
+
+
 def _within(seconds: float, items: Iterable[_Item]) -> Iterator[_Item]:
     """The first item, and the others for as long as there is time."""
-    deadline = time.monotonic() + seconds
+    has_time = _timer(seconds)
     for item in items:
         yield item
-        if time.monotonic() > deadline:
+        if not has_time():
             return
 
 
@@ -112,11 +134,15 @@ class _Examination:
         self.values = speed_hooks.ValueProbes()
         self.played: list[list[tuple[Position, Line]]] = []
         self.solvable: list[tuple[Position, Line]] = []
-        self.seen: set[Position] = set()
-        self.thorough = {"rules": partial(contract.lawful, start, children=rules.MAX_MOVES)}
+        self.seen: set[Hashable] = set()
+        self.near: list[tuple[Position, Line]] = []
+        self.whole = False
+        """Whether every position of the game has been probed."""
+        self.counts = Counter[str]()
+        self.thorough = {"rules": partial(contract.lawful, children=rules.MAX_MOVES)}
         self.probes: dict[str, Probe] = {
             "mutation": contract.unchanging,
-            "rules": partial(contract.lawful, start),
+            "rules": contract.lawful,
             "view": contract.drawn,
             "notation": partial(contract.notated, start),
             "policy": contract.evaluated,
@@ -128,18 +154,25 @@ class _Examination:
         }
 
     def near_the_start(self, positions: int, seconds: float) -> None:
-        near = itertools.islice(nearest_first(self.start), min(positions, 10**9))
-        for position, line in _within(seconds, near):
+        has_time = _timer(seconds)
+        for position, line in nearest_first(self.start):
+            if self.near and (len(self.near) >= positions or not has_time()):
+                return
+            self.near.append((position, line))
             self.visit(position, line, self.probes | self.thorough)
+        self.whole = True
 
     def random_games(self, games: int, seconds: float) -> None:
-        margins: list[int] = []
+        margins: list[float] = []
+        has_time = _timer(seconds)
         for number in _within(seconds, range(games)):
             steps: list[tuple[Position, Line]] = []
             try:
                 for position, line in random_game(self.start, self.rng, number % 4 == 1):
                     steps.append((position, line))
-                    self.visit(position, line, self.probes)
+                    # Slow rules may not fit one game in. Its end is still worth a look.
+                    if has_time() or rules.result_of(position) is not None:
+                        self.visit(position, line, self.probes)
             except OutplayError as error:
                 self.probe(*steps[-1], self.thorough)
                 self.note("rules", str(error), steps[-1][1], False)
@@ -147,6 +180,7 @@ class _Examination:
             self.played.append(steps)
             margins.append(self.margin_of(steps))
             self.report.games += 1
+            self.counts["result"] += rules.result_of(steps[-1][0]) is not None
         signs = Counter((margin > 0) - (margin < 0) for margin in margins)
         self.report.results = (signs[1], signs[-1], signs[0])
         self.report.plies = sum(len(steps) - 1 for steps in self.played) / len(self.played)
@@ -157,10 +191,10 @@ class _Examination:
                 min(map(_to_first_repeat, self.played), key=len),
             )
 
-    def margin_of(self, steps: list[tuple[Position, Line]]) -> int:
+    def margin_of(self, steps: list[tuple[Position, Line]]) -> float:
         position, line = steps[-1]
         margin = rules.result_of(position)
-        if margin is None and max(Counter(position for position, _ in steps).values()) < 3:
+        if margin is None and max(Counter(key_of(position) for position, _ in steps).values()) < 3:
             self.endless(
                 f"A game went on for {MAX_PLIES:,} moves, the limit, with no result and no draw by "
                 f"repetition. It had come to {rules.describe(position)}.",
@@ -176,22 +210,59 @@ class _Examination:
         """Work back from the end of each game as far as it can be solved, and probe all below."""
         reference = self.values.reference
         probes = {"bounds": self.values.bounds, "key": self.values.key}
-        probed: set[Position] = set()
+        probed: set[Hashable] = set()
+        has_time = _timer(seconds)
         for steps in _within(seconds, self.played):
             root = None
             for position, self.line in reversed(steps[-40:]):
                 self.probe(position, self.line, {"rules": self.values.work_out})
-                if position not in reference.scores:
+                if key_of(position) not in reference.scores:
                     self.probe(position, self.line, probes)
                     break
                 root = position, self.line
+                if not has_time():
+                    break
             if root:
                 self.solvable.append(root)
                 for position, line in itertools.islice(nearest_first(root[0]), self.values.LIMIT):
-                    if position not in probed:
-                        probed.add(position)
+                    if (key := key_of(position)) not in probed:
+                        probed.add(key)
                         self.probe(position, root[1] + line, probes)
         self.report.solved = len(reference.scores)
+
+    def equal_boards(self, seconds: float) -> None:
+        has_time, notes = _timer(seconds), self.report.notes
+        with suppress(OutplayError), rules.blaming_the_game():
+            found, done = baggage.find_baggage(self.near, self.played, has_time)
+            notes += [Note("baggage", self.baggage_words(one)) for one in found]
+            if not (done and has_time()):
+                words = "time ran out in the search for attributes that keep equal boards apart"
+                self.report.unjudged.append(Note("baggage", words))
+        if not rules.hook(self.start, "position_text"):
+            ends = [steps[at][0] for steps in self.played[:3] for at in (len(steps) // 2, -1)]
+            faults = (_guarded(partial(contract.read_back, self.start), end) for end in ends)
+            if fault := next(filter(None, faults), None):
+                advice = "To begin a game from such a position, mark position_text and from_text."
+                notes.append(Note("position_text", f"{printable(fault, 300)} {advice}"))
+
+    def baggage_words(self, found: baggage.Baggage) -> str:
+        names = printable(", ".join(found.attributes), 200)
+        first, second = (" ".join(self.texts(line)) or "no move" for line in found.lines)
+        what = f"the order of the keys in {names}" if found.order_only else names
+        cure = "Keep the keys in one order" if found.order_only else "Keep it outside the position"
+        return (
+            f"Equal boards are not recognised, as they differ in {what}, and they played alike "
+            f'wherever that was tried. "{first}" and "{second}" lead to two such. Searches then '
+            "repeat their work, and a repetition may be missed. "
+            f"{cure} if the rules do not need it."
+        )
+
+    def own_up(self) -> None:
+        report, counts = self.report, self.counts
+        counts.update(self.values.counts, rules=report.positions)
+        faulty = {problem.kind for problem in report.problems}
+        short = coverage.unjudged(self.start, counts, self.whole, report.backend == "native")
+        report.unjudged[:0] = [Note(*one) for one in short if one[0] not in faulty]
 
     def engines(self, backend: backends.Backend, seconds: float) -> None:
         engines, report = backends.BothBackends(self.values.reference, backend), self.report
@@ -200,6 +271,7 @@ class _Examination:
                 report.backend = engines.fastest.prepare(self.start)
                 # A faulty hook or policy has been named already, and the engine would repeat it.
                 if not {problem.kind for problem in report.problems} - {"notation", "view"}:
+                    engines.counts.update(solver=0, compiled=0)
                     for position, line in _within(seconds / 2, self.solvable):
                         self.probe(position, line, {"solver": engines.solves})
                     if report.backend == "native":
@@ -211,15 +283,19 @@ class _Examination:
                     report.speeds[timed] = backends.speed(self.start, timed)
             except OutplayError as error:
                 self.note("rules", str(error), (), False)
+        self.counts.update(engines.counts)
         if warnings:
             report.backend, report.cause = "python", warnings[0]
             report.speeds.pop("native", None)
 
     def visit(self, position: Position, line: Line, probes: Mapping[str, Probe]) -> None:
-        if position not in self.seen:
+        if (key := key_of(position)) not in self.seen:
             self.report.positions += 1
             self.probe(position, line, probes)
-            self.seen.add(position)
+            self.seen.add(key)
+            # A hook that raises has been named by its probe.
+            with suppress(OutplayError), rules.blaming_the_game():
+                self.counts.update(speed_hooks.tried(position))
 
     def probe(self, position: Position, line: Line, probes: Mapping[str, Probe]) -> None:
         """Note the first fault of each kind."""
@@ -241,17 +317,18 @@ class _Examination:
         """The line in the game's notation, or as bare moves if that would not lead back to it."""
         try:
             texts = notation.line_texts(self.start, line)
-            if tuple(notation.read_moves(self.start, " ".join(texts))) == line:
+            read = notation.read_moves(self.start, " ".join(texts))
+            if len(read) == len(line) and all(map(same, read, line)):
                 return tuple(texts)
         except (OutplayError, hangs.Hung):
             pass
-        return tuple(repr(move).replace(" ", "") for move in line)
+        return tuple(text_of(move).replace(" ", "") for move in line)
 
 
 def _to_first_repeat(steps: list[tuple[Position, Line]]) -> Line:
-    seen: set[Position] = set()
+    seen: set[Hashable] = set()
     for position, line in steps:
-        if position in seen:
+        if key_of(position) in seen:
             return line
-        seen.add(position)
+        seen.add(key_of(position))
     return steps[-1][1]

@@ -2,7 +2,9 @@
 
 import operator
 import random
+from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from outplay import notation
@@ -10,18 +12,30 @@ from outplay.checking.contract import is_number, shown
 from outplay.checking.lines import random_game, some
 from outplay.checking.reference import Reference, in_words
 from outplay.game import Move, Position, rules
+from outplay.game.values import key_of
 
 
 def _asked(position: Position, name: str) -> Callable[..., Any] | None:
-    """The hook, if the game has it and a search would ask it about this position."""
+    """The hook, to be called on copies, if a search would ask it about this position."""
     hook = rules.hook(position, name)
     if hook is None or rules.result_of(position) is not None:
         return None
     wins = rules.hook(position, "wins_now") if name in ("candidates", "bounds") else None
-    return None if wins and wins(position) else hook
+    return None if wins and rules.ask(wins, position) else partial(rules.ask, hook)
 
 
-def _margin_after(position: Position, move: Move) -> int | None:
+def tried(position: Position) -> list[str]:
+    """The hooks that the probes put to the test in this position."""
+    names = ["candidates", "promising", "priority", "plies_left", "policy"]
+    names = [name for name in names if _asked(position, name)]
+    if (wins := _asked(position, "wins_now")) and wins(position):
+        names.append("wins_now")
+    if rules.hook(position, "stuck") and rules.ask(type(position).result, position) is None:
+        names += ["stuck"] * (not rules.legal_moves(position))
+    return names
+
+
+def _margin_after(position: Position, move: Move) -> float | None:
     margin = rules.result_of(rules.after(position, move))
     return margin and margin * (-1 if rules.turn_of(position) else 1)
 
@@ -31,7 +45,7 @@ def _wins_at_once(position: Position) -> bool:
 
 
 def wins_now(position: Position) -> str | None:
-    if rules.hook(position, "wins_now") and abs(margin := rules.result_of(position) or 0) > 1:
+    if rules.hook(position, "wins_now") and abs(margin := rules.result_of(position) or 1) != 1:
         return f"The result is {margin}, but a game with wins_now is won or lost by 1."
     hook = _asked(position, "wins_now")
     if hook and hook(position) and not _wins_at_once(position):
@@ -40,8 +54,8 @@ def wins_now(position: Position) -> str | None:
 
 
 def _unlawful(position: Position, name: str, moves: list[Move]) -> str | None:
-    legal = rules.legal_moves(position)
-    strays = [move for move in moves if move not in legal]
+    legal = set(map(key_of, rules.legal_moves(position)))
+    strays = [move for move in moves if key_of(move) not in legal]
     return f"{name} gives {shown(strays[0])}, which is not a legal move." if strays else None
 
 
@@ -52,13 +66,14 @@ def candidates(position: Position) -> str | None:
     if fault := _unlawful(position, "candidates", kept):
         return fault
     claim, mover = rules.hook(position, "wins_now"), rules.turn_of(position)
-    for move in some([move for move in rules.legal_moves(position) if move not in kept], 12):
+    keys = set(map(key_of, kept))
+    for move in some([one for one in rules.legal_moves(position) if key_of(one) not in keys], 12):
         child, margin = rules.after(position, move), _margin_after(position, move)
         if margin is not None:
             loses = margin < 0
         else:
             # wins_now has a probe of its own, so here it may save a look at every reply.
-            won = (claim and claim(child)) or _wins_at_once(child)
+            won = (claim and rules.ask(claim, child)) or _wins_at_once(child)
             loses = won and rules.turn_of(child) != mover
         if not loses:
             text = notation.move_text(position, move)
@@ -75,7 +90,7 @@ def priority(position: Position) -> str | None:
     if hook := _asked(position, "priority"):
         for move in some(rules.legal_moves(position), 12):
             if not is_number(rank := hook(position, move)):
-                return f"priority({move!r}) gave {shown(rank)}. It must be a number."
+                return f"priority({shown(move)}) gave {shown(rank)}. It must be a number."
     return None
 
 
@@ -100,6 +115,8 @@ class ValueProbes:
 
     def __init__(self) -> None:
         self.reference = Reference()
+        self.counts = Counter[str]()
+        """How many positions each probe has judged."""
         self._keyed: dict[int, Position] = {}
 
     def work_out(self, position: Position) -> None:
@@ -113,6 +130,9 @@ class ValueProbes:
         if worst > best:
             return f"bounds gives {worst} as the worst and {best} as the best. The worst is lower."
         score = self.reference.score(position, self.LIMIT)
+        if self.reference.margins.ranked:
+            return "A result has a fraction, but a game with bounds ends by whole margins."
+        self.counts["bounds"] += score is not None
         if score is None or worst <= score <= best:
             return None
         claim = f"at least {in_words(worst)}" if score < worst else f"at most {in_words(best)}"
@@ -125,11 +145,13 @@ class ValueProbes:
             return f"key gave {shown(key)}. It must be an int."
         if (score := self.reference.score(position, self.LIMIT)) is None:
             return None
+        self.counts["key"] += 1
         twin = self._keyed.setdefault(key, position)
         other = self.reference.score(twin, self.LIMIT)
         if other is None or other == score:
             return None
+        words = partial(in_words, margins=self.reference.margins)
         return (
-            f"key is {shown(key)} here, where the side to move has {in_words(score)}, and also "
-            f"in {rules.describe(twin)}, where it has {in_words(other)}."
+            f"key is {shown(key)} here, where the side to move has {words(score)}, and also "
+            f"in {rules.describe(twin)}, where it has {words(other)}."
         )

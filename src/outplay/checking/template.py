@@ -10,8 +10,6 @@ from outplay.errors import InvalidInput, printable
 _SOURCE = '''\
 """A game for outplay. Change the rules, then run `outplay check` on this file."""
 
-from typing import NamedTuple
-
 from outplay import grid, hooks
 
 SIZE = 4
@@ -24,25 +22,26 @@ BLOCKS = [
 ]
 
 
-class GAME(NamedTuple):
+class GAME:
     """Take turns to mark a square. Three of your marks in a 2×2 block win."""
 
-    # The fields are one position, and their defaults are the start.
-    board: str = "." * (SIZE * SIZE)
-    player: int = 0
+    def __init__(self):
+        """The start. The attributes are all that there is to know about a position."""
+        self.board = ["."] * (SIZE * SIZE)
+        self.player = 0
 
     def turn(self):
         """Who is to move: 0 for the first player, 1 for the second."""
         return self.player
 
     def moves(self):
-        """The legal moves, each an int or a tuple of ints."""
+        """The legal moves, which may be ints, strings, tuples or any other values."""
         return [square for square, mark in enumerate(self.board) if mark == "."]
 
     def play(self, move):
-        """The position after a move. This one stays as it is."""
-        board = self.board[:move] + "XO"[self.player] + self.board[move + 1 :]
-        return self._replace(board=board, player=1 - self.player)
+        """Make a move. outplay calls this on a copy, so there is nothing to undo."""
+        self.board[move] = "XO"[self.player]
+        self.player = 1 - self.player
 
     def result(self):
         """None while the game is on. Then 1 if the first player won, -1 if the second, else 0."""

@@ -17,7 +17,7 @@ def command(
     game: Game,
     games: Annotated[int, option("--games N", "The most random games to play.")] = 200,
     seconds: Annotated[
-        float, option("--seconds S", "About how long to look, compiling aside.")
+        float, option("--seconds S", "About how long to look, in processor time, compiling aside.")
     ] = 8,
     seed: Annotated[int, option("--seed N", "Play other random games.")] = 0,
     as_json: Json = False,
@@ -33,7 +33,8 @@ def command(
     if as_json:
         print_json({"game": game, "ok": not report.problems, **dataclasses.asdict(report)})
     else:
-        print("\n\n".join([*_summary(report), *map(_paragraph, report.problems), _verdict(report)]))
+        sections = (_summary, _notes, _unjudged, _problems, _verdict)
+        print("\n\n".join(paragraph for section in sections for paragraph in section(report)))
     if report.problems:
         raise typer.Exit(1)
 
@@ -48,9 +49,22 @@ def _summary(report: Report) -> list[str]:
         f"Games:     {report.games} at random, of {report.plies:.0f} moves on average: "
         f"the first player won {first}, the second {second}, and {drawn} were drawn",
         f"Back end:  {report.backend}" + (f". {report.cause}" if report.cause else ""),
-        *([f"Speed:     {speeds} (positions a second)"] if speeds else []),
+        *([f"Speed:     {speeds} (positions a processor second)"] if speeds else []),
     ]
     return ["\n".join(lines)]
+
+
+def _notes(report: Report) -> list[str]:
+    return [f"Note ({note.kind}): {note.message}" for note in report.notes]
+
+
+def _unjudged(report: Report) -> list[str]:
+    lines = [f"Too little seen to judge {one.kind}: {one.message}." for one in report.unjudged]
+    return ["\n".join([*lines, "More --seconds or --games may help."])] if lines else []
+
+
+def _problems(report: Report) -> list[str]:
+    return list(map(_paragraph, report.problems))
 
 
 def _paragraph(problem: Problem) -> str:
@@ -61,7 +75,9 @@ def _paragraph(problem: Problem) -> str:
     return f"Problem ({problem.kind}): {problem.message}\n{where}"
 
 
-def _verdict(report: Report) -> str:
+def _verdict(report: Report) -> list[str]:
     count = len(report.problems)
     found = f"{count or 'No'} problem{'' if count == 1 else 's'} found."
-    return found if report.backend else f"{found} Mend it, then check again for the rest."
+    if not report.backend:
+        return [f"{found} Mend it, then check again for the rest."]
+    return [found + " Not all was judged: see above." * bool(report.unjudged)]

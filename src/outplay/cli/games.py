@@ -6,7 +6,7 @@ import sys
 from outplay.cli.options import Json
 from outplay.cli.output import print_json
 from outplay.errors import OutplayError, printable
-from outplay.loading import GameSpec, parameters_of, registered_games, registered_maker
+from outplay.loading import GameSpec, registered_games, registered_maker, settings_of
 
 
 def command(as_json: Json = False) -> None:
@@ -21,9 +21,7 @@ def command(as_json: Json = False) -> None:
             print(f"{printable(name)} cannot be loaded: {error}", file=sys.stderr)
             continue
         about = (inspect.getdoc(maker) or "").partition("\n")[0]
-        # A class's parameters are its fields, which are no settings to offer.
-        settings = {} if isinstance(maker, type) else parameters_of(maker)
-        settings = {key: value for key, value in settings.items() if _plain(value)}
+        settings = {key: value for key, value in settings_of(maker).items() if _plain(value)}
         if as_json:
             print_json({"name": name, "description": about, "parameters": settings})
             continue
@@ -35,4 +33,4 @@ def command(as_json: Json = False) -> None:
 def _plain(value: object) -> bool:
     """Whether a default is one that could be typed."""
     parts = value if isinstance(value, tuple) else (value,)
-    return all(isinstance(part, int | str) for part in parts)
+    return all(isinstance(part, int | float | str) for part in parts)

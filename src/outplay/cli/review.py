@@ -54,9 +54,9 @@ def command(
 
 
 def _value(value: coach.MoveValue) -> dict[str, Any]:
-    fields = asdict(value)
-    fields["move"] = fields.pop("text")
-    return {**fields, "words": value.words}
+    fields = {**vars(value), "move": value.text, "words": value.words}
+    del fields["text"]
+    return fields
 
 
 def _fields(match: Match, names: list[str], review: coach.Review, offer: _Offer) -> dict[str, Any]:

@@ -66,7 +66,7 @@ def command(
         print_json(_fields(text, start, solution, work.nodes, work.seconds))
     else:
         print(_sentence(start, solution))
-        if solution.move is not None:
+        if rules.result_of(start) is None:
             print(f"{work.nodes:,} nodes in {work.seconds:.2f} s")
 
 
@@ -99,11 +99,13 @@ def _solve_file(game: GameSpec, file: Path, as_json: bool, settings: dict[str, A
 def _fields(
     text: str, position: Position, solution: Solution | None, nodes: int, seconds: float
 ) -> dict[str, Any]:
-    move = solution.move if solution else None
+    move = None
+    if solution and rules.result_of(position) is None:
+        move = notation.move_text(position, solution.move)
     return {
         "position": text,
         **{name: getattr(solution, name, None) for name in ("outcome", "margin", "plies")},
-        "move": None if move is None else notation.move_text(position, move),
+        "move": move,
         "nodes": nodes,
         "seconds": round(seconds, 6),
     }
@@ -113,7 +115,7 @@ def _sentence(position: Position, solution: Solution | None) -> str:
     if solution is None:
         return "Not solved."
     names, mover = notation.view_of(position).players, rules.turn_of(position)
-    if solution.move is None:
+    if rules.result_of(position) is not None:
         result = result_by_the_rules(-solution.margin if mover else solution.margin)
         return f"The game is over. {result_words(result, [*map(printable, names)])}"
     words = outcome_words(solution.outcome, solution.margin, solution.plies)

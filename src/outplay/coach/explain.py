@@ -36,8 +36,8 @@ def shares_at(engine: Engine, position: Position, player: int) -> tuple[Share, .
     """What each policy says of a position, for that player."""
     with rules.blaming_the_game():
         return tuple(
-            Share(getattr(policy, "__name__", "policy"), weight, weight * policy(position, player))
-            for policy, weight in policies_for(engine, position)
+            Share(getattr(one, "__name__", "policy"), by, by * rules.ask(one, position, player))
+            for one, by in policies_for(engine, position)
         )
 
 

@@ -10,6 +10,7 @@ from outplay import notation
 from outplay.coach.values import MoveValue, move_values
 from outplay.engine import Engine
 from outplay.game import Move, Position, rules
+from outplay.game.values import same
 from outplay.results import Outcome, outcome_of
 
 Verdict: TypeAlias = Literal["threw away a win", "threw away a draw", "likely a mistake"]
@@ -134,7 +135,7 @@ def _proven(values: tuple[MoveValue, ...]) -> bool:
 def _with_hindsight(
     values: tuple[MoveValue, ...], move: Move, replies: tuple[MoveValue, ...], same_side: bool
 ) -> tuple[MoveValue, ...]:
-    played = next(value for value in values if value.move == move)
+    played = next(value for value in values if same(value.move, move))
     if played.outcome or not replies or not _proven(replies):
         return values
     outcome = outcome_of(_SIGN[replies[0].outcome] * (1 if same_side else -1))
@@ -164,7 +165,7 @@ def _point(position: Position, mover: int, values: tuple[MoveValue, ...], scale:
 def _step(
     number: int, player: int, move: Move, values: tuple[MoveValue, ...], scale: float
 ) -> Step:
-    played = next(value for value in values if value.move == move)
+    played = next(value for value in values if same(value.move, move))
     better = values[0]
     drawing = next((value for value in values if value.outcome == "draw"), None)
     verdict: Verdict | None = None

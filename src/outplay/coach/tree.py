@@ -54,7 +54,7 @@ def search_tree(engine: Engine, root: Position, depth: int, perspective: int) ->
         margin = rules.result_of(position)
         if margin is not None:
             margin = -margin if perspective else margin
-            won = math.copysign(_WON + abs(margin) * SPAN - ply, margin)
+            won = math.copysign(_WON + rules.rank_of(abs(margin)) * SPAN - ply, margin)
             return Node(text, "end", won if margin else 0)
         if ply == depth:
             shares = shares_at(engine, position, perspective)
@@ -130,8 +130,8 @@ def _label(node: Node) -> str:
     if node.kind == "cut":
         return "cut"
     if abs(node.value) > _WON:
-        margin = math.ceil((abs(node.value) - _WON) / SPAN)
-        value = ("win" if node.value > 0 else "loss") + (f" by {margin}" if margin > 1 else "")
+        margin = rules.margin_at(math.ceil((abs(node.value) - _WON) / SPAN))
+        value = ("win" if node.value > 0 else "loss") + (f" by {margin}" if margin != 1 else "")
     else:
         value = "draw" if node.kind == "end" else signed(node.value)
     return " ".join(filter(None, (node.kind if node.children else "", node.bound, value)))

@@ -19,7 +19,7 @@ class MoveValue:
     """The move's notation."""
     outcome: Outcome | None
     """Set only if it is proven."""
-    margin: int | None
+    margin: float | None
     plies: int | None
     """Moves by both players to a proven win or loss, this one included."""
     estimate: float | None
@@ -40,17 +40,17 @@ class MoveValue:
         if self.estimate is not None:
             return f"~{signed(self.estimate)}"
         letter = str(self.outcome)[0].upper()
-        if self.margin and abs(self.margin) > 1:
+        if self.margin and abs(self.margin) != 1:
             return f"{letter}{self.margin:+}"
         return f"{letter}{self.plies or ''}"
 
 
-def outcome_words(outcome: Outcome | None, margin: int | None, plies: int | None) -> str:
+def outcome_words(outcome: Outcome | None, margin: float | None, plies: int | None) -> str:
     """A proven value as a verb: `wins in 3`, `draws`, `loses by 8`."""
     if outcome == "draw":
         return "draws"
     verb = "wins" if outcome == "win" else "loses"
-    if margin and (abs(margin) > 1 or not plies):
+    if margin and (abs(margin) != 1 or not plies):
         verb += f" by {abs(margin)}"
     return f"{verb} in {plies}" if plies else verb
 

@@ -114,6 +114,12 @@ def _sort(value: Any) -> Sort:
     return Sort.OBJECT if ordinary else Sort.OTHER
 
 
+def is_code(value: Any) -> bool:
+    """Whether an attribute is no part of the play: a function, a table of them, or a logger."""
+    table = isinstance(value, dict) and value and all(map(callable, value.values()))
+    return bool(table) or callable(value) or sort_of(value) is Sort.SHARED
+
+
 def is_frozen_class(cls: type) -> bool:
     """Whether a class is a dataclass whose instances are values, as tuples are."""
     settings = vars(cls).get("__dataclass_params__")

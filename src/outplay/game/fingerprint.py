@@ -9,13 +9,16 @@ import ast
 import hashlib
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from outplay import hooks
-from outplay.game import Position, rules
+from outplay.game import Move, Position, rules
 from outplay.game.classes import PACKAGE
+from outplay.game.moves import Stored, names_of, numbers_of
+
+_Storing = Callable[[Position], Mapping[Move, Stored]]
 
 _FILE_MODULE = "_outplay_game_"
 """How `outplay.loading` begins the module name of a game's file."""
@@ -26,11 +29,24 @@ _NOT_RULES = set(hooks.__all__) - {"stuck"}
 _LAYOUT = ("ctx", "kind", "type_comment", "type_ignores")
 
 
-def fingerprint(name: str, maker: object, start: Position, *, pinned: bool = True) -> str:
+def _by_parts(position: Position) -> Mapping[Move, Stored]:
+    return names_of(rules.legal_moves(position))
+
+
+def fingerprint(
+    name: str,
+    maker: object,
+    start: Position,
+    *,
+    pinned: bool = True,
+    stored: _Storing = _by_parts,
+) -> str:
     """64 hex digits. Comments, layout, policies, speed hooks and the view do not change them.
 
     Saved sessions hold them, so neither may an edit to a built-in game that plays as before: its
     source counts as `games/released.json` has it. A change to its rules needs a new entry there.
+
+    `stored` gives the form in which moves that are no ints are sent, on which both must agree too.
     """
     trees = dict(_sources(_modules(name, maker, start)))
     _drop_hooks(list(trees.values()))
@@ -38,18 +54,22 @@ def fingerprint(name: str, maker: object, start: Position, *, pinned: bool = Tru
     released = json.loads((_GAMES / "released.json").read_bytes())
     sources = [_digest(_plain(tree)) for path, tree in trees.items() if path not in ours]
     sources += {digest for path in ours for digest in released.get(path.stem, ())}
-    return _digest([sorted(sources), list(_samples(start))])
+    return _digest([sorted(sources), list(_samples(start, stored))])
 
 
 def _digest(data: Any) -> str:
     return hashlib.sha256(json.dumps(data, separators=(",", ":")).encode()).hexdigest()
 
 
-def _samples(start: Position) -> Iterator[Any]:
+def _samples(start: Position, stored: _Storing) -> Iterator[Any]:
     """The turn, the legal moves and the result at each step of some arbitrary games."""
     position, length = start, 0
     for ply in range(_SAMPLE_PLIES):
-        legal = {json.dumps(rules.plain_move(move)): move for move in rules.legal_moves(position)}
+        moves = rules.legal_moves(position)
+        forms: list[Any] = list(map(numbers_of, moves))
+        if None in forms:
+            forms = list(map(stored(position).__getitem__, moves))
+        legal = dict(zip(map(json.dumps, forms), moves, strict=True))
         texts = sorted(legal)
         if not texts or length == _LONGEST_SAMPLE:
             yield rules.result_of(position)

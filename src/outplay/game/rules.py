@@ -186,11 +186,6 @@ def legal_moves(position: Position) -> list[Move]:
         return checked_moves(position, game.moves(copy_of(position)))
 
 
-def plain_move(move: Any) -> Move:
-    """A move in built-in ints, to be stored or sent: a game's own enums mean nothing elsewhere."""
-    return tuple(map(int, move)) if isinstance(move, tuple) else int(move)
-
-
 def turn_of(position: Position) -> int:
     """The player to move."""
     with blaming_the_game():

@@ -8,6 +8,7 @@ import copy
 import operator
 import types
 from collections.abc import Hashable, Iterator
+from functools import partial
 from typing import Any, TypeVar
 
 from outplay.game.classes import ATOMS, Sort, attributes_of, blank, set_attributes, sort_of
@@ -155,21 +156,27 @@ def same(a: Any, b: Any) -> bool:
     return a is b or key_of(a) == key_of(b)
 
 
-def text_of(value: Any, depth: int = 0) -> str:
+def text_of(value: Any) -> str:
     """Like `repr`, with an object's attributes in place of its address or its own words."""
+    return _text(value, 0, set())
+
+
+def _text(value: Any, depth: int, met: set[int]) -> str:
     sort, cls = sort_of(value), type(value)
     if is_plain(value) or sort in (_OTHER, _SET):
         return repr(value)
-    if depth > 6 or sort in (_SHARED, _METHOD):
+    # What is held in several places is written once, or the text could grow without bound.
+    if depth > 6 or sort in (_SHARED, _METHOD) or id(value) in met:
         return f"<{cls.__name__}>"
     if sort is _ARRAY:
         return f"array({value.tolist()})"
+    met.update([id(value)] * (sort in (_OBJECT, _LIST, _DICT) and id(value) not in TOKENS))
+    text = partial(_text, depth=depth + 1, met=met)
     if sort is _DICT:
-        pairs = (f"{text_of(k, depth + 1)}: {text_of(v, depth + 1)}" for k, v in value.items())
-        return "{" + ", ".join(pairs) + "}"
+        return "{" + ", ".join(f"{text(key)}: {text(part)}" for key, part in value.items()) + "}"
     if sort in (_OBJECT, _FROZEN) or hasattr(cls, "_fields"):
         held = value._asdict() if sort is _TUPLE else attributes_of(value)
-        listed = ", ".join(f"{name}={text_of(part, depth + 1)}" for name, part in held.items())
+        listed = ", ".join(f"{name}={text(part)}" for name, part in held.items())
         return f"{cls.__name__}({listed})"
-    listed = ", ".join(text_of(part, depth + 1) for part in value)
+    listed = ", ".join(map(text, value))
     return f"[{listed}]" if sort is _LIST else f"({listed})"

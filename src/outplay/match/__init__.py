@@ -11,6 +11,7 @@ from outplay.engine import Engine
 from outplay.engine.limits import check_seconds
 from outplay.errors import GameError, IllegalMove, InvalidInput, OutOfTurn
 from outplay.game import Move, Position, rules
+from outplay.game.values import copy_of
 from outplay.loading import GameSpec
 from outplay.match.levels import Turn, choose
 from outplay.match.players import HUMAN, LoadedPlayer, Player, PlayerSpec, load_player, read_player
@@ -20,6 +21,8 @@ from outplay.match.scoresheet import Scoresheet
 
 class Match:
     """One game between two seats. Make it with `new_match`.
+
+    It keeps copies of the positions and moves that it is given, and hands out copies.
 
     A saved game comes back as `Match(Scoresheet.of(start, moves, forfeit), game, players)`.
     """
@@ -39,8 +42,8 @@ class Match:
             raise InvalidInput('A match takes two players, such as ("human", "best").')
         check_seconds(seconds)
         self._sheet = start if isinstance(start, Scoresheet) else Scoresheet.of(start)
-        self.game = game
-        self.players = _seated(players[0], self.start), _seated(players[1], self.start)
+        self.game, start = game, self._sheet.start
+        self.players = _seated(players[0], start), _seated(players[1], start)
         self.seed = seed
         self.seconds = seconds
         self.engine = engine or Engine()
@@ -58,20 +61,20 @@ class Match:
 
     @property
     def start(self) -> Position:
-        return self._sheet.start
+        return copy_of(self._sheet.start)
 
     @property
     def position(self) -> Position:
-        return self._sheet.position
+        return copy_of(self._sheet.position)
 
     @property
     def positions(self) -> tuple[Position, ...]:
         """The start, and the position after each move."""
-        return self._sheet.positions
+        return tuple(map(copy_of, self._sheet.positions))
 
     @property
     def history(self) -> tuple[Move, ...]:
-        return self._sheet.history
+        return tuple(map(copy_of, self._sheet.history))
 
     @property
     def result(self) -> Result | None:
@@ -151,7 +154,9 @@ def decide(match: Match, player: Player, stop: threading.Event | None) -> tuple[
     mover = sheet.mover()
     # A generator for each move, so that a hint, an undo or a resumed game changes no choice.
     rng = random.Random(None if seed is None else f"{seed}/{len(sheet.history)}")
-    turn = Turn(sheet.positions, match.engine, rng, seed is not None, match.seconds, stop)
+    turn = Turn(
+        sheet.position, sheet.keys, match.engine, rng, seed is not None, match.seconds, stop
+    )
     move, proven = choose(player, turn)
     try:
         return notation.read_move(sheet.position, move), proven

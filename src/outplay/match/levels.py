@@ -3,13 +3,14 @@
 import math
 import random
 import threading
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from outplay.engine import Engine, best_row
 from outplay.engine.limits import Limits
 from outplay.game import Move, Position, rules
+from outplay.game.values import key_of
 from outplay.match.players import LoadedPlayer, MoveLimits, Player, odds_of, read_level
 from outplay.results import Analysis, Row
 
@@ -27,7 +28,9 @@ class Choice(NamedTuple):
 class Turn:
     """What a computer needs to make one move."""
 
-    positions: Sequence[Position]
+    position: Position
+    keys: Sequence[Hashable]
+    """Those of the game's positions so far."""
     engine: Engine
     rng: random.Random
     repeatable: bool
@@ -36,9 +39,8 @@ class Turn:
     given: MoveLimits = field(default_factory=dict)
     """Limits that replace `seconds`."""
 
-    @property
-    def position(self) -> Position:
-        return self.positions[-1]
+    def repeats(self, move: Move) -> bool:
+        return key_of(rules.after(self.position, move)) in self.keys
 
     def limits(self) -> Limits:
         seconds = self.seconds or _SECONDS
@@ -77,8 +79,7 @@ def choose(player: Player, turn: Turn) -> Choice:
             return _best(replace(turn, engine=player.code, given=player.spec.limits))
         player = player.code
     if callable(player):
-        with rules.blaming_the_game():
-            return Choice(player(turn.position))
+        return Choice(rules.ask(player, turn.position))
     level = read_level(player)
     turn = replace(turn, given=level.limits or turn.given)
     if level.spec == "easy":
@@ -91,7 +92,7 @@ def choose(player: Player, turn: Turn) -> Choice:
 
 def _best(turn: Turn) -> Choice:
     row = best_row(turn.engine, turn.position, turn.limits(), turn.rng.getrandbits(32))
-    if row.exact or rules.after(turn.position, row.move) not in turn.positions:
+    if row.exact or not turn.repeats(row.move):
         return Choice(row.move, row.exact)
     # The engine sees no history. Going round again heads for a draw, so weigh it as one.
     rows = turn.analyse(turn.limits())
@@ -103,8 +104,7 @@ def _choice(row: Row, rows: Analysis) -> Choice:
 
 
 def _worth(row: Row, turn: Turn) -> float:
-    repeats = row.outcome is None and rules.after(turn.position, row.move) in turn.positions
-    return 0 if repeats else row.value
+    return 0 if row.outcome is None and turn.repeats(row.move) else row.value
 
 
 def _shallow(level: _Level, turn: Turn) -> Choice:

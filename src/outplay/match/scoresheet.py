@@ -1,12 +1,14 @@
 """One game so far, as a value: its positions, its moves and how it ended."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Hashable, Iterable
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from outplay import loading, notation
 from outplay.errors import GameOver, InvalidInput, OutOfTurn
 from outplay.game import Move, Position, consistency, rules
+from outplay.game.moves import Stored
+from outplay.game.values import copy_of, key_of, same
 
 MAX_GAME = 10_000
 """Endless play is a draw: a game that is still on after this many moves is one."""
@@ -20,7 +22,7 @@ class Result:
     """How a match ended."""
 
     winner: int | None
-    margin: int
+    margin: float
     """The first player's margin."""
     reason: str
     """`rules`, `repetition`, `length`, `resignation`, or the reason given for a forfeit."""
@@ -28,12 +30,19 @@ class Result:
 
 @dataclass(frozen=True)
 class Scoresheet:
-    """Each change gives a new sheet, or raises. Make the first with `Scoresheet.of`."""
+    """Each change gives a new sheet, or raises. Make the first with `Scoresheet.of`.
 
-    positions: tuple[Position, ...]
+    Its positions and moves are its own. A user's code may be given only copies of them.
+    """
+
+    positions: tuple[Position, ...] = field(compare=False)
     """The start, and the position after each move."""
-    history: tuple[Move, ...]
-    result: Result | None
+    history: tuple[Move, ...] = field(compare=False)
+    keys: tuple[Hashable, ...] = field(repr=False)
+    """The positions' keys, which compare by value."""
+    line: tuple[Hashable, ...] = field(repr=False)
+    """The moves' keys."""
+    result: Result | None = None
     forfeit: Forfeit | None = None
 
     @staticmethod
@@ -43,7 +52,8 @@ class Scoresheet:
         """A game from what is stored or sent of it, with every move checked."""
         rules.check_position(start)
         consistency.check_for_chance(start)
-        sheet = _judged((start,), ())
+        with rules.blaming_the_game():
+            sheet = _judged(Scoresheet((start := copy_of(start),), (), (key_of(start),), ()))
         for number, move in enumerate(notation.read_moves(start, moves), 1):
             if sheet.result:
                 reason = sheet.result.reason
@@ -92,24 +102,31 @@ class Scoresheet:
             return replace(self, result=None, forfeit=None)
         for ply in reversed(range(len(self.history))):
             if rules.turn_of(self.positions[ply]) in seats:
-                return Scoresheet(self.positions[: ply + 1], self.history[:ply], None)
+                positions, keys = self.positions[: ply + 1], self.keys[: ply + 1]
+                return Scoresheet(positions, self.history[:ply], keys, self.line[:ply])
         raise InvalidInput("There is no move to undo.")
 
     def _with(self, move: Move) -> "Scoresheet":
-        position = consistency.after(self.position, move)
-        return _judged((*self.positions, position), (*self.history, move))
+        with rules.blaming_the_game():
+            position = copy_of(consistency.after(self.position, move))
+            keys, line = (*self.keys, key_of(position)), (*self.line, key_of(move))
+        return _judged(Scoresheet((*self.positions, position), (*self.history, move), keys, line))
+
+    def stored(self, since: int = 0) -> tuple[Stored, ...]:
+        """The moves from that ply on, as they are saved or sent."""
+        return tuple(map(notation.stored_move, self.positions[since:], self.history[since:]))
 
     def __deepcopy__(self, memo: object) -> "Scoresheet":
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A class that a function or a file made cannot be imported, so its game is named."""
-        start, rest = self.start, (tuple(map(rules.plain_move, self.history)), self.forfeit)
+        start, rest = self.start, (self.stored(), self.forfeit)
         origin = loading.origin_of(start)
         if origin is None:
             return Scoresheet.of, (start, *rest)
         (game, usual), text = origin, notation.position_text(start)
-        if not usual and notation.from_text(start, text) != start:
+        if not usual and not same(notation.from_text(start, text), start):
             raise TypeError(f"Cannot pickle {rules.describe(start)}: its text reads as another.")
         return _unpickled, (game, text, *rest)
 
@@ -118,26 +135,26 @@ def _unpickled(
     game: loading.GameSpec, text: str, moves: Iterable[Move], forfeit: Forfeit | None
 ) -> Scoresheet:
     start = game.start()
-    same = notation.position_text(start) == text
-    return Scoresheet.of(start if same else notation.from_text(start, text), moves, forfeit)
+    usual = notation.position_text(start) == text
+    return Scoresheet.of(start if usual else notation.from_text(start, text), moves, forfeit)
 
 
-def _judged(positions: tuple[Position, ...], history: tuple[Move, ...]) -> Scoresheet:
+def _judged(sheet: Scoresheet) -> Scoresheet:
     result = None
-    if (margin := rules.result_of(positions[-1])) is not None:
+    if (margin := rules.result_of(sheet.position)) is not None:
         result = result_by_the_rules(margin)
-    elif positions.count(positions[-1]) >= 3:
+    elif sheet.keys.count(sheet.keys[-1]) >= 3:
         result = Result(None, 0, "repetition")
-    elif len(history) >= MAX_GAME:
+    elif len(sheet.history) >= MAX_GAME:
         result = Result(None, 0, "length")
-    return Scoresheet(positions, history, result)
+    return replace(sheet, result=result) if result else sheet
 
 
-def moves_in_common(one: Sequence[Move], other: Sequence[Move]) -> int:
+def moves_in_common(one: Scoresheet, other: Scoresheet) -> int:
     """How many moves two games share before they part."""
-    parted = (ply for ply, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(parted, min(len(one), len(other)))
+    pairs = enumerate(zip(one.line, other.line, strict=False))
+    return next((ply for ply, (a, b) in pairs if a != b), min(len(one.line), len(other.line)))
 
 
-def result_by_the_rules(margin: int) -> Result:
+def result_by_the_rules(margin: float) -> Result:
     return Result(None if margin == 0 else int(margin < 0), margin, "rules")

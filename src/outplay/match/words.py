@@ -13,12 +13,12 @@ _DRAWS = {"repetition": "Draw by repetition.", "length": "Draw: the game has gon
 
 
 def result_words(result: Result, names: Sequence[str], you: int | None = None) -> str:
-    """`X wins.`, `You win by 8.`, `O resigns. X wins.` or `Draw.`"""
+    """`X wins.`, `You win by 7.5.`, `O resigns. X wins.` or `Draw.`"""
     if result.winner is None:
         return _DRAWS.get(result.reason, "Draw.")
     wins = "You win" if result.winner == you else f"{names[result.winner]} wins"
     if result.reason == "rules":
-        return f"{wins} by {abs(result.margin)}." if abs(result.margin) > 1 else f"{wins}."
+        return f"{wins} by {abs(result.margin)}." if abs(result.margin) != 1 else f"{wins}."
     how = "resigns" if result.reason == "resignation" else f"forfeits ({printable(result.reason)})"
     return f"{names[1 - result.winner]} {how}. {wins}."
 

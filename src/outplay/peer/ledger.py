@@ -15,6 +15,7 @@ from outplay.errors import GameOver, IllegalMove, InvalidInput, OutOfTurn
 from outplay.game import Position
 from outplay.match.scoresheet import Scoresheet
 from outplay.match.series import Series
+from outplay.notation import as_notation
 from outplay.peer.messages import Action, Answer, Play, Refused, Rematch, Resign, Takeback
 
 HOST, GUEST = 0, 1
@@ -47,7 +48,7 @@ def _applied(agreed: Agreed, seat: int, action: Action) -> Agreed:
             case Play(ply=ply) if ply > plies + 1 and not series.sheet.result:
                 raise Refused("out-of-order", f"Move {plies + 1} is next, not {ply}.")
             case Play():
-                return Agreed(series.play(action.move, seat))
+                return Agreed(series.play(as_notation(action.move), seat))
             case Resign():
                 return Agreed(series.resign([seat]))
             case Takeback(ply=ply) if ply != plies:

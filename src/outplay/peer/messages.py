@@ -3,13 +3,14 @@
 import dataclasses
 import hashlib
 import json
+import math
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from outplay.errors import OutplayError, printable
-from outplay.game import Move
+from outplay.game.moves import Numbers, Stored
 
 VERSION = 1
 MAX_LINE = 4096
@@ -92,7 +93,7 @@ class Action:
 class Play(Action):
     ply: int
     """The move's number in its round, from 1."""
-    move: Move
+    move: Stored
 
 
 @dataclass(frozen=True)
@@ -235,7 +236,13 @@ def _flag(value: Any) -> bool | None:
     return value if isinstance(value, bool) else None
 
 
-def _move(value: Any) -> Move | None:
+def _move(value: Any) -> Stored | None:
+    if isinstance(value, str):
+        return value if 0 < len(value) < 200 and value.isprintable() else None
+    return _numbers(value)
+
+
+def _numbers(value: Any) -> Numbers | None:
     if isinstance(value, list):
         return tuple(value) if all(type(part) is int for part in value) else None
     return value if type(value) is int else None
@@ -251,7 +258,9 @@ def _parameters(value: Any) -> dict[str, Any] | None:
 def _parameter(value: Any) -> Any:
     if isinstance(value, str):
         return value if value.isprintable() else None
-    return value if isinstance(value, bool) else _move(value)
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    return value if isinstance(value, bool) else _numbers(value)
 
 
 def clean_name(name: str) -> str:

@@ -78,7 +78,7 @@ def _obey(session: Session, line: str) -> None:
     elif word == "resign":
         session.resign()
     elif word:
-        session.play(line)
+        session.play(notation.as_notation(line))
 
 
 def _changes(session: Session, before: Snapshot | None, now: Snapshot) -> Iterator[Event]:
@@ -94,7 +94,7 @@ def _changes(session: Session, before: Snapshot | None, now: Snapshot) -> Iterat
     if now.connected != (before is not None and before.connected) and not now.ended:
         yield {"event": "connected" if now.connected else "disconnected"}
     sheet, old = now.sheet, (before or now).sheet
-    kept = moves_in_common(old.history, sheet.history)
+    kept = moves_in_common(old, sheet)
     if kept < len(old.history):
         yield {"event": "undone", "ply": kept}
     for ply in range(kept, len(now.sheet.history)):

@@ -12,7 +12,7 @@ from typing import Any
 
 from outplay import notation
 from outplay.errors import OutOfTurn
-from outplay.game import Move, Position, rules
+from outplay.game import Move, Position
 from outplay.match.scoresheet import Scoresheet
 from outplay.match.series import Request, Series
 from outplay.match.words import refusal_words
@@ -101,8 +101,9 @@ class Session:
                 return
             if now.sheet.mover() != now.seat:
                 raise OutOfTurn("It is your friend's turn.")
-            legal = rules.plain_move(notation.read_move(now.sheet.position, move))
-            self._act(Play, ply=len(now.sheet.history) + 1, move=legal)
+            legal = notation.read_move(now.sheet.position, move)
+            stored = notation.stored_move(now.sheet.position, legal)
+            self._act(Play, ply=len(now.sheet.history) + 1, move=stored)
 
     def resign(self) -> None:
         self._act(messages.Resign)

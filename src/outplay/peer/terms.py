@@ -1,8 +1,9 @@
 """Which game is played: the host states the terms, and the guest meets them from its own files."""
 
 import re
+from functools import partial
 
-from outplay import loading
+from outplay import loading, notation
 from outplay.errors import InvalidInput, OutplayError, UnknownGame, printable
 from outplay.game import Position
 from outplay.game.fingerprint import fingerprint
@@ -15,7 +16,7 @@ def propose(game: str, host_seat: int) -> tuple[Terms, Position]:
     spec = GameSpec.parse(game)
     maker = loading.find_maker(spec.name)
     start = loading.start_of(maker, spec.name, spec.parameters)
-    rules = fingerprint(spec.name, maker, start)
+    rules = fingerprint(spec.name, maker, start, stored=notation.stored_moves)
     terms = Terms(_public_name(spec.name), spec.parameters, rules, host_seat)
     try:
         # With the longest name that a person may have, in the characters that take most room.
@@ -59,7 +60,8 @@ def meet(terms: Terms, game: str | None) -> Position:
         raise Refused("other-rules", f"Cannot set up {title(terms)}: {error}") from None
     # The first release pinned nothing, which shows where a file uses a built-in game's hooks.
     name = own.name if own else ""
-    if terms.rules not in (fingerprint(name, maker, start, pinned=pin) for pin in (True, False)):
+    ours = partial(fingerprint, name, maker, start, stored=notation.stored_moves)
+    if terms.rules not in (ours(pinned=pin) for pin in (True, False)):
         cure = "the same file" if names_code(terms.game) else "the same release of it"
         raise Refused(
             "other-rules", f"The two copies of {title(terms)} differ. Both sides need {cure}."

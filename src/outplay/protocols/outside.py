@@ -12,6 +12,7 @@ from typing import Any, Self
 
 from outplay.errors import IllegalMove, InvalidInput, printable
 from outplay.game import Move, Position
+from outplay.game.values import same
 from outplay.loading import GameSpec
 from outplay.match import Match, new_match
 from outplay.match.players import Player, read_player
@@ -62,7 +63,7 @@ class OutsideEngine:
             self._run()
 
     def __call__(self, position: Position) -> Move:
-        if self._game is None or self._game[0].position != position:
+        if self._game is None or not same(self._game[0].position, position):
             raise InvalidInput(f"{self.name} is not in this match. Call follow(match) first.")
         if squares.must_pass(position):
             return squares.move_at(position, None, "pass")

@@ -5,7 +5,8 @@ from dataclasses import asdict
 from typing import Any
 
 from outplay.errors import InvalidInput, printable
-from outplay.game import MAX_MARGIN, Move
+from outplay.game import MAX_MARGIN
+from outplay.game.moves import Stored
 from outplay.loading import GameSpec
 from outplay.match.players import HUMAN, read_level
 from outplay.match.scoresheet import MAX_GAME, Result
@@ -125,13 +126,13 @@ def _setting(key: str, value: Any) -> Any:
     return tuple(value) if isinstance(value, list) else value
 
 
-def _moves(moves: list[Any]) -> tuple[str | Move, ...]:
+def _moves(moves: list[Any]) -> tuple[Stored, ...]:
     if len(moves) > MAX_GAME:
         raise InvalidInput(f"The record has more than {MAX_GAME:,} moves, the limit.")
     return tuple(_move(number, move) for number, move in enumerate(moves, 1))
 
 
-def _move(number: int, move: Any) -> str | Move:
+def _move(number: int, move: Any) -> Stored:
     # A bare 4 is notation, as a person would mean it: Connect Four's fourth column, not its fifth.
     if type(move) in (str, int):
         return str(move)
@@ -153,7 +154,7 @@ def _result(fields: dict[str, Any] | None) -> Result | None:
     if fields is None:
         return None
     winner = _field(fields, "winner", int, "0, 1 or null", None)
-    margin = _field(fields, "margin", int, "a whole number", 0)
-    if winner not in (0, 1, None) or abs(margin) > MAX_MARGIN:
+    margin = _field(fields, "margin", int | float, "a number", 0)
+    if winner not in (0, 1, None) or not abs(margin) <= MAX_MARGIN:
         raise InvalidInput('The record\'s "result" needs a winner of 0, 1 or null, and a margin.')
     return Result(winner, margin, plain_name(_field(fields, "reason", str, "a text")))

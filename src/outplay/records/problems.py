@@ -11,6 +11,7 @@ from outplay import notation
 from outplay.errors import IllegalMove, InvalidInput
 from outplay.files.reading import name_of, read_text
 from outplay.game import Position
+from outplay.game.moves import Stored
 
 MAX_BYTES = 64 * 2**20
 _REMARK_WORDS = 24
@@ -80,9 +81,9 @@ def _moves(start: Position, line: str, scored: bool) -> tuple[str, Position]:
     return " ".join(words), position
 
 
-def _whole(word: str, split: bool = True) -> str | list[str]:
+def _whole(word: str, split: bool = True) -> str | list[Stored]:
     """What `replay` is given: text, in which moves may run together, or else one move."""
-    return word if split and "," not in word else [word]
+    return word if split and "," not in word else [notation.as_notation(word)]
 
 
 def _is_score(position: Position, first: str, number: str) -> bool:

@@ -1,18 +1,20 @@
 """A game as plain data, made from a `Match` and turned back into one."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 from outplay import loading, notation
 from outplay.engine import Engine
 from outplay.errors import InvalidInput, UnknownGame, printable
 from outplay.game import Move, Position, rules
+from outplay.game.moves import Stored, numbers_of
+from outplay.game.values import same
 from outplay.games import BUILT_IN
 from outplay.loading import GameSpec, names_code
-from outplay.match import Match, Result
+from outplay.match import Match, Result, sheet_of
 from outplay.match.players import HUMAN, Player, read_level
 from outplay.match.scoresheet import Forfeit, Scoresheet
 
@@ -25,8 +27,8 @@ class Record:
     """What is needed to replay a game and to go on with it."""
 
     game: GameSpec
-    moves: tuple[str | Move, ...] = ()
-    """In the game's notation. A move whose notation another shares stands as it is."""
+    moves: tuple[Stored, ...] = ()
+    """In the game's notation. Where another move shares that, the move's ints or its parts."""
     start: str | None = None
     """The first position's text, unless it is the game's own start."""
     players: tuple[str, str] = (HUMAN, HUMAN)
@@ -41,12 +43,14 @@ def record_of(match: Match, names: Sequence[str] | None = None) -> Record:
     """The record of a match. A function's or an outside engine's seat is stored as a human's."""
     game = spec_of(match)
     first, second = (seat if isinstance(seat, str) else HUMAN for seat in match.players)
-    steps: Iterable[tuple[Any, Move]] = zip(match.positions, match.history, strict=False)
+    sheet = sheet_of(match)
+    keys = zip(map(type, sheet.positions), sheet.keys, sheet.line, strict=False)
+    steps = map(_Step, keys, sheet.positions, sheet.history)
     given = zip(names or ("", ""), match.players, strict=False)
     shown = [name or str(getattr(seat, "name", "")) for name, seat in given]
     return Record(
         game,
-        tuple(_written(*step) for step in steps),
+        tuple(map(_written, steps)),
         None if _starts_as_usual(match, game) else notation.position_text(match.start),
         (first, second),
         (shown[0], shown[1]),
@@ -56,12 +60,21 @@ def record_of(match: Match, names: Sequence[str] | None = None) -> Record:
     )
 
 
+@dataclass(frozen=True)
+class _Step:
+    key: Hashable
+    position: Position = field(compare=False)
+    move: Move = field(compare=False)
+
+
 # A game that is saved after each move would otherwise draw all of its positions each time.
-@lru_cache(maxsize=1024, typed=True)
-def _written(position: Position, move: Move) -> str | Move:
-    texts = notation.move_texts(position)
-    text = texts[move]
-    return text if text == text.strip() and list(texts.values()).count(text) == 1 else move
+@lru_cache(maxsize=1024)
+def _written(step: _Step) -> Stored:
+    if (numbers := numbers_of(step.move)) is None:
+        return str(notation.stored_move(step.position, step.move))
+    texts = notation.move_texts(step.position)
+    text = texts[step.move]
+    return text if text == text.strip() and texts.values().count(text) == 1 else numbers
 
 
 def spec_of(match: Match) -> GameSpec:
@@ -79,12 +92,11 @@ def spec_of(match: Match) -> GameSpec:
 
 def _starts_as_usual(match: Match, game: GameSpec) -> bool:
     if not names_code(game.name):
-        return match.start == registered_start(game)
-    try:
-        # Asking the spec would run the user's file again, and it may have been edited since.
-        return not game.parameters and match.start == type(match.start)()
-    except TypeError:
-        return False
+        return same(match.start, registered_start(game))
+    # Asking the spec would run the user's file again, and it may have been edited since.
+    with suppress(Exception):
+        return not game.parameters and same(match.start, type(match.start)())
+    return False
 
 
 def registered_start(game: GameSpec) -> Position:
@@ -112,7 +124,7 @@ def resume(
     spec, start = _game_for(record, game)
     rules.check_position(start)
     first = start if record.start is None else notation.from_text(start, record.start)
-    sheet = Scoresheet.of(first, record.moves, forfeit_of(record))
+    sheet = Scoresheet.of(first, map(notation.as_notation, record.moves), forfeit_of(record))
     seats = players or [str(read_level(player)) for player in record.players]
     return Match(sheet, spec, seats, record.seed, record.seconds, engine, auto=auto)
 

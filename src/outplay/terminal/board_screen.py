@@ -17,7 +17,7 @@ from textual.widgets import Button, Footer, OptionList, Static
 
 from outplay.coach import Hint, MoveValue
 from outplay.errors import OutplayError, printable
-from outplay.game import Move
+from outplay.game.moves import Stored
 from outplay.match.players import HUMAN
 from outplay.terminal import palette, panel
 from outplay.terminal.advice import Adviser
@@ -75,11 +75,11 @@ class BoardScreen(Screen[None]):
         )
         self.coach_on = False
         self.values: tuple[MoveValue, ...] = ()
-        self._hint: Move | None = None
+        self._hint: Stored | None = None
         self._cursor: int | None = None
         self._last: frozenset[int] = frozenset()
         self._moves: list[tuple[int, str]] = []
-        self._listed: list[Move] = []
+        self._listed: list[Stored] = []
         self._lines: list[Text] = []
         self._typed = self._note = ""
         self._moved = self._spare_enter = False
@@ -137,7 +137,7 @@ class BoardScreen(Screen[None]):
         grown = (
             old
             and old.series.round == state.series.round
-            and state.sheet.history[: len(old.sheet.history)] == old.sheet.history
+            and state.sheet.line[: len(old.sheet.line)] == old.sheet.line
         )
         kept = len(self._moves) if grown else 0
         self._moves[kept:] = [move_words(state, ply) for ply in range(kept, plies)]
@@ -150,8 +150,13 @@ class BoardScreen(Screen[None]):
             self._cursor = None
         if old is None and state.my_turn:
             texts = list(self.picker.texts.values())
-            example = printable(texts[len(texts) // 2], 12)
-            self._note = f"Click, use the arrows and enter, or type {example}."
+            example = printable(texts[len(texts) // 2], 24)
+            how = (
+                "Choose from the list"
+                if self._only_buttons()
+                else "Click, use the arrows and enter"
+            )
+            self._note = f"{how}, or type {example}."
         self._hinting.cancel()
         self._consult()
         self.set_focus(self.query_one(OptionList) if self._only_buttons() else None)
@@ -208,9 +213,14 @@ class BoardScreen(Screen[None]):
     def _draw_list(self) -> None:
         """The moves to choose from, or else the coach's values. Either can be clicked."""
         picker, options = self.picker, self.query_one(OptionList)
-        choosing = picker.picked and picker.choices
-        values = [value for value in self.values if not choosing or value.move in picker.choices]
-        listed = [value.move for value in values] or picker.choices
+        choices = picker.choices
+        wanted = set(choices) if picker.picked and choices else None
+        if self._typed and self._only_buttons():
+            choices = picker.begun(self._typed)
+            wanted = set(choices)
+        values = [v for v in self.values if wanted is None or picker.stored[v.move] in wanted]
+        # The coach also speaks to one who only watches, and then there is nothing to pick.
+        listed = [picker.stored.get(v.move, v.text) for v in values] or choices
         lines = panel.value_lines(values) or [Text(printable(picker.texts[m])) for m in listed]
         options.display = bool(listed)
         if (listed, lines) != (self._listed, self._lines):
@@ -251,7 +261,7 @@ class BoardScreen(Screen[None]):
         self.set_focus(self.query_one(OptionList) if self._only_buttons() else None)
         self._draw_list()
 
-    def _play(self, move: Move) -> None:
+    def _play(self, move: Stored) -> None:
         # Until the table answers, a second click would be a move in a position that is gone.
         if self.state.my_turn and not self._moved:
             self._moved = self._try(lambda: self.table.play(move))
@@ -348,8 +358,10 @@ class BoardScreen(Screen[None]):
             self._hinting.start(job)
 
     def _show_hint(self, hint: Hint) -> None:
-        self._hint = hint.move
+        self._hint = self.picker.stored.get(hint.move)
         self.note(f"Hint: {hint.words}")
+        if self._hint is not None and self._hint in self._listed:
+            self.query_one(OptionList).highlighted = self._listed.index(self._hint)
 
     def action_coach(self) -> None:
         self.coach_on, self.values = not self.coach_on, ()
@@ -426,4 +438,4 @@ class BoardScreen(Screen[None]):
 
 def _moment(state: TableState) -> tuple[object, ...]:
     """A change in any of these begins a new turn; a change of status alone does not."""
-    return state.series.round, state.sheet.history, state.sheet.result, state.my_turn
+    return state.series.round, state.sheet.line, state.sheet.result, state.my_turn

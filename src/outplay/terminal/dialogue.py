@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from outplay import notation
 from outplay.errors import IllegalMove, InvalidInput, OutplayError, printable
 from outplay.files.stdin import MAX_LINE, read_line_later
+from outplay.game import rules
 from outplay.match.scoresheet import moves_in_common
 from outplay.match.words import result_words
 from outplay.terminal.local import LocalTable
@@ -34,6 +35,13 @@ _HELP = {
     "quit": "leave",
 }
 _SHORT = {"q": "quit", "exit": "quit", "?": "help", "u": "undo", "y": "yes", "n": "no"}
+_LISTED = 40
+
+
+def _needs_a_list(state: TableState) -> bool:
+    """Whether the picture gives no clue to the moves, and they are more than a number to type."""
+    paths = notation.view_of(state.sheet.position).paths or {}
+    return not any(paths.values()) and not all(isinstance(move, int) for move in paths)
 
 
 def talk(table: Table) -> None:
@@ -144,8 +152,8 @@ class _Dialogue:
             self._say(printable(message, 500))
         if old is None or old.series.round != state.series.round:
             self._introduce(first=old is None)
-        elif old.sheet.history != state.sheet.history:
-            kept = moves_in_common(old.sheet.history, state.sheet.history)
+        elif old.sheet.line != state.sheet.line:
+            kept = moves_in_common(old.sheet, state.sheet)
             if undone := [move_words(old, ply)[1] for ply in range(kept, len(old.sheet.history))]:
                 self._say(f"Taken back: {' '.join(undone)}.")
             for ply in range(kept, len(state.sheet.history)):
@@ -154,15 +162,17 @@ class _Dialogue:
         elif old.sheet.result and not state.sheet.result:
             resigned = old.sheet.result.reason == "resignation"
             self._say(f"Taken back: the {'resignation' if resigned else 'forfeit'}.")
-        changed = old is None or (old.series.round, old.sheet.history) != (
+        changed = old is None or (old.series.round, old.sheet.line) != (
             state.series.round,
-            state.sheet.history,
+            state.sheet.line,
         )
         # A computer's reply follows at once, and one board then shows both moves.
         if changed and (state.my_turn or state.sheet.result or not (self._local and state.mine)):
             self._board()
             if self._coaching and state.my_turn:
                 self._values()
+            elif state.my_turn and _needs_a_list(state):
+                self._moves(_LISTED)
         if state.sheet.result and (changed or (old and old.sheet.result != state.sheet.result)):
             self._say(result_words(state.sheet.result, sides))
             if state.series.round > 1:
@@ -197,7 +207,7 @@ class _Dialogue:
         commands = self._commands(argument.strip())
         state = self.state
         try:
-            move = notation.read_move(state.sheet.position, line)
+            move = notation.read_move(state.sheet.position, notation.as_notation(line))
         except IllegalMove:
             if name in commands and (name == "save" or not argument):
                 return commands[name]()
@@ -233,13 +243,12 @@ class _Dialogue:
     def _board(self) -> None:
         self._say(f"\n{board_text(notation.view_of(self.state.sheet.position))}\n")
 
-    def _moves(self) -> None:
-        texts = (
-            ()
-            if self.state.sheet.result
-            else notation.move_texts(self.state.sheet.position).values()
-        )
-        self._say("Legal moves: " + (" ".join(map(printable, texts)) or "none"))
+    def _moves(self, most: int = rules.MAX_MOVES) -> None:
+        sheet = self.state.sheet
+        texts = [] if sheet.result else notation.move_texts(sheet.position).values()
+        listed = " ".join(printable(text, 200) for text in texts[:most]) or "none"
+        rest = f" and {len(texts) - most:,} more, which moves lists" if len(texts) > most else ""
+        self._say(f"Legal moves: {listed}{rest}")
 
     def _hint(self) -> None:
         self._say(f"Hint: {printable(self._adviser.hint(self.state).words, 100)}")

@@ -5,17 +5,23 @@ from collections.abc import Iterable
 from outplay import notation
 from outplay.coach import MoveValue
 from outplay.errors import IllegalMove
-from outplay.game import Move, Position
+from outplay.game import Position
+from outplay.game.moves import ByMove, Stored
 
 
 class Picker:
-    """One move in the making. With `active` false, nothing can be picked."""
+    """One move in the making. With `active` false, nothing can be picked.
+
+    Moves are in the form that is saved, which is never None and can be a key.
+    """
 
     def __init__(self, position: Position, active: bool = True) -> None:
         self.position = position
         self.view = notation.view_of(position)
-        self.paths = dict(self.view.paths or {}) if active else {}
-        self.texts = notation.move_texts(position) if active else {}
+        self.stored: ByMove[Stored] = notation.stored_moves(position) if active else ByMove()
+        paths, texts = self.view.paths or {}, notation.move_texts(position)
+        self.paths = {stored: paths[move] for move, stored in self.stored.items()}
+        self.texts = {stored: texts[move] for move, stored in self.stored.items()}
         self.picked: tuple[int, ...] = ()
 
     def aim(self, cell: int) -> int:
@@ -23,7 +29,7 @@ class Picker:
         target = self.view.cells[cell].target
         return target if target is not None and 0 <= target < len(self.view.cells) else cell
 
-    def click(self, cell: int) -> Move | None:
+    def click(self, cell: int) -> Stored | None:
         """Add a cell to the path, or begin a new path with it. The move, once there is just one."""
         cell = self.aim(cell)
         if self._through((*self.picked, cell)):
@@ -42,11 +48,11 @@ class Picker:
             self.picked = (origin,)
         return bool(self.picked) and cell in self.open
 
-    def _through(self, start: tuple[int, ...]) -> list[Move]:
+    def _through(self, start: tuple[int, ...]) -> list[Stored]:
         return [move for move, path in self.paths.items() if path[: len(start)] == start]
 
     @property
-    def choices(self) -> list[Move]:
+    def choices(self) -> list[Stored]:
         """The moves that no further click can tell apart: buttons, or those that share a path."""
         return [move for move, path in self.paths.items() if path == self.picked]
 
@@ -70,7 +76,7 @@ class Picker:
         """For each open cell, the best of the values (given best first) that it leads to."""
         found: dict[int, MoveValue] = {}
         for value in values:
-            path = self.paths.get(value.move, ())
+            path = self.paths[self.stored[value.move]] if self.stored else ()
             if path[: len(self.picked)] == self.picked and len(path) > len(self.picked):
                 found.setdefault(path[len(self.picked)], value)
         return found
@@ -87,13 +93,17 @@ class Picker:
         known = texts if typed in texts else texts + [_bare(c.name) for c in self.view.cells]
         return {text for text in known if text.startswith(typed)} == {typed}
 
+    def begun(self, typed: str) -> list[Stored]:
+        """The moves whose notation begins so."""
+        return [move for move, text in self.texts.items() if _bare(text).startswith(_bare(typed))]
+
     def starts_a_move(self, key: str) -> bool:
         return any(text.startswith(key) for text in self.texts.values())
 
-    def read(self, typed: str) -> Move:
+    def read(self, typed: str) -> Stored:
         """The move that was typed. Its separators may be left out."""
         try:
-            return notation.read_move(self.position, typed)
+            return self.stored[notation.read_move(self.position, notation.as_notation(typed))]
         except IllegalMove:
             alike = [move for move, text in self.texts.items() if _bare(text) == _bare(typed)]
             if len(alike) == 1:

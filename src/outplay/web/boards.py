@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from outplay import notation
 from outplay.errors import GameError
 from outplay.game import Move, Position, rules
+from outplay.game.moves import Stored
 from outplay.game.playouts import playout
 from outplay.view import Piece, svg
 from outplay.web.catalogue import Catalogue
@@ -65,6 +66,11 @@ def played(position: Position, move: Move) -> Played:
     return Played(notation.move_texts(position)[move], rules.turn_of(position), path)
 
 
+def _paths_by_stored(position: Position) -> dict[Stored, tuple[int, ...]]:
+    paths = notation.view_of(position).paths or {}
+    return {stored: paths[move] for move, stored in notation.stored_moves(position).items()}
+
+
 def board_of(
     positions: Sequence[Position],
     history: Sequence[Played],
@@ -79,9 +85,10 @@ def board_of(
     position = positions[ply]
     view = notation.view_of(position)
     paths = view.paths or {}
-    noted, places = values, paths
+    noted, asked = values, position
     if step and step.better and not values:
-        noted, places = (step.better, step.played), notation.view_of(positions[ply - 1]).paths or {}
+        noted, asked = (step.better, step.played), positions[ply - 1]
+    places = _paths_by_stored(asked) if noted else {}
     drawn = svg.render(
         view,
         last=history[ply - 1].path if ply else (),
@@ -90,8 +97,7 @@ def board_of(
         ghost=pieces[rules.turn_of(position)] if paths else None,
     )
     texts = {} if over else notation.move_texts(position)
-    moves = tuple(
-        LegalMove(rules.plain_move(move), text, paths[move]) for move, text in texts.items()
-    )
+    stored = notation.stored_moves(position)
+    moves = tuple(LegalMove(stored[move], text, paths[move]) for move, text in texts.items())
     caption = view.caption if view.cells else ""
     return Board(ply, notation.position_text(position), drawn, caption, moves, values)

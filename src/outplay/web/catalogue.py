@@ -1,6 +1,7 @@
 """The games that a browser may name, and the way from its choices to a `Match`."""
 
 import inspect
+import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,14 +12,15 @@ from typing import Any, TypeAlias
 from outplay import loading, notation
 from outplay.engine import Engine
 from outplay.errors import InvalidInput, UnknownGame, printable, suggestion
-from outplay.game import Move, Position, consistency
+from outplay.game import Position, consistency
+from outplay.game.moves import Stored
 from outplay.loading import GameSpec, Maker
 from outplay.match import Match
 from outplay.match.players import HUMAN
 from outplay.match.scoresheet import Forfeit, Scoresheet
 from outplay.web.limits import MAX_PARAMETER
 
-Parameter: TypeAlias = bool | int | tuple[int, ...]
+Parameter: TypeAlias = bool | int | float | tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Setup:
     game: str
     parameters: dict[str, Parameter] = field(default_factory=dict)
     start: str | None = None
-    moves: tuple[Move, ...] = ()
+    moves: tuple[Stored, ...] = ()
     seconds: float = 1
     forfeit: Forfeit | None = None
 
@@ -78,11 +80,14 @@ class Catalogue:
     def parameters(self, name: str) -> dict[str, Parameter]:
         """What a browser may set, with the defaults.
 
-        A text could name a file, and a class's parameters are its fields, so neither is offered.
+        A text could name a file, so none is offered.
         """
-        maker = self.maker(name)
-        defaults = {} if inspect.isclass(maker) else loading.parameters_of(maker)
-        return {key: value for key, value in defaults.items() if _numbers(value) is not None}
+        defaults = loading.settings_of(self.maker(name))
+        return {
+            key: tuple(value) if isinstance(value, list) else value
+            for key, value in defaults.items()
+            if _numbers(value) is not None
+        }
 
     def check(self, name: str, parameters: Mapping[str, Any]) -> None:
         """Refuse parameters that are not on offer or are too large, without running the game."""
@@ -109,7 +114,7 @@ class Catalogue:
         start = self.start(setup.game, setup.parameters)
         first = start if setup.start is None else notation.from_text(start, setup.start)
         sheet, game = (
-            Scoresheet.of(first, setup.moves, setup.forfeit),
+            Scoresheet.of(first, map(notation.as_notation, setup.moves), setup.forfeit),
             GameSpec(setup.game, setup.parameters),
         )
         return Match(sheet, game, players, None, setup.seconds, engine)
@@ -120,6 +125,8 @@ _own_maker = cache(loading.find_maker)
 _registered = cache(loading.registered_games)
 
 
-def _numbers(value: Any) -> tuple[int, ...] | None:
+def _numbers(value: Any) -> tuple[float, ...] | None:
+    if type(value) is float:
+        return (value,) if math.isfinite(value) else None
     parts = tuple(value) if isinstance(value, tuple | list) else (value,)
     return parts if all(type(part) in (int, bool) for part in parts) else None

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import PureWindowsPath
@@ -9,8 +10,8 @@ from pathlib import PureWindowsPath
 from outplay import coach, notation, records
 from outplay.engine import Engine
 from outplay.errors import InvalidInput
-from outplay.game import Move
-from outplay.game.rules import plain_move
+from outplay.game import Position
+from outplay.game.moves import Stored
 from outplay.match import Match, decide
 from outplay.match.players import read_level
 from outplay.records.record import forfeit_of
@@ -47,7 +48,7 @@ class JobContext:
 class Value:
     """What a move is worth to the player who makes it. `outcome` is set only if it is proven."""
 
-    move: int | tuple[int, ...]
+    move: Stored
     text: str
     words: str
     short: str
@@ -73,55 +74,61 @@ class Reviewed:
     """The moves that were on offer at each step."""
 
 
-def _value(value: coach.MoveValue) -> Value:
-    return Value(
-        plain_move(value.move), value.text, value.words, value.short, value.outcome, value.best
-    )
+def _value(position: Position, value: coach.MoveValue) -> Value:
+    move = notation.stored_move(position, value.move)
+    return Value(move, value.text, value.words, value.short, value.outcome, value.best)
 
 
-def _step(step: coach.Step) -> Step:
-    better = _value(step.better) if step.better else None
-    return Step(step.words, step.verdict, _value(step.played), better)
+def _values(position: Position, values: Iterable[coach.MoveValue]) -> tuple[Value, ...]:
+    return tuple(_value(position, value) for value in values)
 
 
-def think(context: JobContext, setup: Setup, player: str) -> Move:
-    bounded = str(read_level(player).within(MAX_SECONDS))
-    return plain_move(decide(context.match(setup), bounded, stopping())[0])
+def _step(position: Position, step: coach.Step) -> Step:
+    better = _value(position, step.better) if step.better else None
+    return Step(step.words, step.verdict, _value(position, step.played), better)
+
+
+def think(context: JobContext, setup: Setup, player: str) -> Stored:
+    bounded, match = str(read_level(player).within(MAX_SECONDS)), context.match(setup)
+    return notation.stored_move(match.position, decide(match, bounded, stopping())[0])
 
 
 def hint(context: JobContext, setup: Setup) -> coach.Hint:
-    found = coach.hint(context.match(setup), stop=stopping())
-    return replace(found, move=plain_move(found.move))
+    found = coach.hint(match := context.match(setup), stop=stopping())
+    return replace(found, move=notation.stored_move(match.position, found.move))
 
 
 def values(context: JobContext, setup: Setup) -> tuple[Value, ...]:
     position = context.match(setup).position
     found = coach.move_values(position, context.engine, seconds=setup.seconds, stop=stopping())
-    return tuple(map(_value, found))
+    return _values(position, found)
 
 
 def review(context: JobContext, setup: Setup) -> Reviewed:
     match = context.match(setup)
+    positions = match.positions
     found = coach.review(
         match.start,
         match.history,
         context.engine,
-        seconds=min(0.25, REVIEW_SECONDS / len(match.positions)),
+        seconds=min(0.25, REVIEW_SECONDS / len(positions)),
         stop=stopping(),
         progress=pulse,
     )
-    offers = tuple(tuple(map(_value, step.values)) for step in found.steps)
-    return Reviewed(tuple(map(_step, found.steps)), found.graph, offers)
+    offers = tuple(map(_values, positions, (step.values for step in found.steps)))
+    return Reviewed(tuple(map(_step, positions, found.steps)), found.graph, offers)
 
 
-def try_setup(context: JobContext, setup: Setup, moves: str | tuple[Move | str, ...]) -> Setup:
+def try_setup(context: JobContext, setup: Setup, moves: str | tuple[Stored, ...]) -> Setup:
     """The setup with its moves read, if the game can be built and drawn within the limits."""
     start = context.match(setup).start
-    line = notation.read_moves(start, moves)
+    line = notation.read_moves(
+        start, moves if isinstance(moves, str) else map(notation.as_notation, moves)
+    )
     if len(line) > MAX_OPENING:
         raise InvalidInput(f"The game has more than {MAX_OPENING:,} moves, this server's limit.")
     text = None if setup.start is None else notation.position_text(start)
-    setup = replace(setup, start=text, moves=tuple(map(plain_move, line)))
+    setup = replace(setup, start=text, moves=notation.stored_line(start, line))
     view = notation.view_of(context.match(setup).position)
     if len(view.cells) > MAX_CELLS or len(view.caption) > MAX_CAPTION:
         raise InvalidInput(

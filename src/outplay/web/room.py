@@ -16,7 +16,7 @@ from pydantic import TypeAdapter
 
 from outplay import notation
 from outplay.errors import GameOver, OutplayError
-from outplay.game import Move, rules
+from outplay.game.moves import Stored
 from outplay.loading import GameSpec
 from outplay.match import Match, sheet_of, words
 from outplay.match.players import HUMAN
@@ -120,12 +120,12 @@ class Room:
 
     # What a player can do
 
-    def play(self, role: Role, revision: int, move: Move | str) -> None:
+    def play(self, role: Role, revision: int, move: Stored) -> None:
         self._check_seen(revision)
         self._mover(role)
         # Reading a notation draws the position, which on a large board is most of a move's cost.
         move = next((option.move for option in self._board.moves if option.text == move), move)
-        self._commit(self.series.play(move, self.series.sheet.mover()))
+        self._commit(self.series.play(notation.as_notation(move), self.series.sheet.mover()))
 
     def resign(self, role: Role, revision: int, seat: int | None) -> None:
         self._check_seen(revision)
@@ -194,7 +194,8 @@ class Room:
     def _restored(self) -> Series:
         stored, (first, second) = self.stored, self.stored.seats
         sheet, points = sheet_of(self._catalogue.match(stored.setup)), (first.points, second.points)
-        series = Series(sheet, stored.opening, "guest" in stored.keys, stored.round, points)
+        opening = tuple(map(notation.as_notation, stored.opening))
+        series = Series(sheet, opening, "guest" in stored.keys, stored.round, points)
         # The first release let a winner ask to undo a resignation. Such an offer has lapsed.
         with suppress(GameOver):
             if offer := stored.offer:
@@ -208,10 +209,11 @@ class Room:
 
     def _history_of(self, sheet: Scoresheet) -> tuple[Played, ...]:
         old = self.series.sheet
-        kept = moves_in_common(old.history, sheet.history)
+        kept = moves_in_common(old, sheet)
         if kept == len(old.history) == len(sheet.history) - 1 and not old.result:
             # A move that was on offer has been drawn already.
-            option = next(one for one in self._board.moves if one.move == sheet.history[-1])
+            (last,) = sheet.stored(kept)
+            option = next(one for one in self._board.moves if one.move == last)
             return (*self._history, Played(option.text, old.mover(), option.path))
         rest = map(boards.played, sheet.positions[kept:], sheet.history[kept:])
         return (*self._history[:kept], *rest)
@@ -228,7 +230,8 @@ class Room:
             first, second = (replace(old.seats[1 - n], points=series.earlier[n]) for n in (0, 1))
             new = replace(new, round=series.round, seats=(first, second))
         if moved := sheet is not self.series.sheet:
-            moves = tuple(map(rules.plain_move, sheet.history))
+            kept = moves_in_common(self.series.sheet, sheet)
+            moves = (*old.setup.moves[:kept], *sheet.stored(kept))
             setup = replace(old.setup, moves=moves, forfeit=sheet.forfeit)
             new = replace(new, setup=setup, board_revision=new.revision)
             history = self._history_of(sheet)

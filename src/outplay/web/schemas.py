@@ -4,9 +4,18 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Annotated, Literal, TypeAlias
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, StrictInt
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StrictFloat,
+    StrictInt,
+)
 
 from outplay.coach.reviewing import Point
+from outplay.game.moves import Stored
 from outplay.match import Result
 from outplay.web.catalogue import Parameter
 from outplay.web.jobs import Step, Value
@@ -41,7 +50,7 @@ class NewMatch(_Request):
     """`start` is a position's text, and `moves` are played from it, in the game's notation."""
 
     game: str = Field("tictactoe", max_length=200)
-    parameters: dict[str, StrictBool | Numbers] = {}
+    parameters: dict[str, StrictBool | Numbers | StrictFloat] = {}
     seats: tuple[NewSeat, NewSeat] = (NewSeat(), NewSeat())
     start: str | None = Field(None, min_length=1)
     moves: str = ""
@@ -99,9 +108,9 @@ class Game:
 
 @dataclass(frozen=True)
 class LegalMove:
-    """`path` has the cells to click, as in the SVG's `data-cell`."""
+    """`move` is an int, a list of ints or a text. `path` has the SVG's `data-cell`s to click."""
 
-    move: int | tuple[int, ...]
+    move: Stored
     text: str
     path: tuple[int, ...]
 

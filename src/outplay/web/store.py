@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 from pydantic import TypeAdapter, ValidationError
 
 from outplay.errors import InvalidInput
-from outplay.game import Move
+from outplay.game.moves import Stored
 from outplay.web.catalogue import Setup
 from outplay.web.limits import HttpError
 
@@ -56,7 +56,7 @@ class StoredSeries:
     revision: int = 0
     board_revision: int = 0
     """The revision at which the board last changed. A request from before it is stale."""
-    opening: tuple[Move, ...] = ()
+    opening: tuple[Stored, ...] = ()
 
 
 _STORED = TypeAdapter(StoredSeries)

@@ -37,7 +37,7 @@ function showSeats() {
 }
 
 function parameterField([name, usual]) {
-  const kind = { boolean: { type: "checkbox", checked: usual }, number: { type: "number" } };
+  const kind = { boolean: { type: "checkbox", checked: usual }, number: { type: "number", step: "any" } };
   const list = { pattern: "[ ,\\/\\-0-9]*", title: "Whole numbers, such as 3/4/5" };
   const input = make("input", { name, ...(kind[typeof usual] ?? list), value: [usual].flat().join("/") });
   input.required = input.type === "number";

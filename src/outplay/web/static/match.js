@@ -8,6 +8,8 @@ import { graphOf, showHistory, valuesOf } from "./review.js";
 import { showSeating, startSharing } from "./share.js";
 import * as words from "./words.js";
 
+const FEW_BUTTONS = 8;
+
 const id = location.pathname.split("/").pop();
 const board = new Board($("board"), ({ move, text }) => play(isSafe(move) ? move : text));
 
@@ -19,7 +21,7 @@ let coaching = recall(`coach.${id}`, false, "sessionStorage");
 let study = null;
 
 // JavaScript rounds whole numbers past 2^53, so such a move goes by its notation.
-const isSafe = (move) => [move].flat().every(Number.isSafeInteger);
+const isSafe = (move) => typeof move === "string" || [move].flat().every(Number.isSafeInteger);
 const plyShown = () => study.ply ?? state.history.length;
 const line = ({ round, history, result }) => JSON.stringify([round, history, result]);
 
@@ -31,7 +33,7 @@ function receive(next) {
   const advanced = before?.round === next.round && next.history.length === before.history.length + 1;
   if (moved) {
     const looking = advanced && !words.mine(next, seat?.role).length ? study.ply : null;
-    study = { ply: looking, boards: new Map(), review: null, hint: "" };
+    study = { ply: looking, boards: new Map(), review: null, hint: "", hinted: null };
   }
   if (moved || before.revision !== next.revision || before.fault !== next.fault) {
     $("spoken").textContent = words.news(before, next, seat?.role);
@@ -62,8 +64,14 @@ async function act(name, details = {}, revision = state.revision) {
 }
 
 async function play(move) {
-  await act("move", { move });
+  if (await act("move", { move })) clearTyped();
   board.settle();
+}
+
+function clearTyped() {
+  if (!$("typed").value) return;
+  $("typed").value = "";
+  render();
 }
 
 function goTo(ply) {
@@ -152,12 +160,22 @@ function renderHeading() {
   $("seats").replaceChildren(...cards);
 }
 
+/** The moves that have no cells. Typing the start of one narrows a long list down. */
 function renderButtons(moves) {
-  const key = JSON.stringify(moves);
+  const bare = (text) => text.toLowerCase().replace(/[-\s,]/g, "");
+  const typed = moves.length > FEW_BUTTONS ? bare($("typed").value) : "";
+  const fitting = moves.filter(({ text }) => bare(text).startsWith(typed));
+  const key = JSON.stringify([fitting, study.hinted]);
   if ($("buttons").dataset.key === key) return;
   $("buttons").dataset.key = key;
-  const button = (move) => make("button", { className: "primary", onclick: () => board.send(move) }, move.text);
-  $("buttons").replaceChildren(...moves.map(button));
+  const button = (move) => {
+    const marked = moves.length === 1 || move.text === study.hinted;
+    return make("button", { className: marked ? "primary" : "", onclick: () => board.send(move) }, move.text);
+  };
+  $("buttons").classList.toggle("many", moves.length > FEW_BUTTONS);
+  $("buttons").replaceChildren(...fitting.map(button));
+  const hinted = $("buttons").querySelector(".primary");
+  $("buttons").scrollTop = hinted ? hinted.offsetTop - 4 : 0;
 }
 
 function renderActions(own, myMove) {
@@ -248,6 +266,7 @@ async function askForHint() {
     asked.hint = `Hint: ${text}${proven ? "" : " (estimate)"}`;
     if (asked !== study) return;
     $("spoken").textContent = asked.hint;
+    asked.hinted = text;
     board.hint(path);
   } catch (error) {
     asked.hint = "";
@@ -283,8 +302,9 @@ for (const [name, click] of Object.entries(clicks)) {
 }
 $("typing").onsubmit = async (event) => {
   event.preventDefault();
-  if ($("typed").value.trim() && (await act("move", { move: $("typed").value }))) $("typed").value = "";
+  if ($("typed").value.trim() && (await act("move", { move: $("typed").value }))) clearTyped();
 };
+$("typed").oninput = () => state && render();
 addEventListener("keydown", (event) => {
   const travel = { ArrowLeft: clicks.back, ArrowRight: clicks.forward }[event.key];
   if (!travel || !state || event.altKey || event.metaKey || event.target.closest("input, dialog")) return;

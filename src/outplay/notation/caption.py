@@ -1,0 +1,105 @@
+"""The picture of a game that has no view: its own words, or else what it holds."""
+
+import enum
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from outplay.game import Position, rules
+from outplay.game.classes import Sort, attributes_of, is_code, is_numpy, sort_of
+from outplay.game.moves import names_of
+from outplay.game.values import copy_of, is_plain, text_of
+
+_LINES, _WIDTH = 60, 160
+_DEEPEST, _LONGEST = 3, 3000
+_COLOURS = re.compile(r"\x1b\[[0-9;]*m")
+
+
+def caption_of(position: Position) -> str:
+    with rules.blaming_the_game():
+        if is_plain(position):
+            return str(position)
+        position = copy_of(position)
+        if own := _own_words(position):
+            return own
+        lines = islice(_attributes(position, {id(position)}, 1), _LINES)
+        cut = (line[:_WIDTH] + "…" * (len(line) > _WIDTH) for line in lines)
+        return "\n".join(cut)[:_LONGEST] or type(position).__name__
+
+
+def _own_words(value: Any) -> str:
+    """Its `__str__`, or a `__repr__` that draws a board. One that fails is passed over."""
+    with suppress(Exception):
+        text = _COLOURS.sub("", str(value)).strip("\n").rstrip()
+        if any("__str__" in vars(cls) for cls in type(value).__mro__[:-1]) or "\n" in text:
+            return text
+    return ""
+
+
+def _attributes(holder: Any, met: set[int], depth: int) -> Iterator[str]:
+    if isinstance(holder, dict | tuple):
+        held = holder if isinstance(holder, dict) else holder._asdict()  # type: ignore[attr-defined]
+    else:
+        held = attributes_of(holder)
+    for name, value in list(held.items()):
+        if is_code(value) or id(value) in met:
+            continue
+        lines = _lines(value, met, depth)
+        if len(held) == 1 and len(lines) > 1:
+            yield from lines
+        elif len(lines) > 1:
+            yield f"{name.lstrip('_')}:"
+            yield from (f"  {line}" for line in lines)
+        elif lines:
+            yield f"{name.lstrip('_')}: {lines[0]}"
+
+
+def _lines(value: Any, met: set[int], depth: int) -> list[str]:
+    sort = sort_of(value)
+    if sort in (Sort.OBJECT, Sort.FROZEN):
+        if own := _own_words(value):
+            return own.splitlines()
+        if depth < _DEEPEST:
+            return list(islice(_attributes(value, met | {id(value)}, depth + 1), _LINES))
+    named = sort is Sort.DICT and all(isinstance(key, str) for key in value)
+    if named and depth < _DEEPEST and any(map(_is_grid, value.values())):
+        return list(islice(_attributes(value, met | {id(value)}, depth + 1), _LINES))
+    value = value.tolist() if sort is Sort.ARRAY else value
+    if isinstance(value, list | tuple) and value and all(map(_is_grid, value[:_LINES])):
+        return [line for layer in value[:_LINES] for line in (*_grid(layer), "")][:-1]
+    if _is_grid(value):
+        return _grid(value)
+    if isinstance(value, list | tuple) and value:
+        return [" ".join(map(_word, value[:_WIDTH]))]
+    return ["None" if value is None else _word(value)]
+
+
+def _is_grid(value: Any) -> bool:
+    """Rows of one length. Pairs are more likely squares or moves."""
+    if not isinstance(value, list | tuple) or len(value) < 2:
+        return False
+    widths = {len(row) if isinstance(row, list | tuple) else 0 for row in value}
+    return len(widths) == 1 and (min(widths) > 2 or widths == {len(value)})
+
+
+def _grid(rows: Any) -> list[str]:
+    words = [[_word(cell) for cell in row[:_WIDTH]] for row in rows[:_LINES]]
+    width = max(len(word) for row in words for word in row)
+    return [" ".join(word.rjust(width) for word in row) for row in words]
+
+
+def _word(value: Any) -> str:
+    if is_numpy(type(value), "generic"):
+        value = value.item()
+    if isinstance(value, enum.Enum):
+        return str(value.name)
+    if isinstance(value, str | None):
+        return " ".join((value or "").split()) or "."
+    if isinstance(value, float):
+        return f"{value:g}"
+    if sort_of(value) not in (Sort.OBJECT, Sort.FROZEN):
+        return text_of(value)
+    own = _own_words(value)
+    return own if own and "\n" not in own else names_of([value]).values()[0]

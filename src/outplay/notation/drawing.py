@@ -1,0 +1,125 @@
+"""A position's view, with the cells to click for each move."""
+
+import dataclasses
+import functools
+import re
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, TypeVar
+
+from outplay.errors import GameError, printable
+from outplay.game import Move, Position, rules
+from outplay.game.classes import Sort, sort_of
+from outplay.game.moves import ByMove, numbers_of
+from outplay.game.values import copy_of, is_plain, key_of, text_of
+from outplay.notation.caption import caption_of
+from outplay.view import View
+
+_Answer = TypeVar("_Answer")
+
+
+def remembering(function: Callable[[Position], _Answer]) -> Callable[[Position], _Answer]:
+    """Keep the last answer: whoever draws a position usually names its moves next."""
+    last: tuple[Hashable, Position, _Answer] | None = None
+
+    @functools.wraps(function)
+    def remembered(position: Position) -> _Answer:
+        nonlocal last
+        # An object that can change may be another position by now.
+        with rules.blaming_the_game():
+            key = id(position) if is_plain(position) else (type(position), key_of(position))
+        if not ((known := last) and known[0] == key):
+            known = last = key, position, function(position)
+        return known[2]
+
+    return remembered
+
+
+@remembering
+def view_of(position: Position) -> View:
+    """The position's view, with a path for every legal move and for no other."""
+    view = own_view(position)
+    moves = rules.legal_moves(position)
+    with rules.blaming_the_game():
+        given = given_paths(view, moves)
+        paths = _usual_paths(position, view, moves) if given is None else given
+        kept = [p if all(0 <= cell < len(view.cells) for cell in p) else () for p in paths]
+        by_move = ByMove(zip(moves, kept, strict=True))
+        return dataclasses.replace(view, cells=tuple(view.cells), paths=by_move)
+
+
+def own_view(position: Position) -> View:
+    """The view as the game gives it."""
+    draw = rules.hook(position, "view")
+    view = rules.ask(draw, position) if draw else View(caption=caption_of(position))
+    if not isinstance(view, View):
+        raise GameError(f"The view hook gave a {type(view).__name__}. Return an outplay.View.")
+    return view
+
+
+def given_paths(view: View, moves: list[Move]) -> list[tuple[int, ...]] | None:
+    """Each move's cells, if the view says. A move that cannot be a key takes a function."""
+    given: Any = view.paths
+    if given is None:
+        return None
+    if callable(given):
+        paths = [given(copy_of(move)) for move in moves]
+    elif isinstance(given, Mapping):
+        known = ByMove(given.items())
+        paths = [known.get(move) or known.get(as_tuples(move)) for move in moves]
+    else:
+        raise GameError(
+            f"The view's paths are {printable(text_of(given))}. "
+            "Give a dict from moves to their cells, or a function of a move."
+        )
+    return [tuple(map(_index, filter(_is_given, path or ()))) for path in paths]
+
+
+def _is_given(cell: Any) -> bool:
+    return cell is not None
+
+
+def _index(cell: Any) -> Any:
+    return cell.__index__() if hasattr(cell, "__index__") else cell
+
+
+def as_tuples(move: Move, depth: int = 4) -> Move:
+    """With tuples for its lists and arrays."""
+    if sort_of(move) is Sort.ARRAY:
+        move = move.tolist()
+    if depth and isinstance(move, list | tuple):
+        return tuple(as_tuples(part, depth - 1) for part in move)
+    return move
+
+
+def _usual_paths(position: Position, view: View, moves: list[Move]) -> list[tuple[int, ...]]:
+    """Ints are the indices of cells. Any other move has the cells that its text names."""
+    if not view.cells:
+        return [()] * len(moves)
+    write = rules.hook(position, "move_text")
+    names = functools.cache(lambda: cell_names(view))
+
+    def path(move: Move) -> tuple[int, ...]:
+        numbers = numbers_of(move)
+        if numbers is None:
+            text = rules.ask(write, position, move) if write else move
+            if isinstance(text, str) and (named := cells_named(names(), text)):
+                return named
+            numbers = numbers_of(as_tuples(move))
+        return (numbers,) if isinstance(numbers, int) else numbers or ()
+
+    return list(map(path, moves))
+
+
+def cell_names(view: View) -> dict[str, int]:
+    return {cell.name: index for index, cell in enumerate(view.cells)}
+
+
+def cells_named(names: Mapping[str, int], text: str) -> tuple[int, ...]:
+    """The cells in `b2`, `e2e4`, `c3xe5` or `e7e8q`. None, unless the view has them all."""
+    if text in names:
+        return (names[text],)
+    words = re.split(r"[-x:,\s]+", text)
+    if not all(word in names for word in words):
+        squares = re.fullmatch(r"((?:[a-z]\d+[-x:,\s]?)+)=?[a-z]?", text.lower())
+        words = re.findall(r"[a-z]\d+", squares[1]) if squares else []
+    return tuple(names[word] for word in words) if all(word in names for word in words) else ()

@@ -1,0 +1,84 @@
+"""A position as one line of text, and back."""
+
+import json
+import random
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
+from typing import Any
+
+from outplay.errors import GameError, InvalidInput, printable
+from outplay.game import Position, rules
+from outplay.game.playouts import playout
+from outplay.game.values import copy_of, is_plain
+from outplay.notation import fields, objects
+from outplay.notation.drawing import remembering
+from outplay.notation.moves import MAX_TEXT
+
+_BRIEF, _LONG = (3, 40), (12, 200)
+"""How many random games are looked at, and for how many moves each."""
+
+
+def position_text(position: Position) -> str:
+    """The position as one line."""
+    if write := rules.hook(position, "position_text"):
+        return str(rules.ask(write, position))
+    with rules.blaming_the_game():
+        if is_plain(position):
+            with suppress(TypeError):
+                return json.dumps(fields.to_json(position))
+        return json.dumps(objects.Writer().position(position))
+
+
+def from_text(start: Position, text: str) -> Position:
+    """The position that `position_text` wrote, in the same game as `start`."""
+    if len(text) > MAX_TEXT:
+        raise InvalidInput(f"The position is longer than {MAX_TEXT:,} characters, the limit.")
+    read = rules.hook(start, "from_text") or partial(_read, start)
+    text = text.strip("\ufeff \t\r\n")
+    try:
+        position: Position = read(text)
+        if type(position) is not type(start):
+            raise ValueError("it does not give the game's fields")
+        rules.check_position(position)
+        rules.turn_of(position)
+        rules.result_of(position)
+        return copy_of(position)
+    except Exception as error:
+        raise InvalidInput(
+            f'"{printable(text)}" is not a position: {printable(str(error), 200).rstrip(".")}. '
+            f"The start is written {printable(position_text(start), 300)}"
+        ) from None
+
+
+def _read(start: Position, text: str) -> Any:
+    data = json.loads(text)
+    if not is_plain(start) and text == position_text(start):
+        return start
+    samples, seen = _known(start)
+    if isinstance(start, tuple) and not objects.is_tagged(data):
+        return fields.from_json(data, samples(_BRIEF))
+    with suppress(objects.Unseen):
+        return objects.Reader(seen(_BRIEF)).position(type(start), data)
+    return objects.Reader(seen(_LONG)).position(type(start), data)
+
+
+_Extent = tuple[int, int]
+
+
+@remembering
+def _known(
+    start: Position,
+) -> tuple[Callable[[_Extent], list[Position]], Callable[[_Extent], objects.Seen]]:
+    """The positions of some random games, and what they hold. Each is found when first needed."""
+    samples = cache(partial(_samples, copy_of(start)))
+    return samples, cache(lambda extent: objects.Seen.among(samples(extent)))
+
+
+def _samples(start: Position, extent: _Extent) -> list[Position]:
+    (games, plies), rng, found = extent, random.Random(0), [start]
+    for _ in range(games):
+        # A fault further on in the rules is no reason to refuse this position.
+        with suppress(GameError):
+            found.extend(ply.position for ply in playout(start, rng, plies))
+    return found
