@@ -62,7 +62,7 @@ def test_a_file_with_a_bom_and_crlf_loads_and_an_edit_takes_effect(tmp_path):
         ("self.left - move", "1 // 0", r"count\.py:13: ZeroDivisionError"),
         ("return [1]", "return [1", "SyntaxError"),
         ("return [1]", "return []", "has no moves"),
-        ("return [1]", "return ['a']", "A move is an int"),
+        ("return [1]", "return ['a']", r"count\.py:13: TypeError"),
         ("self.left % 2", "2", "must be 0 or 1"),
         ("else 1", "else 'won'", "first player's margin"),
     ],

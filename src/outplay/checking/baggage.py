@@ -13,26 +13,28 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from outplay import notation
-from outplay.checking.lines import Line
+from outplay.checking.lines import Line, timer
 from outplay.errors import OutplayError
 from outplay.game import Move, Position, rules
-from outplay.game.classes import Sort, attributes_of, is_code, sort_of
+from outplay.game.classes import Sort, attributes_of, blank, is_code, set_attributes, sort_of
 from outplay.game.moves import ByMove, names_of
-from outplay.game.values import key_of
+from outplay.game.values import copy_of, key_of
 
 _PAIRS = 8
 """How many pairs that differ in the same attributes are tried, if there are so many."""
 _FEWEST = 3
-_GAMES, _PLIES = 3, 150
+_GAMES = (12, 150, 150, 150)
+"""The length of each game that a pair plays. All but the first wait on there being time."""
 _REORDERED = 150
+_MANY = 60_000
+"""Beyond any limit, and a multiple of the small numbers by which a count may be divided."""
 _ORDERS = ((2, 1, 0), (2, 3, 0, 1), (0, 3, 2, 1), (1, 0))
 
 
 @dataclass(frozen=True)
 class Baggage:
     attributes: tuple[str, ...]
-    order_only: bool
-    """Whether they hold the same things in both positions, in another order."""
+    """Their paths, or for a dict that holds the same in both, `the order of` its path."""
     lines: tuple[Line, Line]
     """Two ways to one board."""
 
@@ -51,57 +53,76 @@ _Pair: TypeAlias = tuple[_Reached, _Reached]
 def find_baggage(
     near: Iterable[tuple[Position, Line]],
     games: Sequence[Sequence[tuple[Position, Line]]],
-    has_time: Callable[[], bool],
+    seconds: float,
 ) -> tuple[list[Baggage], bool]:
-    """What was found, and whether there was time to look at all that might be."""
-    rng = random.Random(0)
+    """What was found, and whether there was time enough to tell."""
+    rng, has_time = random.Random(0), timer(seconds)
     known = [_reached(*one) for one in near if rules.result_of(one[0]) is None]
-    transposed = list(_transposed(games, rng, has_time))
+    transposed = list(_transposed(games, rng, timer(seconds / 3)))
     found: list[Baggage] = []
     tried: set[frozenset[str]] = set()
+    idle, needed = set[str](), set[str]()
     while True:
-        idle = {name for one in found for name in one.attributes}
         cases: dict[frozenset[str], list[_Pair]] = defaultdict(list)
         for pair in itertools.chain(transposed, _neighbours(known, idle)):
             cases[_differences(*pair) - idle].append(pair)
         new = [names for names in cases if names and names not in tried]
         for names in sorted(new, key=lambda names: (len(names), sorted(names))):
             if not has_time():
-                return found, False
+                return found, bool(found)
             tried.add(names)
             # What differs in some of these attributes alone must play alike too.
             pairs = cases[names]
             within = [pair for fewer in cases if fewer and fewer < names for pair in cases[fewer]]
             trials = [*_sample(pairs, rng), *_sample(within, rng)]
-            if len(pairs) >= _FEWEST and all(_play_alike(*pair, rng) for pair in trials):
-                found.append(_baggage(names, pairs))
-                break
+            if len(pairs) < _FEWEST or not _play_alike(trials, rng, has_time):
+                continue
+            one, other = min(pairs, key=lambda pair: len(pair[0].line) + len(pair[1].line))
+            needed |= {name for name in names if _is_limited(one, name, rng)}
+            if names - needed:
+                found.append(Baggage(tuple(sorted(names - needed)), (one.line, other.line)))
+            idle |= names
+            break
         else:
-            return found, True
+            return found, bool(found) or has_time()
 
 
 def _sample(pairs: list[_Pair], rng: random.Random) -> list[_Pair]:
     return rng.sample(pairs, min(len(pairs), _PAIRS))
 
 
-def _baggage(names: frozenset[str], pairs: list[_Pair]) -> Baggage:
-    order_only = all(
-        _unordered(one.held.get(name)) == _unordered(other.held.get(name))
-        for one, other in pairs
-        for name in names
-    )
-    one, other = min(pairs, key=lambda pair: len(pair[0].line) + len(pair[1].line))
-    return Baggage(tuple(sorted(names)), order_only, (one.line, other.line))
+def _is_limited(one: _Reached, name: str, rng: random.Random) -> bool:
+    """Whether it is a count that matters once it is high, as chess's of quiet moves does."""
+    if type(count := one.held.get(name)) is not int:
+        return False
+    position = _with(copy_of(one.position), name.split("."), count + _MANY)
+    try:
+        return not _game_alike(one.position, position, rng, _GAMES[0])
+    except OutplayError:
+        return False  # It is an index or the like, and no count.
 
 
-def _unordered(value: Any) -> Hashable:
-    """A dict's order is easily overlooked. A list in another order is a history."""
-    return frozenset(map(key_of, value.items())) if isinstance(value, dict) else key_of(value)
+def _with(holder: Any, path: list[str], value: Any) -> Any:
+    if not path:
+        return value
+    name, *rest = path
+    if isinstance(holder, tuple):
+        return holder._replace(**{name: _with(getattr(holder, name), rest, value)})  # type: ignore[attr-defined]
+    held = attributes_of(holder)
+    set_attributes(made := blank(type(holder)), {**held, name: _with(held[name], rest, value)})
+    return made
 
 
 def _reached(position: Position, line: Line) -> _Reached:
     held = dict(_attributes(position, "", {id(position)}))
-    return _Reached(position, line, held, {name: key_of(part) for name, part in held.items()})
+    keys: dict[str, Hashable] = {}
+    for name, part in held.items():
+        if isinstance(part, dict):
+            keys[name] = frozenset(map(key_of, part.items()))
+            keys[f"the order of {name}"] = tuple(map(key_of, part))
+        else:
+            keys[name] = key_of(part)
+    return _Reached(position, line, held, keys)
 
 
 def _attributes(holder: Any, prefix: str, met: set[int]) -> Iterator[tuple[str, Any]]:
@@ -163,21 +184,28 @@ def _named(position: Position) -> dict[str, Move]:
     return {name: move for move, name in names.items()}
 
 
-def _play_alike(one: _Reached, other: _Reached, rng: random.Random) -> bool:
-    """Whether they are drawn alike and no game tells them apart, and yet the key hook does."""
-    start = one.position, other.position
+def _play_alike(pairs: list[_Pair], rng: random.Random, has_time: Callable[[], bool]) -> bool:
+    """Whether each pair is drawn alike and no game tells it apart, and yet the key hook does."""
+    starts = [(one.position, other.position) for one, other in pairs]
+    key = rules.hook(starts[0][0], "key")
     try:
-        if (key := rules.hook(start[0], "key")) and len({rules.ask(key, p) for p in start}) == 1:
-            return False
-        if notation.view_of(start[0]).cells != notation.view_of(start[1]).cells:
-            return False
-        return all(_game_alike(*start, rng) for _ in range(_GAMES))
+        for one, other in starts:
+            if key and rules.ask(key, one) == rules.ask(key, other):
+                return False
+            if notation.view_of(one).cells != notation.view_of(other).cells:
+                return False
+        return all(
+            _game_alike(*start, rng, plies)
+            for number, plies in enumerate(_GAMES)
+            for start in starts
+            if not number or has_time()
+        )
     except OutplayError:
         return False
 
 
-def _game_alike(one: Position, other: Position, rng: random.Random) -> bool:
-    for _ in range(_PLIES):
+def _game_alike(one: Position, other: Position, rng: random.Random, plies: int) -> bool:
+    for _ in range(plies):
         ours, theirs = _named(one), _named(other)
         if ours.keys() != theirs.keys():
             return False

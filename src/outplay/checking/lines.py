@@ -19,6 +19,12 @@ Probe: TypeAlias = Callable[[Position], str | None]
 """Says what is wrong with a position, if anything."""
 
 
+def timer(seconds: float) -> Callable[[], bool]:
+    """Tells whether any of so many seconds of the processor's time is left."""
+    deadline = time.process_time() + seconds
+    return lambda: time.process_time() <= deadline
+
+
 def nearest_first(start: Position) -> Iterator[tuple[Position, Line]]:
     """Every position once, with a shortest line to it. Each is given before it is played from."""
     yield start, ()

@@ -1,6 +1,6 @@
 """A slow solver that uses the four methods and nothing else, to hold hooks and the engine to."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 from outplay.game import MAX_MARGIN, Position, rules
 from outplay.game.values import key_of
@@ -20,9 +20,10 @@ class Reference:
         self.scores: dict[Hashable, int] = {}
         """For the first player, by the position's key."""
         self.margins = _WHOLE
+        self.has_time: Callable[[], bool] = lambda: True
 
     def score(self, position: Position, limit: int) -> int | None:
-        """The score for the side to move, or None if it rests on over `limit` new positions."""
+        """The score for the side to move, or None past `limit` new positions or the time."""
         key = key_of(position)
         try:
             if key not in self.scores and not self._solve(position, limit):
@@ -51,7 +52,7 @@ class Reference:
                 fresh = {its: child for its, child in children.items() if its not in found}
                 found.update(dict.fromkeys(fresh, 0))
                 waiting += fresh.items()
-                if len(waiting) > limit:
+                if len(waiting) > limit or not self.has_time():
                     return False
 
         # Play may circle, so each position starts as a draw and is raised or lowered by what is

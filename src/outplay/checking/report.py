@@ -1,10 +1,10 @@
 """Runs the probes over a game's positions, and gathers what they find."""
 
 import itertools
+import operator
 import random
-import time
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from outplay import notation
 from outplay.checking import backends, baggage, contract, coverage, hangs, speed_hooks
-from outplay.checking.lines import Line, Probe, nearest_first, random_game, shortest
+from outplay.checking.lines import Line, Probe, nearest_first, random_game, shortest, timer
 from outplay.errors import InvalidInput, OutplayError, printable
 from outplay.game import MAX_PLIES, Position, rules
 from outplay.game.values import copy_of, key_of, same, text_of
@@ -20,6 +20,8 @@ from outplay.game.values import copy_of, key_of, same, text_of
 _Item = TypeVar("_Item")
 
 _NEAR_A_GAME = 10
+_READ_BACK = 60
+_SHOWN_OPENING = 6
 _SHORTENING_SECONDS = 3.0
 _FATAL = ("mutation", "rules", "endless")
 """After one of these, nothing else that the game says can be trusted."""
@@ -111,15 +113,9 @@ def _guarded(probe: Probe, position: Position) -> str | None:
         return str(error)
 
 
-def _timer(seconds: float) -> Callable[[], bool]:
-    """Tells whether there is time left."""
-    deadline = time.process_time() + seconds
-    return lambda: time.process_time() <= deadline
-
-
 def _within(seconds: float, items: Iterable[_Item]) -> Iterator[_Item]:
     """The first item, and the others for as long as there is time."""
-    has_time = _timer(seconds)
+    has_time = timer(seconds)
     for item in items:
         yield item
         if not has_time():
@@ -154,7 +150,7 @@ class _Examination:
         }
 
     def near_the_start(self, positions: int, seconds: float) -> None:
-        has_time = _timer(seconds)
+        has_time = timer(seconds)
         for position, line in nearest_first(self.start):
             if self.near and (len(self.near) >= positions or not has_time()):
                 return
@@ -164,7 +160,7 @@ class _Examination:
 
     def random_games(self, games: int, seconds: float) -> None:
         margins: list[float] = []
-        has_time = _timer(seconds)
+        has_time, patient = timer(seconds), timer(3 * seconds)
         for number in _within(seconds, range(games)):
             steps: list[tuple[Position, Line]] = []
             try:
@@ -173,18 +169,21 @@ class _Examination:
                     # Slow rules may not fit one game in. Its end is still worth a look.
                     if has_time() or rules.result_of(position) is not None:
                         self.visit(position, line, self.probes)
+                    elif not patient():
+                        break
             except OutplayError as error:
                 self.probe(*steps[-1], self.thorough)
                 self.note("rules", str(error), steps[-1][1], False)
                 raise _Broken from None
             self.played.append(steps)
-            margins.append(self.margin_of(steps))
-            self.report.games += 1
+            if len(steps) > MAX_PLIES or rules.result_of(steps[-1][0]) is not None:
+                margins.append(self.margin_of(steps))
+                self.report.games += 1
             self.counts["result"] += rules.result_of(steps[-1][0]) is not None
         signs = Counter((margin > 0) - (margin < 0) for margin in margins)
         self.report.results = (signs[1], signs[-1], signs[0])
         self.report.plies = sum(len(steps) - 1 for steps in self.played) / len(self.played)
-        if all(rules.result_of(steps[-1][0]) is None for steps in self.played):
+        if not self.counts["result"] and all(len(steps) > MAX_PLIES for steps in self.played):
             self.endless(
                 f"None of {len(self.played)} random games ended within {MAX_PLIES:,} moves. "
                 "These moves come back to an earlier position. Does result() ever give a result?",
@@ -204,6 +203,8 @@ class _Examination:
 
     def endless(self, message: str, line: Line) -> None:
         self.note("endless", message, line, False)
+        # It may be a counter or a history that keeps a repetition from being seen.
+        self.equal_boards(_SHORTENING_SECONDS)
         raise _Broken
 
     def endgames(self, seconds: float) -> None:
@@ -211,7 +212,7 @@ class _Examination:
         reference = self.values.reference
         probes = {"bounds": self.values.bounds, "key": self.values.key}
         probed: set[Hashable] = set()
-        has_time = _timer(seconds)
+        has_time, reference.has_time = timer(seconds), timer(2 * seconds)
         for steps in _within(seconds, self.played):
             root = None
             for position, self.line in reversed(steps[-40:]):
@@ -231,15 +232,16 @@ class _Examination:
         self.report.solved = len(reference.scores)
 
     def equal_boards(self, seconds: float) -> None:
-        has_time, notes = _timer(seconds), self.report.notes
+        notes = self.report.notes
         with suppress(OutplayError), rules.blaming_the_game():
-            found, done = baggage.find_baggage(self.near, self.played, has_time)
+            found, done = baggage.find_baggage(self.near, self.played, seconds)
             notes += [Note("baggage", self.baggage_words(one)) for one in found]
-            if not (done and has_time()):
+            if not done:
                 words = "time ran out in the search for attributes that keep equal boards apart"
                 self.report.unjudged.append(Note("baggage", words))
         if not rules.hook(self.start, "position_text"):
-            ends = [steps[at][0] for steps in self.played[:3] for at in (len(steps) // 2, -1)]
+            games = [steps[:_READ_BACK] for steps in self.played[:3]]
+            ends = [steps[at][0] for steps in games for at in (len(steps) // 2, -1)]
             faults = (_guarded(partial(contract.read_back, self.start), end) for end in ends)
             if fault := next(filter(None, faults), None):
                 advice = "To begin a game from such a position, mark position_text and from_text."
@@ -247,14 +249,15 @@ class _Examination:
 
     def baggage_words(self, found: baggage.Baggage) -> str:
         names = printable(", ".join(found.attributes), 200)
-        first, second = (" ".join(self.texts(line)) or "no move" for line in found.lines)
-        what = f"the order of the keys in {names}" if found.order_only else names
-        cure = "Keep the keys in one order" if found.order_only else "Keep it outside the position"
+        one, other = map(self.texts, found.lines)
+        shared = len(list(itertools.takewhile(bool, map(operator.eq, one, other))))
+        cut = shared if shared > _SHOWN_OPENING else 0
+        first, second = ("… " * bool(cut) + " ".join(texts[cut:]) for texts in (one, other))
         return (
-            f"Equal boards are not recognised, as they differ in {what}, and they played alike "
-            f'wherever that was tried. "{first}" and "{second}" lead to two such. Searches then '
-            "repeat their work, and a repetition may be missed. "
-            f"{cure} if the rules do not need it."
+            f"Equal boards are not recognised, as they differ in {names}. The positions after "
+            f'"{printable(first, 200)}" and "{printable(second, 200)}" are two such, and all that '
+            "were tried played alike. So searches repeat their work, and a repetition may be "
+            "missed. Keep what the rules do not need outside the position, and a dict in one order."
         )
 
     def own_up(self) -> None:
@@ -275,8 +278,10 @@ class _Examination:
                     for position, line in _within(seconds / 2, self.solvable):
                         self.probe(position, line, {"solver": engines.solves})
                     if report.backend == "native":
-                        games = self.rng.choices(self.played, k=min(4 * report.games, 100))
+                        games = self.rng.choices(self.played, k=min(4 * len(self.played), 100))
                         sample = map(self.rng.choice, games)
+                        # The first comparison compiles, which is not counted.
+                        self.probe(self.start, (), {"compiled": engines.agree})
                         for position, line in _within(seconds, sample):
                             self.probe(position, line, {"compiled": engines.agree})
                 for timed in dict.fromkeys((report.backend, "python")):
