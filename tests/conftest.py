@@ -3,6 +3,8 @@ import tempfile
 
 import pytest
 
+from tests.varied import STYLES, write_game
+
 
 def pytest_configure(config):
     """Keep the tests' compiled code out of the user's own cache. Workers inherit the folder."""
@@ -15,3 +17,11 @@ def pytest_configure(config):
 @pytest.fixture(params=["native", "python"])
 def backend(request):
     return request.param
+
+
+@pytest.fixture(params=STYLES)
+def varied(request, tmp_path):
+    """The file of a game whose `play` changes `self`, and its four moves' notation."""
+    if request.param == "array":
+        pytest.importorskip("numpy")
+    return write_game(tmp_path, request.param), STYLES[request.param][1].split()

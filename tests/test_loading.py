@@ -79,3 +79,59 @@ def test_a_name_from_outside_never_loads_a_file(tmp_path):
     path.write_text(COUNTDOWN)
     with pytest.raises(UnknownGame):
         registered_maker(str(path))
+
+
+THEIRS = """
+class Pile:
+    def __init__(self, size=3, share=0.5):
+        self.left, self.share = [size], share
+    def turn(self): return self.left[0] % 2
+    def moves(self): return [1]
+    def play(self, move): self.left[0] -= move
+    def result(self): return None if self.left[0] else self.share
+"""
+HOLDER = """
+class Game:
+    def __init__(self, *args, **kwargs): self.pile = Pile(*args, **kwargs)
+    def turn(self): return self.pile.turn()
+    def moves(self): return self.pile.moves()
+    def play(self, move): self.pile.play(move)
+    def result(self): return self.pile.result()
+"""
+
+
+def test_each_load_gives_a_start_of_its_own(tmp_path, monkeypatch):
+    (tmp_path / "fresh_pile.py").write_text(THEIRS)
+    monkeypatch.syspath_prepend(tmp_path)
+    load("fresh_pile:Pile").play(1)
+    assert load("fresh_pile:Pile").left == [3]
+
+
+@pytest.mark.parametrize("imported", [False, True])
+@pytest.mark.parametrize("adopter", [HOLDER, "class Game(Pile): pass"])
+def test_the_game_is_the_class_that_adopts_another(tmp_path, adopter, imported):
+    (tmp_path / "piles.py").write_text(THEIRS)
+    (tmp_path / "adopt.py").write_text(
+        ("from piles import Pile\n" if imported else THEIRS) + adopter
+    )
+    start = load(f"{tmp_path}/adopt.py:size=0,share=5.5")
+    assert (type(start).__name__, start.result()) == ("Game", 5.5)
+
+
+def test_two_games_do_not_get_each_others_neighbours(tmp_path):
+    for size in (4, 5):
+        (folder := tmp_path / str(size)).mkdir()
+        (folder / "piles.py").write_text(THEIRS.replace("size=3", f"size={size}"))
+        (folder / "adopt.py").write_text("from piles import Pile")
+    assert [load(tmp_path / name / "adopt.py").left for name in "454"] == [[4], [5], [4]]
+
+
+def test_a_dataclass_is_given_its_fields_or_their_factories(tmp_path):
+    (file := tmp_path / "data.py").write_text(
+        f"from dataclasses import *\n{THEIRS}\n@dataclass\nclass Game(Pile):\n"
+        "    left: list = field(default_factory=lambda: [3])\n    share: float = 0\n"
+    )
+    assert (load(file).left, load(f"{file}:left=5").left) == ([3], [5])
+    assert load(f"{file}:share=.5").share == 0.5
+    with pytest.raises(InvalidInput, match="share must be a number"):
+        load(f"{file}:share=nan")

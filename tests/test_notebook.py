@@ -45,13 +45,18 @@ def test_ipython_shows_games_as_boards_and_leaves_other_tuples_alone(tmp_path, m
         "outplay.new_match(moves='b2')",
         "(1, 2)",
         "class Own(tuple):\n    def _repr_svg_(self): return '<svg/>'\nOwn()",
+        "class Plain:\n    turn = result = play = lambda *_: 0\n    moves = list\nPlain()",
+        "Own",
     ]
-    position, analysis, sticks, match, plain, own = json.loads(run(SESSION, json.dumps(cells)))
+    position, analysis, sticks, match, plain, own, *others = json.loads(
+        run(SESSION, json.dumps(cells))
+    )
     assert position == svg.render(view_of(new_match(moves="b2 b1").position))
     assert analysis.count(">wins in 5<") == 6
     assert "Sticks(sticks=5, player=0)" in sticks
     assert 'class="last"' in match
     assert (plain, own) == (None, "<svg/>")
+    assert ">Plain<" in others[0] and others[1] is None
 
 
 def test_importing_outplay_loads_neither_ipython_nor_the_renderer():

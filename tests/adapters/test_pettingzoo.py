@@ -66,3 +66,12 @@ def test_actions_and_observations_can_be_given():
     assert environment.last()[0]["observation"].tolist() == [256, 0]
     with pytest.raises(outplay.GameError, match="move 8 has no action"):
         Environment(actions=range(8)).last()
+
+
+def test_a_game_of_any_class_and_moves_is_an_environment(varied):
+    env = Environment(varied[0])
+    assert len(env.actions) == 4
+    for action in range(4):
+        assert env.last()[0]["action_mask"].tolist() == [0] * action + [1] * (4 - action)
+        env.step(action)
+    assert env.infos["player_0"]["margin"] % 1 == 0.5

@@ -248,3 +248,18 @@ def test_only_a_human_who_beat_the_computer_is_praised(players, praised):
         assert ("Well played!" in shown(pilot)) == praised
 
     sit(script, "tictactoe", players, moves="a1 a2 b1 b2 c1")
+
+
+def test_moves_of_any_kind_are_chosen_from_the_list_or_typed(varied):
+    file, texts = varied
+
+    async def script(pilot, table):
+        await pilot.press("question_mark")
+        await until(pilot, lambda: f"Hint: {texts[3]}" in shown(pilot))
+        await pilot.press("enter")
+        for made, way in enumerate((by_keys, by_mouse, by_mouse), 1):
+            await until(pilot, lambda made=made: len(pilot.app.screen.state.sheet.history) == made)
+            await way(pilot, list(pilot.app.screen.picker.texts)[-1])
+        await until(pilot, lambda: "First wins by 1.5." in shown(pilot))
+
+    sit(script, file)

@@ -11,11 +11,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from outplay.errors import GameOver, IllegalMove, InvalidInput, OutOfTurn
+from outplay.errors import GameOver, IllegalMove, InvalidInput, OutOfTurn, printable
 from outplay.game import Position
+from outplay.game.moves import Stored
 from outplay.match.scoresheet import Scoresheet
 from outplay.match.series import Series
-from outplay.notation import as_notation
+from outplay.notation import as_notation, stored_moves
 from outplay.peer.messages import Action, Answer, Play, Refused, Rematch, Resign, Takeback
 
 HOST, GUEST = 0, 1
@@ -48,7 +49,7 @@ def _applied(agreed: Agreed, seat: int, action: Action) -> Agreed:
             case Play(ply=ply) if ply > plies + 1 and not series.sheet.result:
                 raise Refused("out-of-order", f"Move {plies + 1} is next, not {ply}.")
             case Play():
-                return Agreed(series.play(as_notation(action.move), seat))
+                return Agreed(series.play(_checked(series.sheet, action.move), seat))
             case Resign():
                 return Agreed(series.resign([seat]))
             case Takeback(ply=ply) if ply != plies:
@@ -62,6 +63,17 @@ def _applied(agreed: Agreed, seat: int, action: Action) -> Agreed:
     except InvalidInput as error:
         raise Refused(_REASONS.get(type(error), "bad-request"), str(error)) from None
     raise Refused("bad-request", "No request waits for your answer.")
+
+
+def _checked(sheet: Scoresheet, move: Stored) -> Stored:
+    """A move has one form on the wire, so ints are never sent as text."""
+    if isinstance(move, str) and not sheet.result:
+        forms = stored_moves(sheet.position).values()
+        if not any(isinstance(form, str) for form in forms):
+            raise Refused("malformed", '"move" has a bad value for "move".')
+        if move not in forms:
+            raise IllegalMove(f'"{printable(move)}" is not a legal move.')
+    return as_notation(move)
 
 
 class Ledger:
