@@ -1,4 +1,4 @@
-"""One small game in each of the styles that the contract allows, as files that any process loads."""
+"""One small game for each style of move, as a file that any process can load."""
 
 from pathlib import Path
 

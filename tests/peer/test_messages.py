@@ -51,7 +51,10 @@ def test_the_manual_names_every_message_and_refusal_and_its_examples_decode():
         MOVE | {"number": 0},
         MOVE | {"seen": -1},
         MOVE | {"ply": 10**40},
-        *(MOVE | {"move": move} for move in (True, 4.0, "", "b\x1b", "b" * 200, None, [1, "2"], [[1]], {})),
+        *(
+            MOVE | {"move": move}
+            for move in (True, 4.0, "", "b\x1b", "b" * 200, None, [1, "2"], [[1]], {})
+        ),
     ],
     ids=lambda data: repr(data)[-40:],
 )
