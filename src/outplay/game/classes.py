@@ -65,9 +65,9 @@ def is_standard_file(filename: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def is_users_file(filename: str) -> bool:
-    """Whether code is neither outplay's nor Python's own."""
+    """Whether code is neither outplay's, nor its compiler's library, nor Python's own."""
     ours = filename.startswith((f"{PACKAGE}{os.sep}", "<frozen", "<string>"))
-    return not (ours or is_standard_file(filename))
+    return not (ours or f"{os.sep}llvmlite{os.sep}" in filename or is_standard_file(filename))
 
 
 def is_numpy(cls: type, name: str) -> bool:
