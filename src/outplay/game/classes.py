@@ -119,6 +119,12 @@ def is_ordinary_class(cls: type) -> bool:
     return cls is not object and all(map(_is_written, cls.__mro__[:-1]))
 
 
+def is_code(value: Any) -> bool:
+    """Whether an attribute is no part of the play: a function, a table of them, or a logger."""
+    table = isinstance(value, dict) and value and all(map(callable, value.values()))
+    return bool(table) or callable(value) or sort_of(value) is Sort.SHARED
+
+
 def is_frozen_class(cls: type) -> bool:
     """Whether a class is a dataclass whose instances are values, as tuples are."""
     settings = vars(cls).get("__dataclass_params__")
