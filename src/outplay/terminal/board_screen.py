@@ -52,6 +52,7 @@ class BoardScreen(Screen[None]):
         Binding("p,P,space", "pause", "pause"),
         Binding("full_stop", "step", "step", key_display="."),
         Binding("v,V", "coach", "coach"),
+        Binding("t,T", "turn", "turn"),
         Binding("u,U", "undo", "undo"),
         Binding("x,X", "resign", "resign"),
         Binding("s,S", "save", "save"),
@@ -122,6 +123,7 @@ class BoardScreen(Screen[None]):
     def on_told(self, told: Told) -> None:
         old, state = self.state if self.ready else None, told.state
         self.state, self._moved = state, False
+        self.query_one(Board).seat = state.side
         if old is None or _moment(old) != _moment(state):
             self._begin_turn(old)
         asked = old is not None and state.series.request not in (None, old.series.request)
@@ -300,7 +302,7 @@ class BoardScreen(Screen[None]):
             self._cursor, self._typed = cells[len(cells) // 2], ""
         elif key in _ARROWS:
             self._typed = ""
-            self._cursor = neighbour(picker.view, self._cursor, *_ARROWS[key])
+            self._cursor = neighbour(self.query_one(Board).seen, self._cursor, *_ARROWS[key])
             self.query_one(Board).reveal(self._cursor)
         else:
             self._click(self._cursor)
@@ -312,7 +314,8 @@ class BoardScreen(Screen[None]):
             return True
         if char.lower() in "yn" and self.state.question:
             return False
-        return self.picker.starts_a_move(char) or char.lower() not in " ?.rwpvuxsq"
+        commands = " ?.rwpvuxsq" + "t" * (self.picker.view.facing is not None)
+        return self.picker.starts_a_move(char) or char.lower() not in commands
 
     def _submit(self) -> None:
         typed, self._typed = self._typed, ""
@@ -332,6 +335,7 @@ class BoardScreen(Screen[None]):
             "review": bool(state.sheet.result),
             "pause": live and bool(self._local) and not state.mine,
             "step": live and bool(self._local) and not state.mine,
+            "turn": self.picker.view.facing is not None,
             "save": bool(self._local),
             "menu": bool(self._local),
             "answer": bool(state.question),
@@ -376,6 +380,9 @@ class BoardScreen(Screen[None]):
         self.values = values
         self.note("" if self._note == "The coach is looking…" else self._note)
 
+    def action_turn(self) -> None:
+        self.query_one(Board).flip()
+
     def action_undo(self) -> None:
         self._try(self.table.undo)
 
@@ -401,7 +408,7 @@ class BoardScreen(Screen[None]):
             self._local.step()
 
     def action_review(self) -> None:
-        self.app.push_screen(ReviewScreen(self.state, self._adviser))
+        self.app.push_screen(ReviewScreen(self.state, self._adviser, self.query_one(Board).flipped))
 
     def action_save(self) -> None:
         local = self._local

@@ -15,7 +15,7 @@ from outplay.terminal import palette
 from outplay.terminal.layout import Layout, Rect, Scale, lay_out, links
 from outplay.terminal.palette import PALETTES, blend
 from outplay.terminal.plain import content_of
-from outplay.terminal.sprites import sprite
+from outplay.terminal.sprites import FIGURES, FIGURINES, sprite
 from outplay.view import Cell, Piece, View
 
 _RULED = [Scale(16, 8, 1), Scale(12, 6, 1), Scale(8, 4, 1), Scale(4, 2, 1)]
@@ -78,6 +78,10 @@ def symbol_of(piece: Piece, colour: bool) -> str:
     """A piece as one character."""
     if piece.shape == "disc":
         return "○" if piece.player == 1 and not colour else "●"
+    if piece.shape == "crowned" and colour:
+        return FIGURINES["king"]
+    if piece.shape in FIGURINES and colour:
+        return FIGURINES[piece.shape]
     return content_of(Cell("", 0, 0, piece))
 
 
@@ -207,9 +211,12 @@ class _Painter:
     def content(self, index: int, cell: Cell, rect: Rect) -> None:
         colours, piece, row = self.colours, cell.piece, rect.centre[1]
         large = rect.height >= 2 and rect.width >= 4
-        if piece is not None and piece.shape != "text" and large:
-            hollow = piece.shape == "disc" and piece.player == 1 and not self.colour
-            self.stamp(rect, "ring" if hollow else piece.shape, self.ink(piece))
+        if piece is not None and piece.shape in FIGURES:
+            self.figure(rect, piece)
+        elif piece is not None and piece.shape in ("disc", "crowned") and large:
+            self.disc(rect, piece)
+        elif piece is not None and piece.shape != "text" and large:
+            self.stamp(rect, piece.shape, self.ink(piece))
         elif piece is None and cell.shape == "circle" and large and self.colour:
             self.stamp(rect, "pit" if cell.text else "disc", colours.hole)
             if cell.text:
@@ -241,6 +248,21 @@ class _Painter:
 
     def ink(self, piece: Piece) -> str:
         return self.colours.ink if piece.player is None else self.colours.players[piece.player]
+
+    def figure(self, rect: Rect, piece: Piece) -> None:
+        """Without colour, only its symbol tells whose it is."""
+        rows: tuple[str, ...] = FIGURES[piece.shape]
+        if not self.colour or rect.height < len(rows) or rect.width < len(rows[0]):
+            rows = (symbol_of(piece, self.colour),)
+        for y, text in enumerate(rows, rect.top + (rect.height - len(rows)) // 2):
+            self.centre(rect, y, text, self.ink(piece), bold=len(rows) == 1)
+
+    def disc(self, rect: Rect, piece: Piece) -> None:
+        hollow = piece.player == 1 and not self.colour
+        self.stamp(rect, "ring" if hollow else "disc", self.ink(piece))
+        if piece.shape == "crowned":
+            crown = symbol_of(piece, self.colour)
+            self.centre(rect, rect.centre[1], crown, palette.CROWN, self.ink(piece), bold=True)
 
     def stamp(self, rect: Rect, shape: str, ink: str) -> None:
         for y, glyphs in enumerate(sprite(shape, rect.width, rect.height), rect.top):

@@ -6,6 +6,7 @@ from outplay import notation
 from outplay.coach import MoveValue
 from outplay.errors import IllegalMove
 from outplay.game import Move, Position
+from outplay.terminal.sprites import FIGURES
 
 
 class Picker:
@@ -79,16 +80,22 @@ class Picker:
         """Whether this can be played or refused now, with no enter.
 
         Anything else waits: refusing the `d` of `d4` would leave `4` to be played as a cell's
-        number, and `2` may be the start of `2,2`.
+        number, and `2` may be the start of `2,2`. Where pieces travel, a cell is no whole move
+        either: refusing the `g1` of `g1f3` would leave `f3` to move a pawn.
         """
         typed, texts = _bare(typed), [*map(_bare, self.texts.values())]
         if all(len(text) == 1 for text in texts):
             return True
-        known = texts if typed in texts else texts + [_bare(c.name) for c in self.view.cells]
+        travel = any(len(path) > 1 for path in self.paths.values())
+        cells = [] if travel or typed in texts else [_bare(c.name) for c in self.view.cells]
+        known = texts + cells
         return {text for text in known if text.startswith(typed)} == {typed}
 
     def starts_a_move(self, key: str) -> bool:
-        return any(text.startswith(key) for text in self.texts.values())
+        """A figure's letter does even if it cannot move, or a mistaken `Qh5` would quit."""
+        pieces = (cell.piece for cell in self.view.cells if cell.piece)
+        letters = (piece.symbol.upper() for piece in pieces if piece.shape in FIGURES)
+        return key in letters or any(text.startswith(key) for text in self.texts.values())
 
     def read(self, typed: str) -> Move:
         """The move that was typed. Its separators may be left out."""

@@ -16,6 +16,18 @@ _SHAPES: dict[str, Callable[[float, float], bool]] = {
     "pit": lambda x, y: abs(x) ** 3 + abs(y) ** 3 < 0.72,
 }
 
+FIGURINES = {"pawn": "♟", "knight": "♞", "bishop": "♝", "rook": "♜", "queen": "♛", "king": "♚"}
+"""The solid characters serve both sides, since the colour tells them apart."""
+
+_FIGURE_ROWS = (
+    ("       ", "  ▄ ▄  ", "   ▄   ", " ▄ ▄ ▄ ", "▄ ▄ ▄ ▄", "  ▄█▄  "),
+    ("  ▄█▄  ", "▄█▀███ ", " ▄█▀▄▄ ", " █████ ", "█▄█▄█▄█", "▄▄ █ ▄▄"),
+    ("  ▀█▀  ", "▀▀ ███ ", " ▀███▀ ", "  ███  ", " █████ ", "▀█████▀"),
+    (" ▄███▄ ", " ▄████ ", " ▄███▄ ", " █████ ", " ▄███▄ ", " ▄███▄ "),
+)
+FIGURES = dict(zip(FIGURINES, zip(*_FIGURE_ROWS, strict=True), strict=True))
+"""The same figures for a cell that has the room, row by row."""
+
 
 def _mask(inked: Callable[[int, int], bool]) -> int:
     return sum(1 << n for n, (x, y) in enumerate(_SAMPLES) if inked(x, y))

@@ -17,7 +17,7 @@ from outplay.terminal import palette
 from outplay.terminal.layout import Layout
 from outplay.terminal.painting import Marks, fit, paint
 from outplay.terminal.plain import caption_of
-from outplay.view import View
+from outplay.view import View, seen_by, turned
 
 
 class Board(ScrollView, can_focus=False):
@@ -42,14 +42,29 @@ class Board(ScrollView, can_focus=False):
     def __init__(self) -> None:
         super().__init__()
         self.view, self.marks = View(), Marks()
+        self.seat: int | None = None
+        """Whose side a board that turns is seen from."""
+        self.flipped = False
+        """Whether it has been turned from there by hand."""
         self._plan: Layout | None = None
         self._strips: list[Strip] = []
         self._corner = Offset(0, 0)
         self._hovered: int | None = None
         self._held: int | None = None
 
+    @property
+    def seen(self) -> View:
+        """The view, the way up that it is drawn."""
+        view = seen_by(self.view, self.seat)
+        return turned(view) if self.flipped else view
+
+    def flip(self) -> None:
+        self.flipped = not self.flipped
+        self.show(self.view, self.marks)
+
     def show(self, view: View, marks: Marks | None = None) -> None:
         self.view, self.marks = view, marks or Marks()
+        view = self.seen
         width, height = self.size
         colour = not self.app.no_color
         caption = [Strip([Segment(line)]) for line in caption_of(self.view).splitlines()]

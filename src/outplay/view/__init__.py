@@ -1,7 +1,7 @@
 """What to draw, as data. Front ends draw any game from a `View` and know no rules."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Literal, TypeAlias
 
@@ -10,8 +10,11 @@ from outplay.game import Move
 Shape: TypeAlias = Literal["square", "hex", "circle", "point"]
 """`circle` is a hole or a pit; `point` is a crossing of lines, as on a Go board."""
 
-Theme: TypeAlias = Literal["paper", "wood", "felt", "frame"]
-"""Ink on paper; dark and light stones on wood or on green felt; red and yellow in a blue frame."""
+Theme: TypeAlias = Literal["paper", "wood", "felt", "frame", "ivory"]
+"""Ink on paper; dark and light stones on wood or on green felt; red and yellow in a blue frame.
+`ivory` is a wooden board too, on which the first player has the light pieces."""
+
+Figure: TypeAlias = Literal["pawn", "knight", "bishop", "rook", "queen", "king"]
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,8 @@ class Piece:
 
     symbol: str
     player: int | None = None
-    shape: Literal["cross", "ring", "disc", "text"] = "text"
+    shape: Literal["cross", "ring", "disc", "crowned", "text"] | Figure = "text"
+    """`crowned` is a disc with a crown on it."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,24 @@ class View:
     caption: str = ""
     """A line under the board, such as the score. With no cells, it is the whole picture."""
     theme: Theme = "paper"
+    facing: int | None = None
+    """The player whose side is at the bottom. If given, the board is turned for the other one."""
+
+
+def turned(view: View) -> View:
+    """The board from the other side. Each cell keeps its index, and each label its neighbours."""
+    if view.facing is None or not view.cells:
+        return view
+    across = min(c.x for c in view.cells) + max(c.x + c.width for c in view.cells)
+    down = min(c.y for c in view.cells) + max(c.y + c.height for c in view.cells)
+    cells = (replace(c, x=across - c.x - c.width, y=down - c.y - c.height) for c in view.cells)
+    labels = (Label(label.text, across - label.x - 1, down - label.y - 1) for label in view.labels)
+    return replace(view, cells=tuple(cells), labels=tuple(labels), facing=1 - view.facing)
+
+
+def seen_by(view: View, seat: int | None) -> View:
+    """The board from that player's side, if it has sides. With no seat, it is as it was drawn."""
+    return view if seat in (None, view.facing) else turned(view)
 
 
 CROSS = Piece("X", 0, "cross")

@@ -8,13 +8,14 @@ import html
 import math
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from outplay.results import Outcome
 from outplay.view import Cell, Label, Piece, View
+from outplay.view.figures import CROWN, FIGURES
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,9 @@ _THEMES = {
     "felt": _Colours("#17583a", "#2c8c5c", "#237349", "#17583a", "#e2f3e9", _STONES, "#f2b705"),
     "frame": _Colours(
         "#2458c5", "#eef2fa", "#b4c3e4", "#17398a", "#eef2fa", ("#e23d32", "#f7c626"), "#17398a"
+    ),
+    "ivory": _Colours(
+        "#ddb372", "#f0d9ae", "#b5864f", "#70502a", "#43300f", _STONES[::-1], "#d9482b"
     ),
 }
 _OUTCOMES = {"win": "#1b7a3d", "draw": "#5d6470", "loss": "#b3261e", None: "#33527f"}
@@ -288,6 +292,18 @@ def _piece(piece: Piece, box: _Box, colours: _Colours) -> str:
         )
     if piece.shape == "ring":
         return f'<circle {name} cx="{x:g}" cy="{y:g}" r="{size * 0.255:g}" {pen}/>'
+    place = f'transform="translate({x:g} {y:g}) scale({size / 100:g})" stroke-linejoin="round"'
+    if piece.shape in FIGURES:
+        outline, lines = FIGURES[piece.shape]
+        dark, light = _STONES
+        return (
+            f'<g {place} stroke-width="3">'
+            f'<path {name} d="{outline}" fill="{colour}" stroke="{dark}"/>'
+            f'<path d="{lines}" fill="none" stroke="{light if colour == dark else dark}"/></g>'
+        )
+    if piece.shape == "crowned":
+        crown = f'<path {place} d="{CROWN}" fill="#f2b705" stroke="#5c4300" stroke-width="2.5"/>'
+        return _piece(replace(piece, shape="disc"), box, colours) + crown
     if piece.shape == "disc":
         return (
             f'<circle {name} cx="{x:g}" cy="{y:g}" r="{size * 0.41:g}" fill="{colour}" '
@@ -389,7 +405,8 @@ def _describe(cell: Cell, players: Sequence[str]) -> str:
         return f"{cell.name} {cell.text or 'empty'}"
     owner = players[piece.player] if piece.player in (0, 1) else ""
     symbol = piece.symbol if piece.shape == "text" and piece.symbol != owner else ""
-    return " ".join(filter(None, (cell.name, owner, symbol))) if owner or symbol else cell.name
+    kind = piece.shape if piece.shape in (*FIGURES, "crowned") else symbol
+    return " ".join(filter(None, (cell.name, owner, kind)))
 
 
 @_remembered

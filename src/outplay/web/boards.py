@@ -3,12 +3,13 @@
 import inspect
 import random
 from collections.abc import Sequence
+from functools import partial
 
 from outplay import notation
 from outplay.errors import GameError
 from outplay.game import Move, Position, rules
 from outplay.game.playouts import playout
-from outplay.view import Piece, svg
+from outplay.view import Piece, svg, turned
 from outplay.web.catalogue import Catalogue
 from outplay.web.jobs import Step, Value
 from outplay.web.schemas import Board, Game, LegalMove, Played
@@ -82,8 +83,8 @@ def board_of(
     noted, places = values, paths
     if step and step.better and not values:
         noted, places = (step.better, step.played), notation.view_of(positions[ply - 1]).paths or {}
-    drawn = svg.render(
-        view,
+    draw = partial(
+        svg.render,
         last=history[ply - 1].path if ply else (),
         notes=[svg.Note(places[v.move], v.words, v.short, v.outcome, v.best) for v in noted],
         clickable=True,
@@ -94,4 +95,8 @@ def board_of(
         LegalMove(rules.plain_move(move), text, paths[move]) for move, text in texts.items()
     )
     caption = view.caption if view.cells else ""
-    return Board(ply, notation.position_text(position), drawn, caption, moves, values)
+    text, other = (
+        notation.position_text(position),
+        "" if view.facing is None else draw(turned(view)),
+    )
+    return Board(ply, text, draw(view), caption, moves, values, view.facing, other)

@@ -122,7 +122,10 @@ class Played:
 
 @dataclass(frozen=True)
 class Board:
-    """The position after `ply` moves. `values` is filled only by the coach."""
+    """The position after `ply` moves. `values` is filled only by the coach.
+
+    If the board turns, `svg` shows it from the seat `facing`, and `turned_svg` from the other.
+    """
 
     ply: int
     position: str
@@ -130,6 +133,8 @@ class Board:
     caption: str
     moves: tuple[LegalMove, ...]
     values: tuple[Value, ...]
+    facing: int | None = None
+    turned_svg: str = ""
 
 
 @dataclass(frozen=True)

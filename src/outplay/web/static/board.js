@@ -94,7 +94,8 @@ export class Board {
         }
       });
     } else {
-      [this.#svg, this.#cells, this.#hovered] = [next, cells, null];
+      [this.#svg, this.#cells, this.#hovered, this.#picked] = [next, cells, null, []];
+      this.#chooser.replaceChildren();
       cells.forEach((cell, index) => (cell.tabIndex = index ? -1 : 0));
       this.#root.replaceChildren(next, this.#chooser);
       const { width, height } = next.viewBox.baseVal;

@@ -15,6 +15,8 @@ let seat = seatIn(id);
 let state = null;
 let trouble = "";
 let coaching = recall(`coach.${id}`, false, "sessionStorage");
+/** Whether the board has been turned by hand, away from this browser's own side. */
+let turned = recall(`turned.${id}`, false, "sessionStorage");
 /** All that lasts only until the board changes. `ply` is null while the latest move is shown. */
 let study = null;
 
@@ -98,6 +100,12 @@ function fetched(ply, coach, played) {
   return boards.get(key);
 }
 
+/** A board that turns is seen from the side of whoever plays here, if that is one person. */
+function pictureOf({ svg, turned_svg, facing }, own) {
+  const opposite = own.length === 1 && own[0] !== facing;
+  return facing !== null && opposite !== turned ? turned_svg : svg;
+}
+
 function render(played = null) {
   const focused = document.querySelector(":focus-visible");
   const own = words.mine(state, seat?.role);
@@ -111,7 +119,7 @@ function render(played = null) {
 
   $("match").hidden = false;
   if (shown) {
-    board.show(shown.svg, myMove ? state.board.moves : [], played);
+    board.show(pictureOf(shown, own), myMove ? state.board.moves : [], played);
     $("caption").textContent = shown.caption;
     $("position").value = shown.position;
     $("board").dataset.ply = shown.ply;
@@ -179,6 +187,7 @@ function renderActions(own, myMove) {
     hint: [own.length && !over, myMove],
     undo: [seat, !state.offer && undoable],
     resign: [own.length && !over, true],
+    turn: [state.board.facing !== null, true],
     first: [true, plyShown() > 0],
     back: [true, plyShown() > 0],
     forward: [true, study.ply !== null],
@@ -271,6 +280,11 @@ const clicks = {
   coach() {
     coaching = !coaching;
     remember(`coach.${id}`, coaching, "sessionStorage");
+    render();
+  },
+  turn() {
+    turned = !turned;
+    remember(`turned.${id}`, turned, "sessionStorage");
     render();
   },
   first: () => goTo(0),
