@@ -11,6 +11,8 @@ _NAMES = (
     "kalah",
     "nim",
     "breakthrough",
+    "chess",
+    "draughts",
 )
 
 BUILT_IN = {name: f"outplay.games.{name}:game" for name in _NAMES}
