@@ -17,7 +17,6 @@ from outplay.match.words import result_words
 from outplay.terminal.local import LocalTable
 from outplay.terminal.plain import board_text, move_words, sides_of
 from outplay.terminal.table import Table, TableState
-from outplay.view import seen_by
 
 if TYPE_CHECKING:
     from outplay.terminal.advice import Adviser
@@ -232,8 +231,7 @@ class _Dialogue:
         }
 
     def _board(self) -> None:
-        view = seen_by(notation.view_of(self.state.sheet.position), self.state.side)
-        self._say(f"\n{board_text(view)}\n")
+        self._say(f"\n{board_text(notation.view_of(self.state.sheet.position))}\n")
 
     def _moves(self) -> None:
         texts = (

@@ -250,19 +250,24 @@ class _Painter:
         return self.colours.ink if piece.player is None else self.colours.players[piece.player]
 
     def figure(self, rect: Rect, piece: Piece) -> None:
-        """Without colour, only its symbol tells whose it is."""
-        rows: tuple[str, ...] = FIGURES[piece.shape]
-        if not self.colour or rect.height < len(rows) or rect.width < len(rows[0]):
-            rows = (symbol_of(piece, self.colour),)
-        for y, text in enumerate(rows, rect.top + (rect.height - len(rows)) // 2):
-            self.centre(rect, y, text, self.ink(piece), bold=len(rows) == 1)
+        """As large as fits. Without colour, only its symbol can tell whose it is."""
+        rows, ink = FIGURES[piece.shape], self.ink(piece)
+        if self.colour and rect.height >= len(rows) and rect.width >= len(rows[0]):
+            for y, text in enumerate(rows, rect.top + (rect.height - len(rows)) // 2):
+                self.centre(rect, y, text, ink)
+            return
+        self.centre(rect, rect.centre[1], symbol_of(piece, self.colour), ink, bold=True)
+        # In a small font the figurines look much alike.
+        if self.colour and rect.height > 1 and piece.shape != "pawn":
+            letter = content_of(Cell("", 0, 0, piece)).upper()
+            self.centre(rect, rect.centre[1] + 1, letter, ink, bold=True)
 
     def disc(self, rect: Rect, piece: Piece) -> None:
         hollow = piece.player == 1 and not self.colour
         self.stamp(rect, "ring" if hollow else "disc", self.ink(piece))
         if piece.shape == "crowned":
-            crown = symbol_of(piece, self.colour)
-            self.centre(rect, rect.centre[1], crown, palette.CROWN, self.ink(piece), bold=True)
+            crown = f" {symbol_of(piece, self.colour)} "
+            self.centre(rect, rect.centre[1], crown, palette.BACKGROUND, palette.GOLD, bold=True)
 
     def stamp(self, rect: Rect, shape: str, ink: str) -> None:
         for y, glyphs in enumerate(sprite(shape, rect.width, rect.height), rect.top):

@@ -13,8 +13,6 @@ ACCENT = "#4a9fe8"
 GOOD = "#6fae35"
 BAD = "#e0524d"
 GOLD = "#f0c040"
-CROWN = "#d98200"
-"""A gold that shows on a dark disc and on a light one."""
 
 OUTCOMES: dict[Outcome | None, str] = {"win": GOOD, "draw": "#a9b4c0", "loss": BAD, None: MUTED}
 
@@ -34,7 +32,6 @@ PALETTES = {
     "wood": Palette("#d3a765", "#b4864a", "#8c6232", "#8c6232", "#1c1812", ("#15130f", "#fffdf6")),
     "felt": Palette("#2f8552", "#297748", "#1d5a36", "#1d5a36", "#f2f5ef", ("#121212", "#f6f6f0")),
     "frame": Palette("#2458c4", "#1d48a3", "#12151f", "#163a86", "#f2f5ff", ("#ef4a42", "#fad23c")),
-    "ivory": Palette("#c39a5e", "#9a6d3a", "#8c6232", "#8c6232", "#1c1812", ("#ffffff", "#0d0b08")),
 }
 
 
