@@ -13,13 +13,15 @@ from outplay.adapters.pettingzoo import Environment
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.py"))
 SMALLER = {"gomoku": "gomoku:size=7", "breakthrough": "breakthrough:columns=5,rows=6"}
+# Random games cannot find every path of jumps, so draughts needs its actions listed.
+GAMES = [SMALLER.get(name, name) for name in BUILT_IN if name != "draughts"]
 
 
 # It advises against a dictionary with a mask, but for its own board games, which all use one.
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize(
     "game",
-    [*(SMALLER.get(name, name) for name in BUILT_IN), *EXAMPLES],
+    [*GAMES, *EXAMPLES],
     ids=lambda game: Path(game).stem,
 )
 def test_every_game_passes_api_test(game, capsys):

@@ -168,6 +168,8 @@ def test_a_move_shows_before_the_server_answers(server, device):
 
 def short_game(game):
     """The shortest of a few games: two with the players in opposite corners, the rest random."""
+    if game == "chess":
+        return new_match(game, moves="f3 e5 g4 Qh4#")  # A random game has hundreds of moves.
     lines = []
     for seed in range(4):
         match, rng = new_match(game), random.Random(seed)

@@ -278,7 +278,6 @@ class Chess(NamedTuple):
         total += 8 * (KING_ATTACKS[king] & own & self.pawns).bit_count()
         return total + SHELTER[king % 8] - 20 * ((king ^ mirror) // 8)
 
-    @hooks.priority
     def gain(self, move: Move) -> int:
         """The most valuable victim first, and by the least valuable attacker."""
         source, target, promotion = move

@@ -151,11 +151,6 @@ class Draughts(NamedTuple):
             total += steps * (men & ROWS[7 - steps if player == WHITE else steps]).bit_count()
         return total
 
-    @hooks.priority
-    def gain(self, move: Move) -> int:
-        crowns = not self.kings >> move[0] & 1 and HOME[1 - self.player] >> move[-1] & 1
-        return 100 * len(move) + 50 * crowns
-
     # Notation and the view
 
     @hooks.move_text

@@ -95,8 +95,6 @@ def board_of(
         LegalMove(rules.plain_move(move), text, paths[move]) for move, text in texts.items()
     )
     caption = view.caption if view.cells else ""
-    text, other = (
-        notation.position_text(position),
-        "" if view.facing is None else draw(turned(view)),
-    )
+    text = notation.position_text(position)
+    other = "" if view.facing is None else draw(turned(view))
     return Board(ply, text, draw(view), caption, moves, values, view.facing, other)
