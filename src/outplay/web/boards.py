@@ -8,6 +8,7 @@ from functools import partial
 from outplay import notation
 from outplay.errors import GameError
 from outplay.game import Move, Position, rules
+from outplay.game.moves import Stored
 from outplay.game.playouts import playout
 from outplay.view import Piece, svg, turned
 from outplay.web.catalogue import Catalogue
@@ -66,6 +67,11 @@ def played(position: Position, move: Move) -> Played:
     return Played(notation.move_texts(position)[move], rules.turn_of(position), path)
 
 
+def _paths_by_stored(position: Position) -> dict[Stored, tuple[int, ...]]:
+    paths = notation.view_of(position).paths or {}
+    return {stored: paths[move] for move, stored in notation.stored_moves(position).items()}
+
+
 def board_of(
     positions: Sequence[Position],
     history: Sequence[Played],
@@ -80,9 +86,10 @@ def board_of(
     position = positions[ply]
     view = notation.view_of(position)
     paths = view.paths or {}
-    noted, places = values, paths
+    noted, asked = values, position
     if step and step.better and not values:
-        noted, places = (step.better, step.played), notation.view_of(positions[ply - 1]).paths or {}
+        noted, asked = (step.better, step.played), positions[ply - 1]
+    places = _paths_by_stored(asked) if noted else {}
     draw = partial(
         svg.render,
         last=history[ply - 1].path if ply else (),
@@ -91,9 +98,8 @@ def board_of(
         ghost=pieces[rules.turn_of(position)] if paths else None,
     )
     texts = {} if over else notation.move_texts(position)
-    moves = tuple(
-        LegalMove(rules.plain_move(move), text, paths[move]) for move, text in texts.items()
-    )
+    stored = notation.stored_moves(position)
+    moves = tuple(LegalMove(stored[move], text, paths[move]) for move, text in texts.items())
     caption = view.caption if view.cells else ""
     text = notation.position_text(position)
     other = "" if view.facing is None else draw(turned(view))
