@@ -123,7 +123,7 @@ class BoardScreen(Screen[None]):
     def on_told(self, told: Told) -> None:
         old, state = self.state if self.ready else None, told.state
         self.state, self._moved = state, False
-        self.query_one(Board).seat = state.mine[0] if len(state.mine) == 1 else state.seat
+        self.query_one(Board).seat = state.side
         if old is None or _moment(old) != _moment(state):
             self._begin_turn(old)
         asked = old is not None and state.series.request not in (None, old.series.request)
@@ -420,7 +420,7 @@ class BoardScreen(Screen[None]):
             self._local.step()
 
     def action_review(self) -> None:
-        self.app.push_screen(ReviewScreen(self.state, self._adviser))
+        self.app.push_screen(ReviewScreen(self.state, self._adviser, self.query_one(Board).flipped))
 
     def action_save(self) -> None:
         local = self._local

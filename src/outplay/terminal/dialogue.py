@@ -18,6 +18,7 @@ from outplay.match.words import result_words
 from outplay.terminal.local import LocalTable
 from outplay.terminal.plain import board_text, move_words, sides_of
 from outplay.terminal.table import Table, TableState
+from outplay.view import seen_by
 
 if TYPE_CHECKING:
     from outplay.terminal.advice import Adviser
@@ -241,7 +242,8 @@ class _Dialogue:
         }
 
     def _board(self) -> None:
-        self._say(f"\n{board_text(notation.view_of(self.state.sheet.position))}\n")
+        view = seen_by(notation.view_of(self.state.sheet.position), self.state.side)
+        self._say(f"\n{board_text(view)}\n")
 
     def _moves(self, most: int = rules.MAX_MOVES) -> None:
         sheet = self.state.sheet

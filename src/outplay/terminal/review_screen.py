@@ -30,13 +30,16 @@ class ReviewScreen(Screen[None]):
         Binding("down", "mistake(1)", "next mistake"),
         Binding("home", "go(-100000)", show=False),
         Binding("end", "go(100000)", show=False),
+        Binding("t,T", "turn", "turn"),
         Binding("escape,w", "dismiss", "game", key_display="esc"),
         Binding("q,Q", "app.quit", "quit"),
     ]
 
-    def __init__(self, state: TableState, adviser: Adviser) -> None:
+    def __init__(self, state: TableState, adviser: Adviser, flipped: bool = False) -> None:
         super().__init__()
         self._state, self._adviser = state, adviser
+        self._board = Board()
+        self._board.seat, self._board.flipped = state.side, flipped
         self._reviewing = BackgroundTask(self, self._say)
         self._moves = [move_words(state, ply) for ply in range(len(state.sheet.history))]
         self.review: Review | None = None
@@ -45,7 +48,7 @@ class ReviewScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         with Horizontal(id="main"):
-            yield Board()
+            yield self._board
             with Vertical(id="panel"):
                 first = sides_of(self._state)[0]
                 yield Static(Text(f"Review · light is {first}"), id="title")
@@ -96,7 +99,7 @@ class ReviewScreen(Screen[None]):
                 better = panel.cells_of(before, step.better.move)
                 values = dict.fromkeys(better, step.better) if len(better) == 1 else {}
                 marks = Marks(wrong=played, hint=better, values=values)
-        self.query_one(Board).show(notation.view_of(state.sheet.positions[number]), marks)
+        self._board.show(notation.view_of(state.sheet.positions[number]), marks)
         self.query_one(Moves).show(self._moves, number)
         if self.review:
             self.query_one(ValueGraph).show(self.review, number)
@@ -115,6 +118,12 @@ class ReviewScreen(Screen[None]):
 
     def on_moves_chosen(self, event: Moves.Chosen) -> None:
         self._go_to(event.number)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action != "turn" or notation.view_of(self._state.sheet.start).facing is not None
+
+    def action_turn(self) -> None:
+        self._board.flip()
 
     def action_go(self, moves: int) -> None:
         self._go_to(self.number + moves)

@@ -45,6 +45,11 @@ class TableState:
         return f"{request_words(request, self.names)} Agree?"
 
     @property
+    def side(self) -> int | None:
+        """The seat from which this keyboard sees the board, unless it has both or neither."""
+        return self.mine[0] if len(self.mine) == 1 else self.seat
+
+    @property
     def my_turn(self) -> bool:
         return not self.closed and self.sheet.turn in self.mine
 
