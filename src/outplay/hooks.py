@@ -21,6 +21,7 @@ __all__ = [
     "position_text",
     "priority",
     "promising",
+    "repetition",
     "stuck",
     "view",
     "win_in",
@@ -96,6 +97,11 @@ def policy(method: _Method) -> _Method:
 def stuck(method: _Method) -> _Method:
     """`(self) -> int`. The first player's margin when `result()` is None and no move is left."""
     return _mark("stuck", method)
+
+
+def repetition(method: _Method) -> _Method:
+    """`(self) -> value`. What a match compares to find a repeated position, if not all of it."""
+    return _mark("repetition", method)
 
 
 def move_text(method: _Method) -> _Method:

@@ -129,3 +129,10 @@ def test_the_evaluation_is_the_same_for_either_colour():
     for fen in PERFT:
         mirrored = at(chess.Board(fen).mirror().fen())
         assert at(fen).evaluation(0) == mirrored.evaluation(1) == -mirrored.evaluation(0)
+
+
+def test_a_third_repetition_draws_whatever_the_counts():
+    match = outplay.new_match("chess", moves="Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1")
+    assert match.result is None
+    match.play("Ng8")
+    assert match.result.reason == "repetition"

@@ -89,3 +89,8 @@ def test_a_bad_fen_is_refused_with_the_reason(fen, reason):
 def test_the_evaluation_plays_out_the_jumps_that_are_due():
     fen = "B:W18,19,26:B1,15"
     assert at(fen).evaluation(0) == after(fen, "15x22x31").evaluation(0) > 0
+
+
+def test_a_third_repetition_draws_whatever_the_count():
+    match = outplay.new_match("draughts", start="B:WK32:BK1", moves="1-5 32-28 5-1 28-32 " * 2)
+    assert match.result.reason == "repetition"

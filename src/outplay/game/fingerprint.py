@@ -25,7 +25,7 @@ _FILE_MODULE = "_outplay_game_"
 _GAMES = PACKAGE.resolve() / "games"
 _SAMPLE_PLIES = 400
 _LONGEST_SAMPLE = 200
-_NOT_RULES = set(hooks.__all__) - {"stuck"}
+_NOT_RULES = set(hooks.__all__) - {"stuck", "repetition"}
 _LAYOUT = ("ctx", "kind", "type_comment", "type_ignores")
 
 

@@ -4,7 +4,7 @@ import inspect
 import struct
 import sys
 import traceback
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 from numbers import Real
@@ -14,7 +14,7 @@ from typing import Any
 from outplay.errors import GameError, OutplayError, printable
 from outplay.game import MAX_MARGIN, Move, Position
 from outplay.game.classes import Sort, is_users_file, slots_of, sort_of
-from outplay.game.values import copy_of, same, text_of
+from outplay.game.values import copy_of, key_of, same, text_of
 
 METHODS = ("turn", "moves", "play", "result")
 MAX_MOVES = 4096
@@ -184,6 +184,12 @@ def legal_moves(position: Position) -> list[Move]:
         if game.result(copy_of(position)) is not None:
             return []
         return checked_moves(position, game.moves(copy_of(position)))
+
+
+def repetition_key(position: Position) -> Hashable:
+    """Equal for two positions if one repeats the other."""
+    part = hook(position, "repetition")
+    return key_of(ask(part, position) if part else position)
 
 
 def turn_of(position: Position) -> int:

@@ -124,6 +124,10 @@ class Chess(NamedTuple):
             return 0 if not self.checkers() else 1 if self.turn() == BLACK else -1
         return 0 if self.quiet_plies >= 100 or self.lacks_material() else None
 
+    @hooks.repetition
+    def without_counts(self) -> "Chess":
+        return self._replace(quiet_plies=0, ply=self.turn())
+
     def kind_at(self, square: int) -> int:
         boards = self.pawns, self.knights, self.bishops, self.rooks, self.queens, self.kings
         for kind, board in enumerate(boards, PAWN):

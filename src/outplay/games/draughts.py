@@ -99,6 +99,10 @@ class Draughts(NamedTuple):
             return 1 if self.player == WHITE else -1
         return 0 if self.quiet_plies >= DRAWN_AFTER else None
 
+    @hooks.repetition
+    def without_count(self) -> "Draughts":
+        return self._replace(quiet_plies=0)
+
     def way_of(self, square: int) -> int:
         return KING if self.kings >> square & 1 else self.player
 

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from outplay.engine import Engine, best_row
 from outplay.engine.limits import Limits
 from outplay.game import Move, Position, rules
-from outplay.game.values import key_of
 from outplay.match.players import LoadedPlayer, MoveLimits, Player, odds_of, read_level
 from outplay.results import Analysis, Row
 
@@ -40,7 +39,7 @@ class Turn:
     """Limits that replace `seconds`."""
 
     def repeats(self, move: Move) -> bool:
-        return key_of(rules.after(self.position, move)) in self.keys
+        return rules.repetition_key(rules.after(self.position, move)) in self.keys
 
     def limits(self) -> Limits:
         seconds = self.seconds or _SECONDS

@@ -53,7 +53,8 @@ class Scoresheet:
         rules.check_position(start)
         consistency.check_for_chance(start)
         with rules.blaming_the_game():
-            sheet = _judged(Scoresheet((start := copy_of(start),), (), (key_of(start),), ()))
+            start = copy_of(start)
+            sheet = _judged(Scoresheet((start,), (), (rules.repetition_key(start),), ()))
         for number, move in enumerate(notation.read_moves(start, moves), 1):
             if sheet.result:
                 reason = sheet.result.reason
@@ -109,7 +110,7 @@ class Scoresheet:
     def _with(self, move: Move) -> "Scoresheet":
         with rules.blaming_the_game():
             position = copy_of(consistency.after(self.position, move))
-            keys, line = (*self.keys, key_of(position)), (*self.line, key_of(move))
+            keys, line = (*self.keys, rules.repetition_key(position)), (*self.line, key_of(move))
         return _judged(Scoresheet((*self.positions, position), (*self.history, move), keys, line))
 
     def stored(self, since: int = 0) -> tuple[Stored, ...]:
