@@ -136,3 +136,15 @@ def test_a_third_repetition_draws_whatever_the_counts():
     assert match.result is None
     match.play("Ng8")
     assert match.result.reason == "repetition"
+
+
+def test_a_move_is_read_as_uci_or_without_its_check():
+    board = chess.Board("r3k2r/1P6/8/3pP3/8/8/8/R3K2R w KQkq d6 0 2")
+    position = at(board.fen())
+    for move in board.legal_moves:
+        for typed in (move.uci(), board.san(move).rstrip("+#")):
+            assert outplay.move_text(position, typed) == board.san(move)
+    assert outplay.move_text(at("8/8/8/8/3k4/2n5/1P6/4B2K w - -"), "bxc3") == "bxc3+"
+    assert outplay.move_text(at("8/8/8/8/1k6/2n5/1P6/4B2K w - -"), "Bxc3") == "Bxc3+"
+    with pytest.raises(outplay.IllegalMove):
+        notation.read_move(position, "b7b8")

@@ -10,7 +10,7 @@ from outplay.errors import GameOver, IllegalMove, InvalidInput, printable
 from outplay.game import Move, Position, rules
 from outplay.game.moves import ByMove, Stored, names_of, numbers_of, told_apart
 from outplay.game.values import copy_of, key_of, text_of
-from outplay.notation.drawing import as_tuples, remembering, view_of
+from outplay.notation.drawing import as_tuples, cell_names, cells_named, remembering, view_of
 from outplay.view import View
 
 MAX_TEXT = 100_000
@@ -154,8 +154,26 @@ def _find(position: Position, texts: Mapping[Move, str], typed: str) -> list[Mov
     # Where the moves "0" to "6" are written "1" to "7", a "3" that is illegal is not the other.
     if typed.strip() in own and all(own.get(text, text) == text for text in texts.values()):
         return [move for move in own if move == typed.strip()]
+    # Before case is ignored, or "bxc3" would be taken for Bxc3 where the pawn's move is bxc3+.
+    if len(found := [move for move, text in pairs if text.rstrip("+#") == typed.strip()]) == 1:
+        return found
     spellings, plain = _spellings(position, texts), _plain(typed[:200])
-    return [spellings[plain]] if plain in spellings else []
+    return [spellings[plain]] if plain in spellings else _by_cells(position, texts, typed[:200])
+
+
+def _by_cells(position: Position, texts: Mapping[Move, str], typed: str) -> list[Move]:
+    """The one move along these cells or between these ends: `g1f3`, `e7e8q`, `22x8`."""
+    if not (rules.hook(position, "move_text") and rules.hook(position, "view")):
+        return []
+    view, typed = view_of(position), typed.strip().lower()
+    cells = cells_named(cell_names(view), typed)
+    found = [
+        move
+        for move, path in (view.paths or {}).items()
+        if len(path) > 1 and cells in (path, (path[0], path[-1]))
+        if typed[-1].isdigit() or texts[move].rstrip("+#").lower().endswith(typed[-1])
+    ]
+    return found if len(found) == 1 else []
 
 
 def read_move(position: Position, move: Move | str) -> Move:
