@@ -5,7 +5,7 @@ import struct
 import sys
 import traceback
 import weakref
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 from numbers import Real
@@ -204,6 +204,12 @@ def legal_moves(position: Position) -> list[Move]:
         pairs = {"result": (before, between), "moves": (between, key_of(own))}
         traces_of(game).update(name for name, (old, new) in pairs.items() if old != new)
         return moves
+
+
+def repetition_key(position: Position) -> Hashable:
+    """Equal for two positions if one repeats the other."""
+    part = hook(position, "repetition")
+    return key_of(ask(part, position) if part else position)
 
 
 def turn_of(position: Position) -> int:

@@ -3,13 +3,14 @@
 import inspect
 import random
 from collections.abc import Sequence
+from functools import partial
 
 from outplay import notation
 from outplay.errors import GameError
 from outplay.game import Move, Position, rules
 from outplay.game.moves import Stored
 from outplay.game.playouts import playout
-from outplay.view import Piece, svg
+from outplay.view import Piece, svg, turned
 from outplay.web.catalogue import Catalogue
 from outplay.web.jobs import Step, Value
 from outplay.web.schemas import Board, Game, LegalMove, Played
@@ -89,8 +90,8 @@ def board_of(
     if step and step.better and not values:
         noted, asked = (step.better, step.played), positions[ply - 1]
     places = _paths_by_stored(asked) if noted else {}
-    drawn = svg.render(
-        view,
+    draw = partial(
+        svg.render,
         last=history[ply - 1].path if ply else (),
         notes=[svg.Note(places[v.move], v.words, v.short, v.outcome, v.best) for v in noted],
         clickable=True,
@@ -100,4 +101,6 @@ def board_of(
     stored = notation.stored_moves(position)
     moves = tuple(LegalMove(stored[move], text, paths[move]) for move, text in texts.items())
     caption = view.caption if view.cells else ""
-    return Board(ply, notation.position_text(position), drawn, caption, moves, values)
+    text = notation.position_text(position)
+    other = "" if view.facing is None else draw(turned(view))
+    return Board(ply, text, draw(view), caption, moves, values, view.facing, other)
