@@ -55,6 +55,7 @@ def test_two_humans_play_undo_resign_and_rematch_on_one_device(server, device):
     page = begin(device(server.url), name="Ann", name2="Ben")
     play(page, "b2 c3")
     expect(page.locator(".last")).to_have_count(1)
+    expect(button(page, "Turn the board")).to_be_hidden()
     button(page, "Undo").click()
     moves_made(page, 1)
     play(page, "b1 a1 c3 a2 a3 c2")
@@ -206,8 +207,12 @@ def click_move(page, view, move, drag):
         ).click()
 
 
+# A whole game of draughts takes long, so test_turning.py clicks only the end of one.
+CLICKED = [name for name in BUILT_IN if name != "draughts"]
+
+
 @pytest.mark.parametrize(
-    "game", [*BUILT_IN, "sticks.py", "three_mens_morris.py", "order_and_chaos.py"]
+    "game", [*CLICKED, "sticks.py", "three_mens_morris.py", "order_and_chaos.py"]
 )
 def test_a_whole_game_is_played_by_clicking(server, device, game):
     match = short_game(game if game in BUILT_IN else EXAMPLES / game)

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.web.test_page import PHONE, begin, button, cell, moves_made
+from tests.web.test_page import PHONE, begin, button, cell, moves_made, status
 
 
 def bottom_side(page):
@@ -32,13 +32,10 @@ def test_a_promotion_is_chosen_on_a_phone(server, device):
     expect(cell(page, "a8")).to_have_attribute("aria-label", "a8 White rook")
 
 
-def test_a_king_jumps_round_to_where_it_began(server, device):
-    page = begin(device(server.url), "draughts", start="B:W6,7,14,15,32:BK2")
+def test_a_king_jumps_round_to_where_it_began_and_wins(server, device):
+    page = begin(device(server.url), "draughts", start="B:W6,7,14,15:BK2")
     for name in ("2", "11", "18", "9", "2"):
         cell(page, name).click()
     expect(page.locator("#history li")).to_have_text(["2x11x18x9x2"])
     expect(cell(page, "2")).to_have_attribute("aria-label", "2 Black crowned")
-
-
-def test_a_board_with_no_sides_offers_no_turning(server, device):
-    expect(button(begin(device(server.url)), "Turn the board")).to_be_hidden()
+    status(page).to_have_text("Black wins.")
