@@ -120,6 +120,20 @@ def has_changed(own: Any, packed: Any) -> bool:
     return type(packed) is Held and key_of(own) != packed.key
 
 
+def sifted(lister: Callable[[Any], Any], position: Any, chosen: int) -> Any:
+    """A position's moves, without those that need a costly test.
+
+    Of the candidates for such a test only the chosen one, counted from 1, is put to it. Python
+    takes no test for costly.
+    """
+    return lister(position)
+
+
+def candidates_met() -> int:
+    """How many candidates `sifted` has come upon, once its moves have been read."""
+    return 0
+
+
 def pack_move(move: Any) -> Any:
     """A move in the form that an array holds: natively a word, or a few."""
     return move if type(move) is int else pack(move)

@@ -11,12 +11,14 @@ from outplay.compiler.primitives import (
     PackedMove,
     Work,
     boundary,
+    candidates_met,
     has_changed,
     is_same,
     kernel,
     pack,
     pack_move,
     rank_of,
+    sifted,
     unpack,
     unpack_move,
 )
@@ -31,6 +33,9 @@ SCALE = 10_000
 
 HOOKS = ("candidates", "promising", "key", "wins_now", "bounds", "priority", "plies_left")
 """The questions that a game need not answer."""
+
+OPTIONAL = (*HOOKS, "some_moves")
+"""Those that need not compile."""
 
 Lister: TypeAlias = Callable[[Work, Any, int], int]
 """Writes moves into `work.moves` from a place on, and returns the place after the last."""
@@ -51,6 +56,9 @@ class GameFunctions:
     no_moves: Callable[[Any], NoReturn]
     """Raises the error for a position that is not finished and has no move."""
     moves: Lister
+    some_moves: Callable[[Work, Any, int], tuple[int, int]] | None
+    """As `sifted`: how many moves it gives, and how many candidates it has. The moves are written
+    from the start if no candidate is chosen, and else from `MAX_MOVES` on."""
     play: Callable[[Any, Any], Any]
     bounds: Callable[[Any], tuple[int, int]]
     key: Callable[[Any], Any] | None
@@ -83,7 +91,11 @@ def game_of(questions: Questions, margins: Margins, move_words: int = 1) -> Game
         margin = own_result(position)
         return None if margin is None else rank_of(margin)
 
-    given: dict[str, Any] = {**dict.fromkeys((*HOOKS, "evaluate")), **questions, "bounds": bounds}
+    given: dict[str, Any] = {
+        **dict.fromkeys((*OPTIONAL, "evaluate")),
+        **questions,
+        "bounds": bounds,
+    }
     if margins.ranked:
         given["result"] = ranked_result
     if largest_margin > 1:
@@ -156,6 +168,18 @@ def questions_of(start: Position) -> Questions:
         raise _fault(rules.after, position, unpack_move(move))
 
     @boundary
+    def some_moves(
+        work: Work, position: Packed, chosen: Annotated[int, Between(0, 2**31)]
+    ) -> tuple[int, int]:
+        count, top = 0, rules.MAX_MOVES if chosen else 0
+        for move in sifted(game.moves, unpack(position), chosen):
+            if count >= rules.MAX_MOVES:
+                raise _fault(rules.legal_moves, position)
+            work.moves[top + count] = pack_move(move)
+            count += 1
+        return count, candidates_met()
+
+    @boundary
     def key(position: Packed) -> Any:
         return own_key(unpack(position))
 
@@ -182,7 +206,8 @@ def questions_of(start: Position) -> Questions:
     questions |= {name: _lister(game, own[name]) for name in HOOKS[:2] if own[name]}
     questions |= {"result": result, "turn": turn, "no_moves": no_moves}
     hooks = (key, wins_now, bounds, priority, plies_left)
-    return questions | {hook.__name__: hook for hook in hooks if own[hook.__name__]}
+    questions |= {hook.__name__: hook for hook in hooks if own[hook.__name__]}
+    return questions if traces else questions | {"some_moves": some_moves}
 
 
 def evaluation_of(policies: Sequence[Policy]) -> Callable[..., int]:

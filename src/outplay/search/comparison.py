@@ -17,7 +17,7 @@ from outplay.game import Policy, Position, rules, watchdog
 from outplay.game.values import key_of, same, text_of
 
 _TRIED, _TRIAL_SECONDS = 24, 0.2
-_LISTERS = ("moves", "candidates", "promising")
+_LISTERS = ("moves", "some_moves", "candidates", "promising")
 _OF_MOVES = ("play", "priority")
 _ADVICE = f"If it takes the first of a set's members, sort them first. If not, {REPORT}"
 
@@ -64,7 +64,7 @@ class Comparison:
         if ask("result") is not None or not (moves := ask("moves")):
             return None
         # A hook is asked only where its contract says that it may be.
-        names = ["turn", "key", "plies_left"]
+        names = ["turn", "key", "plies_left", "some_moves"]
         if not ("wins_now" in self._code.functions and ask("wins_now")):
             names += ["bounds", "candidates", "promising"]
         for name in filter(self._questions.__contains__, names):
@@ -100,6 +100,7 @@ class Comparison:
         return expected
 
     def _in_python(self, name: str, position: Position, word: Any) -> Any:
+        name = "moves" if name == "some_moves" else name
         function, work, packed = self._code.functions[name], self._work, pack(position)
         if name in _LISTERS:
             return [unpack_move(work.moves[at]) for at in range(function(work, packed, 0))]
@@ -113,14 +114,32 @@ class Comparison:
             if (move := build.pack_move(word)) is None:
                 raise _Unanswered
             return context.call(name, packed, move=move)
-        answer = context.call(name, packed, word)
+        # With more candidates than that, a playout lists all the moves.
+        if name == "some_moves" and sum(context.call(name, packed, 0)) <= rules.MAX_MOVES:
+            return list(map(build.move_from, self._one_by_one(packed)))
+        answer = context.call("moves" if name == "some_moves" else name, packed, word)
         if name in _LISTERS:
             return [build.move_from(context.packed("moves", at)) for at in range(answer)]
         return answer
 
+    def _one_by_one(self, packed: bytes) -> list[bytes]:
+        """Each move that a playout can draw, as often as it can."""
+        context = self._context
+        count, candidates = context.call("some_moves", packed, 0)
+        sure = [context.packed("moves", at) for at in range(count)]
+        found = list(sure)
+        for chosen in range(1, candidates + 1):
+            places = range(context.call("some_moves", packed, chosen)[0])
+            listed = [context.packed("moves", rules.MAX_MOVES + at) for at in places]
+            if listed != sure:
+                at = next((n for n, move in enumerate(sure) if [move] != listed[n : n + 1]), count)
+                found += listed[at : at + 1] if listed[:at] + listed[at + 1 :] == sure else listed
+        return found
+
     def _give_up(self, name: str, position: Position, found: Any, expected: Any) -> None:
         if not self._code.is_current():
             raise _Unanswered  # A constant has changed, which the next search will see.
+        name = "moves" if name == "some_moves" else name
         what = "the policies' sum" if name == "evaluate" else name
         function: Any = self._policies[0] if name == "evaluate" else rules.hook(position, name)
         code = getattr(function or getattr(type(position), name), "__code__", None)

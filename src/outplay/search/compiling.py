@@ -45,7 +45,7 @@ class _CompiledGame:
             COMMON,
             partial(comparison.trial, ()),
             partial(_log.info, "Compiling the rules of %s…", self.game.__name__),
-            bindings.HOOKS,
+            bindings.OPTIONAL,
         )
         self.compilation = Compilation()
         self.rules: Code | None = None
@@ -98,7 +98,10 @@ class _CompiledGame:
         if kernel.evaluates:
             own["evaluate"] = bindings.evaluation_of(spec.policies)
             storage["weights"] = Array(len(spec.policies), "float")
-        game = bindings.game_of({**rules.functions, **own}, self.keys.margins, self.keys.move_words)
+        questions = {**rules.functions, **own}
+        if not isinstance(rules.build.roots.get("some_moves"), Root):
+            questions.pop("some_moves", None)
+        game = bindings.game_of(questions, self.keys.margins, self.keys.move_words)
         own["entry"] = kernel.build(game, layout.table(spec.threads), spec.threads)
         announce = partial(
             _log.info, "Compiling the %s for %s…", kernel.purpose, self.game.__name__

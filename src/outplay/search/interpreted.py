@@ -30,7 +30,7 @@ class PythonKernel:
         def result(packed: Any) -> int | None:
             return None if (margin := own_result(packed)) is None else margins.steps(margin)
 
-        game = replace(game_of(questions, margins), result=result)
+        game = replace(game_of(questions, margins), result=result, some_moves=None)
         self.entry = spec.kernel.build(game, python_table(), False)
         self.entry_size = spec.kernel.python_entry(position)
         self.allowance = Allowance(_FIRST_AUDIT)

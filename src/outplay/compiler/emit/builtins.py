@@ -28,6 +28,7 @@ from outplay.compiler.emit import (
     scalars,
     sequences,
     sets,
+    sifting,
     tables,
     text,
 )
@@ -523,4 +524,5 @@ _PRIMITIVES: dict[Any, Callable[..., Value]] = {
     prelude.replace_items: _done(sequences.replace_items),
     **arrays.PRIMITIVES,
     **intrinsics.HANDLERS,
+    **sifting.HANDLERS,
 }

@@ -11,7 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 from outplay.compiler.emit.blocks import Block, phi, spill
 from outplay.compiler.emit.module import LIKELY
@@ -60,6 +60,17 @@ class Catcher:
 
     classes: tuple[type, ...]
     arrivals: list[Checkpoint] = field(default_factory=list)
+
+
+class Gate(NamedTuple):
+    """How things stood before a test that may be skipped."""
+
+    site: Any
+    writes: int
+    size: int
+    repeats: int
+    scopes: set[int]
+    cells: set[Cell]
 
 
 @dataclass
@@ -128,6 +139,7 @@ class Emitter(ABC):
         self.inlined: set[ast.FunctionDef] = set()
         self.writes: list[Cell | Variable] = []
         self.promises: list[list[tuple[int, set[Cell | Variable], Place]]] = []
+        self.gates: list[Gate | None] = []
         self.compared_richly = False
         """Whether the last condition was a comparison that may give other than a bool."""
         self.early = False

@@ -18,6 +18,7 @@ from outplay.compiler.emit import (
     probing,
     reflection,
     sequences,
+    sifting,
     subscripts,
     variables,
 )
@@ -28,6 +29,7 @@ from outplay.compiler.errors import Unsupported
 from outplay.compiler.source.classes import is_named_tuple
 from outplay.compiler.source.idioms import is_idle, is_last_shuffle
 from outplay.compiler.source.lowering import InPlace, Local, Splice
+from outplay.compiler.source.sifting import Sifted
 from outplay.compiler.source.signs import COMPARISONS, OPERATORS
 from outplay.compiler.types.kinds import (
     NONE,
@@ -42,7 +44,7 @@ from outplay.compiler.types.kinds import (
     storable,
 )
 
-_KNOWN = {*subset.EXPRESSIONS, InPlace, Local, Splice}
+_KNOWN = {*subset.EXPRESSIONS, InPlace, Local, Sifted, Splice}
 _WHY: dict[type, tuple[str, str]] = {
     ast.JoinedStr: ("an f-string with !r or !a", "Keep text for the notation and view hooks."),
     ast.Yield: ("the value of a yield", "Make the yield a statement by itself."),
@@ -197,6 +199,8 @@ def _call(em: Emitter, node: ast.Call) -> Value:
         if keyword.arg is None:
             raise Unsupported("** in a call", "Name the arguments.")
         keywords[keyword.arg] = evaluate(em, keyword.value)
+    if isinstance(node, Sifted):
+        return sifting.apply(em, callee, arguments, keywords)
     if node in em.unit.tested:
         return probing.apply(em, node, callee, arguments, keywords)
     return em.apply(callee, arguments, keywords)

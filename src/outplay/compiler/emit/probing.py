@@ -18,26 +18,25 @@ def surely(em: Emitter) -> Value:
     return integers.value_of(integers.Number(em.op("freeze i64 1"), 0, 1), TRUTH)
 
 
-def _closure(callee: Value) -> Closure | None:
+def unbound(callee: Value, arguments: list[Value]) -> tuple[Closure | None, list[Value]]:
+    """The user's function that a call comes to, if it does, and all that it is given."""
     kind = callee.type
+    if isinstance(kind, Method) and isinstance(kind.callee, Value):
+        return unbound(kind.callee, [kind.receiver, *arguments])
     if isinstance(kind, Closure):
-        return kind
+        return None if kind.cached else kind, arguments
     function = kind.value if isinstance(kind, Const) else None
     if type(function) is not types.FunctionType or is_library(function) or prelude.has(function):
-        return None
-    return (
-        None if mark_of(function) or not definition_of(function) else inlining.closure_of(function)
-    )
+        return None, arguments
+    own = not mark_of(function) and definition_of(function)
+    return inlining.closure_of(function) if own else None, arguments
 
 
 def apply(
     em: Emitter, node: ast.Call, callee: Value, arguments: list[Value], keywords: Keywords
 ) -> Value:
     """Something that is empty just when the call's result is."""
-    function, given = callee, arguments
-    if isinstance(kind := callee.type, Method) and isinstance(kind.callee, Value):
-        function, given = kind.callee, [kind.receiver, *arguments]
-    closure = _closure(function)
+    closure, given = unbound(callee, arguments)
     quicker = closure and for_its_truth(closure.node, em.unit.tested[node])
     recurs = closure and any(one.function is closure.function for one in em.chain())
     if not (closure and quicker) or recurs or em.unit.notes.get(node) or any(em.catchers()):

@@ -14,6 +14,7 @@ from typing import Any
 
 from outplay.compiler.primitives import Packed, Work, kernel, load_move, store_move
 from outplay.game import MAX_PLIES
+from outplay.game.rules import MAX_MOVES
 from outplay.search.bindings import GameFunctions
 from outplay.search.primitives import OWN, TABLE_SIZE, count_node
 from outplay.search.table import Table
@@ -46,16 +47,34 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
         return 1 + (margin > 0) - (margin < 0)
 
     @kernel
+    def random_move(work: Work, position: Any) -> int:
+        """The place in `work.moves` of a legal move. Each is as likely as any other."""
+        if game.some_moves is not None:
+            # Rejection sampling: draw among the sure moves and the candidates until one is legal.
+            sure, candidates = game.some_moves(work, position, 0)
+            for _ in range(2 + candidates // 4 if sure + candidates <= MAX_MOVES else 0):
+                n = below(work, sure + candidates)
+                if n < sure:
+                    return n
+                if game.some_moves(work, position, n - sure + 1)[0] > sure:
+                    at = 0
+                    while at < sure and work.moves[at] == work.moves[MAX_MOVES + at]:
+                        at += 1
+                    return MAX_MOVES + at
+        count = game.moves(work, position, 0)
+        if count == 0:
+            game.no_moves(position)
+        return below(work, count)
+
+    @kernel
     def play_out(work: Work, position: Any) -> int:
         for _ in range(MAX_PLIES):
             margin = game.result(position)
             if margin is not None:
                 return points_for_first(margin)
-            count = game.moves(work, position, 0)
-            if count == 0:
-                game.no_moves(position)
+            at = random_move(work, position)
             count_node(work, position)
-            position = game.play(position, work.moves[below(work, count)])
+            position = game.play(position, work.moves[at])
         return 1
 
     @kernel

@@ -1,0 +1,62 @@
+"""How a function builds the list that it returns, for those who would have it build less."""
+
+import ast
+from collections.abc import Collection
+from typing import Any
+
+from outplay.compiler.source.idioms import called
+from outplay.compiler.source.lowering import InPlace, Local
+from outplay.compiler.source.scopes import free_names, own_nodes
+
+AS_LONG = ("list", "sorted", "tuple")
+"""What these give is as long as what they are given."""
+
+
+def is_plain_to_read(function: ast.FunctionDef) -> bool:
+    """Whether it catches no exception, and gives no built-in's name another meaning."""
+    nodes = own_nodes(function)
+    names = {node.id for node in nodes if isinstance(node, ast.Name)}
+    shadows = names & {*AS_LONG, "map", "len"} - free_names(function)
+    return not shadows and not any(isinstance(node, ast.Try) for node in nodes)
+
+
+def generator_in(node: ast.expr | None) -> ast.expr | None:
+    """The generator of a list comprehension."""
+    match node:
+        case ast.Call(func=ast.Constant(), args=[ast.Call(func=Local()) as generator]):
+            return generator if called(node) == "list" else None
+    return None
+
+
+def is_list(node: ast.expr, names: Collection[str] = ()) -> bool:
+    match node:
+        case ast.Name():
+            return node.id in names
+        case ast.Call(func=ast.Name(id="list" | "sorted")):
+            return True
+    return isinstance(node, ast.List) or generator_in(node) is not None
+
+
+def grows(node: ast.AST, name: str) -> ast.Name | None:
+    """The list's name in a statement that can only make it longer."""
+    match node:
+        case ast.Expr(
+            value=ast.Call(func=ast.Attribute(value=ast.Name() as own, attr="append" | "extend"))
+        ):
+            return own if own.id == name else None
+        case ast.Assign(
+            targets=[ast.Name() as target], value=InPlace(left=ast.Name() as own, op=ast.Add())
+        ):
+            return own if own.id == target.id == name else None
+    return None
+
+
+def copied(node: Any) -> Any:
+    """A copy of a tree. Unlike `deepcopy` it leaves the constants, which may be any objects."""
+    if isinstance(node, list):
+        return [copied(one) for one in node]
+    if not isinstance(node, ast.AST) or isinstance(node, ast.Constant):
+        return node
+    twin = ast.AST.__new__(type(node))
+    vars(twin).update({name: copied(part) for name, part in vars(node).items()})
+    return twin
