@@ -63,8 +63,8 @@ _OF_FROZENSETS = (
 )
 METHODS: dict[type, str] = {
     int: "bit_count bit_length",
-    str: "count endswith find format index isdigit join ljust lower lstrip replace rjust rstrip split startswith "
-    "strip swapcase upper",
+    str: "count endswith find format index isdigit join ljust lower lstrip partition replace "
+    "rjust rstrip split startswith strip swapcase upper",
     tuple: "count index",
     list: "append clear copy count extend index insert pop remove reverse sort",
     frozenset: _OF_FROZENSETS,

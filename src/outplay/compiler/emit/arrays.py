@@ -188,12 +188,6 @@ def _rolled(em: Emitter, count: Value) -> Value:
     )
 
 
-def _read_only(em: Emitter, items: Value) -> Value:
-    cell = em.cell(_read_only)
-    cell.root.borrows = True
-    return sequences.borrowed(em, items, cell)
-
-
 PRIMITIVES: dict[Any, Callable[..., Value]] = {
     prelude.array_of: _made,
     prelude.dtype_named: _dtype,
@@ -207,7 +201,6 @@ PRIMITIVES: dict[Any, Callable[..., Value]] = {
     prelude.counts_in_int64: lambda em: const(type(numpy().count_nonzero([1])) is not int),
     prelude.as_parts: _as_parts,
     prelude.rolled: _rolled,
-    prelude.read_only: _read_only,
     prelude.typed: lambda em, value, dtype: scalars.typed(em, value, _class(dtype)),
     prelude.cast: lambda em, value, dtype: scalars.cast(em, value, _class(dtype)),
     prelude.wrapped: lambda em, value, dtype: scalars.cast(em, value, _class(dtype), True),

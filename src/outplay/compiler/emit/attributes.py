@@ -55,7 +55,7 @@ def attribute(em: Emitter, value: Value, name: str) -> Value:
         return _of_scratch(em, value, kind.cls, name)
     if isinstance(kind, Int) and name == "value" and all(_is_its_value(em, c) for c in classes):
         return Value(Int(kind.low, kind.high), value.regs)
-    if classes in ({range}, {slice}) and name in _OF_RANGES and (parts := parts_of(value)):
+    if (classes == {range} or classes == {slice}) and name in _OF_RANGES and (parts := parts_of(value)):
         return parts[_OF_RANGES.index(name)]
     if flow.can_split(value):
         members = [member(em, cls, name) for cls in classes]
@@ -117,7 +117,7 @@ def _of_object(em: Emitter, value: Value, name: str) -> Value:
 
 
 def _of_super(em: Emitter, value: Value, name: str) -> Value:
-    after, own = parts_of(value) or ()
+    after, own = parts_of(value) or []
     of_class = classes_of(own.type) <= {type, abc.ABCMeta}
     order = own.type.value.__mro__ if of_class else class_of(own).__mro__  # type: ignore[union-attr]
     for base in order[order.index(after.type.value) + 1 :]:  # type: ignore[union-attr]

@@ -5,7 +5,7 @@ import inspect
 import types
 from typing import Any
 
-from outplay.compiler.emit import flow, integers, objects, sequences
+from outplay.compiler.emit import flow, integers, objects, sequences, text
 from outplay.compiler.emit.emitter import Emitter, Keywords
 from outplay.compiler.emit.members import (
     check_instances,
@@ -31,6 +31,7 @@ from outplay.compiler.types.kinds import (
     record,
     storable,
 )
+from outplay.compiler.types.lattice import is_text
 from outplay.game.classes import is_frozen_class, is_ordinary_class
 
 _UNDECIDED = const(NotImplemented)
@@ -162,6 +163,8 @@ def put_attribute(em: Emitter, holder: Value, name: str, value: Value) -> None:
 
 def operate(em: Emitter, op: str, a: Value, b: Value, in_place: bool = False) -> Value:
     """An operator or a comparison, where one side is an instance and neither is open."""
+    if op == "%" and is_text(a.type):
+        return text.percent(em, a, b)
     name = SPECIAL_NAMES[op]
     other = SPECIAL_NAMES[MIRRORED[op]] if op in MIRRORED else f"r{name}"
     tries = [(a, name, b), (b, other, a)]

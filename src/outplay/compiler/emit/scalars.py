@@ -9,10 +9,10 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from outplay.compiler.emit import floats, integers
+from outplay.compiler.emit import floats, flow, integers
 from outplay.compiler.emit.emitter import Emitter
 from outplay.compiler.emit.integers import Number, literal
-from outplay.compiler.emit.queries import index_of, is_number, truth
+from outplay.compiler.emit.queries import index_of, is_number, is_open, truth
 from outplay.compiler.errors import Unsupported
 from outplay.compiler.source.signs import PYTHON
 from outplay.compiler.types.kinds import (
@@ -80,8 +80,9 @@ def typed(em: Emitter, value: Value, cls: type) -> Value:
 
 def cast(em: Emitter, value: Value, cls: type, wraps: bool = False) -> Value:
     """A number as an array of that class stores it. Only `astype` wraps one that is too large."""
-    if not is_number(value):
-        raise Unsupported(f"a {name_of(value.type)} in an array", "Keep numbers there.")
+    if is_open(value):
+        return flow.split(em, value, lambda known: cast(em, known, cls, wraps))
+    em.guess(is_number(value), None, (f"a {name_of(value.type)} in an array", "Keep numbers there."))
     if cls is numpy().bool_:
         return integers.from_test(em, truth(em, value), PLAIN)
     if is_real(cls):
@@ -135,9 +136,9 @@ def binary(
         em.guess(truth(em, b), None, _BY_ZERO)
     if any(map(is_real, classes)):
         exact = not all(map(is_real, classes))
-        x, y = (floats.register_of(em, side, exact) for side in (a, b))
-        value = plain(*(Value(Float(REAL | {int} if exact else REAL), (reg,)) for reg in (x, y)))
-        for reg in (x, y, value.regs[0]):
+        regs = [floats.register_of(em, side, exact) for side in (a, b)]
+        value = plain(*(Value(Float(REAL | {int} if exact else REAL), (reg,)) for reg in regs))
+        for reg in (*regs, value.regs[0]):
             _check_exact(em, reg, classes)
         for cls in whole:
             _fitted(em, index_of(em, floats.to_int(em, value, "trunc")), cls)
@@ -151,7 +152,8 @@ def binary(
                 integers.is_between(em, y, 0, bounds(cls)[1].bit_length() - 1), None, _OVERFLOW
             )
             y = integers.within(em, y, 0, 63)
-    op = "|" if op == "+" and classes == {numpy().bool_} else op
+    if op == "+" and classes == {numpy().bool_}:
+        return integers.value_of(integers.bit_or(em, x, y), classes)
     return _as_any_of(em, index_of(em, plain(integers.value_of(x), integers.value_of(y))), classes)
 
 

@@ -68,9 +68,9 @@ def _statement(em: Emitter, node: ast.stmt) -> None:
             _is_unread_list(em, method.value)
         ):
             expressions.evaluate(em, item)
-        case ast.Assign(targets=[ast.Attribute() as target]) if (
-            added := added_to_a_copy(node.value, target.attr)
-        ) is not None and _is_unread_list(em, target):
+        case ast.Assign(targets=[ast.Attribute() as log]) if (
+            added := added_to_a_copy(node.value, log.attr)
+        ) is not None and _is_unread_list(em, log):
             for item in added:
                 expressions.evaluate(em, item)
         case ast.Expr():

@@ -8,7 +8,7 @@ from outplay.compiler.emit import flow, integers
 from outplay.compiler.emit.emitter import Emitter
 from outplay.compiler.emit.folding import constants_in, folded
 from outplay.compiler.emit.members import class_of, is_instance, special_method
-from outplay.compiler.emit.queries import is_open
+from outplay.compiler.emit.queries import index_of, is_open
 from outplay.compiler.errors import Unsupported
 from outplay.compiler.types.kinds import (
     Const,
@@ -23,7 +23,13 @@ from outplay.compiler.types.kinds import (
 from outplay.compiler.types.lattice import few_values, is_text
 
 _PLAIN = const("")
+_DIGITS = re.compile(r"(?:0(\d+))?([db]?)")
 _ELSEWHERE = "Keep such text for the notation and view hooks."
+
+
+def _known(text: Value, otherwise: str) -> str:
+    """A constant str, or in place of any other one that is sure to be refused."""
+    return str.__str__(text.type.value) if isinstance(text.type, Const) else otherwise
 
 
 def _is_whole(value: Value) -> bool:
@@ -47,12 +53,9 @@ def text_of(
         return value
     elif is_open(value) or few_values(value.type):
         return flow.split(em, value, lambda one: text_of(em, one, spec, function=function))
-    elif _is_whole(value) and isinstance(spec.type, Const):
-        if found := re.fullmatch(r"(?:0(\d+))?([db]?)", str(spec.type.value)):
-            base, width = const(2 if found[2] == "b" else 10), const(int(found[1] or 0))
-            return em.helper(
-                prelude.written, integers.value_of(integers.number_of(value)), base, width
-            )  # type: ignore[arg-type]
+    elif _is_whole(value) and (found := _DIGITS.fullmatch(_known(spec, "?"))):
+        base, width = const(2 if found[2] == "b" else 10), const(int(found[1] or 0))
+        return em.helper(prelude.written, integers.value_of(index_of(em, value)), base, width)
     raise Unsupported(f"this text of a {name_of(value.type)}", _ELSEWHERE)
 
 
@@ -75,10 +78,10 @@ def joined(em: Emitter, *parts: Value) -> Value:
 
 def percent(em: Emitter, form: Value, values: Value) -> Value:
     """`form % values`, with `%d` and `%s`."""
-    items = items_of(values) if classes_of(values.type) == {tuple} else [values]
-    known = form.type.value if isinstance(form.type, Const) else None
-    pieces = re.split(r"%([dis])", known or "")
-    if known is None or items is None or "%" in "".join(pieces) or len(items) != len(pieces) // 2:
+    spread = any(issubclass(cls, tuple) for cls in classes_of(values.type))
+    items = items_of(values) if spread else [values]
+    pieces = re.split(r"%([dis])", _known(form, "%"))
+    if items is None or "%" in "".join(pieces) or len(items) != len(pieces) // 2:
         raise Unsupported("this formatting with %", "Use %d and %s alone, or an f-string.")
     parts = [const(pieces[0])]
     for n, (item, code, after) in enumerate(zip(items, pieces[1::2], pieces[2::2], strict=True)):
@@ -91,11 +94,13 @@ def percent(em: Emitter, form: Value, values: Value) -> Value:
 
 def formatted(em: Emitter, form: Value, arguments: list[Value]) -> Value:
     """`form.format(...)`, with fields that are empty or numbers."""
-    fields = (
-        list(string.Formatter().parse(form.type.value)) if isinstance(form.type, Const) else None
-    )
+    try:
+        fields = list(string.Formatter().parse(_known(form, "{?}")))
+    except ValueError:
+        em.fail(ValueError)
+    em.require(len({not name for _, name, _, _ in fields if name is not None}) < 2, ValueError)
     parts, count = [], 0
-    for text, name, spec, conversion in fields or [("", "?", "", None)]:
+    for text, name, spec, conversion in fields:
         parts.append(const(text))
         if name is not None:
             place, count = int(name) if name.isdecimal() else count, count + 1

@@ -18,7 +18,6 @@ from outplay.compiler.prelude.primitives import (
     is_number,
     item_at,
     kind_of,
-    read_only,
     typed,
 )
 from outplay.compiler.prelude.strides import (
@@ -43,6 +42,7 @@ from outplay.compiler.prelude.strides import (
     spread,
     steps_for,
     stored,
+    stride_of,
     total_of,
     viewed,
 )
@@ -113,7 +113,9 @@ class NDArray:
         return laid_out(stored(self), (self.size,), self.dtype)
 
     def ravel(self: Any) -> Any:
-        return self.reshape(self.size)
+        if is_by_rows(self) or stride_of(self) == (True, 1):
+            return viewed(self, self.start, (self.size,), (1,))
+        return self.flatten()
 
     def reshape(self: Any, first: Any, /, *others: Any) -> Any:
         sizes = each(operator.index, (first, *others) if others else as_parts(first, None))
@@ -124,8 +126,12 @@ class NDArray:
             raise ValueError
         if is_by_rows(self):
             return viewed(self, self.start, shape, steps_for(shape))
-        # NumPy may give a view even so, through which a change would reach this array.
-        return laid_out(read_only(stored(self)), shape, self.dtype)
+        is_even, stride = stride_of(self)
+        if is_even:
+            return viewed(self, self.start, shape, each(lambda n: n * stride, steps_for(shape)))
+        # Only to a single row or column is NumPy sure to copy such an array.
+        assume(max(shape) == self.size, "reshaping a part of an array", "Reshape its copy().")
+        return laid_out(stored(self), shape, self.dtype)
 
     def transpose(self: Any) -> Any:
         return self.T
@@ -291,7 +297,7 @@ class NumPy:
         if len(choices) == 0:
             return tests.nonzero()
         yes, no = each(operand, choices)
-        dtype = dtype_after(operator.add, yes, no)
+        dtype = dtype_after("maximum", yes, no)
         data, others = spread_over(yes, tests, dtype), spread_over(no, tests, dtype)
         for n, test in enumerate(numbers_in(tests)):
             if not test:

@@ -124,10 +124,6 @@ def as_parts(values: Any, likely: Any) -> Any:
     """A sequence as a tuple whose length is known, and anything else as a tuple of one."""
 
 
-def read_only(items: Any) -> Any:
-    """A copy of a list. If it is ever changed, Python takes over."""
-
-
 def typed(number: Any, dtype: Any) -> Any:
     """A stored number as one of NumPy's."""
 

@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Iterator
+from types import NoneType
 from typing import Any
 
 from outplay.compiler.prelude.primitives import (
@@ -70,6 +71,13 @@ def paired_places(shape: Any, at: Any, steps: Any, other: Any, other_steps: Any)
 
 def is_by_rows(a: Any) -> Any:
     return a.steps == steps_for(a.shape)
+
+
+def stride_of(a: Any) -> Any:
+    """Whether an array's items lie evenly apart, row after row, and how far."""
+    long = [axis for axis in range(a.ndim) if a.shape[axis] > 1]
+    stride, dense = a.steps[long[-1]] if long else 1, steps_for(a.shape)
+    return all(a.steps[axis] == stride * dense[axis] for axis in long), stride
 
 
 def places_in(a: Any) -> Iterator[Any]:
@@ -227,7 +235,17 @@ def sliced(start: Any, shape: Any, steps: Any, parts: Any) -> Any:
 
 
 def parts_of(a: Any, index: Any) -> Any:
-    return as_parts(index, a.ndim) if may_be(index, tuple) else (index,)
+    return each(narrowed, as_parts(index, a.ndim) if may_be(index, tuple) else (index,))
+
+
+def narrowed(part: Any) -> Any:
+    """Part of an index. One that has the type of a pass too, a str or None, is an int just here."""
+    if not (may_be(part, str) or may_be(part, NoneType)):
+        return part
+    if isinstance(part, str):
+        raise IndexError
+    assume(part is not None and not isinstance(part, bool), "this index of an array", _FANCY)
+    return operator.index(part)
 
 
 def is_basic(parts: Any) -> Any:

@@ -170,6 +170,12 @@ class Text:
         parts.append(self[at:])
         return parts
 
+    def partition(self: Any, sep: Any, /) -> Any:
+        if len(text(sep)) == 0:
+            raise ValueError
+        at = Text.find(self, sep)
+        return (self, "", "") if at < 0 else (self[:at], text(sep), self[at + len(sep) :])
+
     def upper(self: Any) -> Any:
         return "".join(letter.upper() for letter in self)
 
