@@ -62,6 +62,8 @@ class BuildSpec(NamedTuple):
     """Roots that may fail to compile. A kernel that calls one then fails."""
     threads: bool = False
     base: "Code | None" = None
+    profiled: bool = False
+    """Whether the code keeps saying which of the game's functions it is in."""
 
     @property
     def all_functions(self) -> Functions:
@@ -186,7 +188,15 @@ class Compilation:
         self._constants |= {id(one): one for one in _constants_in(position, base)}
         roots = [*request.functions.values(), game.play, *self._constants.values()]
         asked = request.storage, request.threads, sorted(request.optional), list(request.functions)
-        key = repr((asked, self._history, base and base.entry.digest, _declared_widths(game)))
+        key = repr(
+            (
+                asked,
+                request.profiled,
+                self._history,
+                base and base.entry.digest,
+                _declared_widths(game),
+            )
+        )
         cacheable = base is None or base.entry.name is not None
         entry = entries.find(key, roots) if cacheable else None
         if compiled := entry is None:
@@ -239,6 +249,7 @@ class Compilation:
         try:
             below = base.build if base else None
             program = Program(world, outgrown, request.storage, request.threads, below, functions)
+            program.sites = {} if request.profiled else None
             build, text = builder.build(program, request.optional, None if base else samples)
             return build._replace(code=machine.assemble(text))
         except (Unsupported, Needed):

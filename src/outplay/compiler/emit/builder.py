@@ -168,7 +168,14 @@ def _finish(program: Program, own: list[str]) -> tuple[Build, str]:
         for fault in program.faults
     )
     made = Build(
-        program.position, program.move, program.unread, program.roots, faults, caches, shared
+        program.position,
+        program.move,
+        program.unread,
+        program.roots,
+        faults,
+        caches,
+        shared,
+        tuple(program.sites or ()),
     )
     return made._replace(shared={}) if base else made, module.text(exports)
 

@@ -17,6 +17,7 @@ from outplay.compiler.emit import (
     arrays,
     comparisons,
     containers,
+    filters,
     floats,
     flow,
     integers,
@@ -352,7 +353,7 @@ def _list(em: Emitter, values: Value | None = None, /) -> Value:
         return sequences.new_list(em)
     if sequences.is_sequence(values):
         return sequences.list_from(em, values)
-    return em.helper(prelude.collect, values)
+    return filters.collected(em, values)
 
 
 def _listed_set(em: Emitter, cls: type) -> Value:
@@ -376,9 +377,7 @@ def _frozenset(em: Emitter, values: Value = _EMPTY, /) -> Value:
     if items is None:
         return sets.frozen(em, em.helper(prelude.set_of, values))
     check_hashable(em, values)
-    kind = em.lattice.bits(em.lattice.join_all(em.lattice.opened(item.type) for item in items))
-    singles = [sets.single(em, item, kind) for item in items]
-    return reduce(partial(sets.combine, em, "|"), singles)
+    return sets.of_items(em, items)
 
 
 def _operator(op: str) -> Callable[..., Value]:
@@ -493,6 +492,8 @@ def _done(action: Callable[..., None]) -> Callable[..., Value]:
 
 _PRIMITIVES: dict[Any, Callable[..., Value]] = {
     lowering.begun: iteration.begin,
+    lowering.holding: filters.holding,
+    prelude.append_if: filters.append_if,
     prelude.unset: lambda em: Value(Never()),
     prelude.assume: _assume,
     prelude.hashable: _done(check_hashable),

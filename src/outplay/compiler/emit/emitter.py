@@ -136,6 +136,7 @@ class Emitter(ABC):
         self.size = 0
         self.repeats = 0
         """The loops and the calls of real functions so far."""
+        self.marks = 0
         self.inlined: set[ast.FunctionDef] = set()
         self.writes: list[Cell | Variable] = []
         self.promises: list[list[tuple[int, set[Cell | Variable], Place]]] = []

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from outplay.compiler import prelude
-from outplay.compiler.emit import inlining, integers, variables
+from outplay.compiler.emit import inlining, integers, marks, variables
 from outplay.compiler.emit.emitter import Emitter, Keywords
 from outplay.compiler.emit.program import Layouts, Unit, Variable, layouts_in, still_hold
 from outplay.compiler.errors import Unsupported
@@ -122,7 +122,9 @@ def _call_with(
     for n, trio in enumerate(zip(given.values(), kinds, sites, strict=True)):
         with em.inside((em.frame.node, n)):
             arguments.append(em.convert(*trio))
-    return call(em, name, arguments, result)
+    returned = call(em, name, arguments, result)
+    marks.here(em)
+    return returned
 
 
 def _body(em: Emitter, closure: Closure, given: Given) -> Value:

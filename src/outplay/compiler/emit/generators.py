@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from outplay.compiler import prelude
-from outplay.compiler.emit import flow, functions, inlining, lookahead, variables
+from outplay.compiler.emit import flow, functions, inlining, lookahead, marks, variables
 from outplay.compiler.emit.blocks import Block, phi, switch
 from outplay.compiler.emit.emitter import Checkpoint, Consumer, Emitter
 from outplay.compiler.emit.program import Variable
@@ -95,9 +95,11 @@ def _in_the_consumer(em: Emitter) -> Iterator[None]:
     assert frame.caller
     em.frame = frame.caller
     try:
+        marks.here(em)
         yield
     finally:
         em.frame = frame
+    marks.here(em)
 
 
 def _copying(em: Emitter, consume: Consumer, site: Any) -> Consumer:

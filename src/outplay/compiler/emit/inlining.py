@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from outplay.compiler import prelude
-from outplay.compiler.emit import caching, flow, lookahead, variables
+from outplay.compiler.emit import caching, flow, lookahead, marks, variables
 from outplay.compiler.emit.emitter import Consumer, Emitter, Frame, Keywords
 from outplay.compiler.errors import SourceLost, Unsupported
 from outplay.compiler.primitives import mark_of
@@ -92,7 +92,7 @@ def inline(
                 em.variables[number, name] = Value(Never())
                 em.variables[number, name + "?"] = const(False)
         try:
-            with em.at(node):
+            with em.at(node), marks.call(em):
                 for name, value in bound.items():
                     variables.assign(em, name, value)
 

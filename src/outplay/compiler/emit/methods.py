@@ -17,7 +17,9 @@ from outplay.compiler.types.kinds import (
     Const,
     List,
     Record,
+    Run,
     Set,
+    Symbol,
     Value,
     classes_of,
     const,
@@ -103,11 +105,28 @@ def _direct(em: Emitter, receiver: Value, name: str, arguments: list[Value]) -> 
     if name == "append" and isinstance(kind, List) and len(arguments) == 1:
         sequences.append(em, receiver, arguments[0])
         return NONE
+    if (
+        name == "join"
+        and receiver == const("")
+        and len(arguments) == 1
+        and _are_letters(arguments[0])
+    ):
+        return sequences.joined(em, arguments, str)
+    if name == "pop" and isinstance(kind, List) and arguments == [const(0)]:
+        return sequences.pop_first(em, receiver)
     if name == "add" and isinstance(kind, Set) and len(arguments) == 1:
         check_hashable(em, arguments[0])
         sets.add(em, receiver, arguments[0])
         return NONE
     return None
+
+
+def _are_letters(values: Value) -> bool:
+    """Whether a list or a tuple is laid out as the str of its items is."""
+    kind = values.type
+    element = kind.cell.type if isinstance(kind, List) else getattr(kind, "element", None)
+    is_sequence = isinstance(kind, List | Run) and isinstance(element, Symbol)
+    return is_sequence and all(type(one) is str and len(one) == 1 for one in element.values)  # type: ignore[union-attr]
 
 
 def _written_methods(receiver: Value, owner: type) -> type | None:

@@ -12,7 +12,7 @@ from outplay.compiler.emit.module import Module
 from outplay.compiler.errors import Place, Unsupported
 from outplay.compiler.primitives import Storage
 from outplay.compiler.runtime import context
-from outplay.compiler.runtime.build import Build, Fault, Root
+from outplay.compiler.runtime.build import Build, Fault, Root, Site
 from outplay.compiler.source.world import World
 from outplay.compiler.types import layout
 from outplay.compiler.types.flat import Misfit, Unread
@@ -123,6 +123,8 @@ class Program:
         self.unread: Unread = base.unread if base else {}
         self.put_off: dict[tuple[str, int], Unsupported] = {}
         """Lines that do not compile and seem never to run. If one does, Python takes over."""
+        self.sites: dict[Site, int] | None = None
+        """In a build for profiling, the number of each function."""
         self.catches_across_calls = False
         self.recursive: set[Closure] = set()
         self.in_cycles: set[Closure] = set()

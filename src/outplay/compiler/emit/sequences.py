@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from outplay.compiler.emit import flow, integers, memory
-from outplay.compiler.emit.emitter import Emitter
+from outplay.compiler.emit.emitter import Emitter, Test
 from outplay.compiler.emit.integers import Number, literal
 from outplay.compiler.errors import Unsupported
 from outplay.compiler.types import layout
@@ -295,7 +295,8 @@ def put(em: Emitter, listed: Value, index: Number, item: Value) -> None:
     memory.store(em, _at(em, run.regs[0], place, item.type), item)
 
 
-def append(em: Emitter, listed: Value, item: Value) -> None:
+def append(em: Emitter, listed: Value, item: Value, kept: Test = True) -> None:
+    """An item that is not `kept` is written past the end, which costs less than a branch."""
     item, header, count = _admitted(em, listed, item), listed.regs[0], length(em, listed)
     step, limit = layout.size_of(item.type), em.offset(header, _CAPACITY)
 
@@ -309,7 +310,20 @@ def append(em: Emitter, listed: Value, item: Value) -> None:
     full = em.op(f"icmp eq i64 {count.reg}, {em.op(f'load i64, ptr {limit}')}")
     em.when(em.call("i1", "llvm.expect.i1", f"i1 {full}", "i1 false"), grow)
     memory.store(em, _at(em, em.op(f"load ptr, ptr {header}"), count.reg, item.type), item)
-    em.do(f"store i64 {em.op(f'add i64 {count.reg}, 1')}, ptr {em.offset(header, _LENGTH)}")
+    added = 1 if kept is True else em.op(f"zext i1 {kept} to i64")
+    em.do(f"store i64 {em.op(f'add i64 {count.reg}, {added}')}, ptr {em.offset(header, _LENGTH)}")
+
+
+def pop_first(em: Emitter, listed: Value) -> Value:
+    """`pop(0)`. The list starts one item later, so a queue costs no more than a stack."""
+    _changing(em, listed)
+    item, header = get(em, listed, literal(0)), listed.regs[0]
+    data = em.offset(em.op(f"load ptr, ptr {header}"), layout.size_of(item.type))
+    em.do(f"store ptr {data}, ptr {header}")
+    for at in (em.offset(header, _LENGTH), em.offset(header, _CAPACITY)):
+        fewer = em.op(f"sub i64 {em.op(f'load i64, ptr {at}')}, 1")
+        em.do(f"store i64 {fewer}, ptr {at}")
+    return item
 
 
 def truncate(em: Emitter, listed: Value, count: Number) -> None:

@@ -29,6 +29,7 @@ from outplay.compiler.types.kinds import (
     const,
     is_scratch,
     items_of,
+    leaves,
     name_of,
     parts_of,
     rebuilt,
@@ -119,15 +120,22 @@ def stamp_of(em: Emitter, box: Value) -> str:
     return _after_the_bits(em, box, 1)
 
 
-def assign(em: Emitter, box: Value, value: Value) -> None:
+def _changing(em: Emitter, box: Value, kind: Type) -> Bits:
+    """Get a set ready for members of a type, and tell how it holds them."""
     if not isinstance(box.type, Set):
         raise Unsupported(*OUTLIVES)
-    cell, value = box.type.cell, frozen(em, value)
+    cell = box.type.cell
     em.changes(cell)
-    em.lattice.absorb(cell, value.type)
+    em.lattice.absorb(cell, kind)
     if cell.root.borrows:
         em.guess(em.negate(is_borrowed(em, box)), outlived(em), OUTLIVES)
-    memory.store(em, box.regs[0], renumbered(em, value, _content(cell)))
+    return _content(cell)
+
+
+def assign(em: Emitter, box: Value, value: Value) -> None:
+    value = frozen(em, value)
+    kind = _changing(em, box, value.type)
+    memory.store(em, box.regs[0], renumbered(em, value, kind))
 
 
 def _digits(em: Emitter, item: Value, element: Type) -> Iterator[tuple[Test, Number, int]]:
@@ -218,6 +226,39 @@ def bit_of(em: Emitter, item: Value, element: Type) -> tuple[Test, Number]:
     return possible, bit
 
 
+_WORDS = 2
+"""LLVM shifts a number of more words than this through memory, and all of it at that."""
+
+
+def _byte_of(em: Emitter, bits: str, bit: Number) -> tuple[str, str]:
+    """The address of the byte that holds a bit, and the bit's mask there."""
+    reg = integers.sized(em, bit, 64)
+    low = em.op(f"trunc i64 {reg} to i8")
+    mask = em.op(f"shl i8 1, {em.op(f'and i8 {low}, 7')}")
+    return em.offset(bits, em.op(f"lshr i64 {reg}, 3")), mask
+
+
+def _is_wide(kind: Bits) -> bool:
+    return universe(kind.element) > 64 * _WORDS
+
+
+def _in_memory(em: Emitter, value: Value) -> str:
+    """The address of a set's bits."""
+    if isinstance(value.type, Set):
+        return value.regs[0]
+    value = frozen(em, value)
+    home = em.on_stack(layout.padded_size(value.type))
+    em.zero(home, layout.padded_size(value.type))
+    memory.store(em, home, value)
+    return home
+
+
+def _set_bit(em: Emitter, bits: str, bit: Number) -> None:
+    at, mask = _byte_of(em, bits, bit)
+    byte = em.op(f"load i8, ptr {at}")
+    em.do(f"store i8 {em.op(f'or i8 {byte}, {mask}')}, ptr {at}")
+
+
 def _shifted(em: Emitter, code: str, number: Number, bit: Number, kind: Bits) -> Number:
     high = layout.as_int(kind).high
     width = Number("", 0, high).width
@@ -225,26 +266,56 @@ def _shifted(em: Emitter, code: str, number: Number, bit: Number, kind: Bits) ->
     return Number(em.op(f"{code} i{width} {operands}"), 0, max(high, 1))
 
 
-def single(em: Emitter, item: Value, kind: Bits | None = None) -> Value:
-    """The set of one item."""
-    kind = kind or em.lattice.bits(item.type)
+def _own_bit(em: Emitter, item: Value, kind: Bits) -> Number:
     possible, bit = bit_of(em, item, kind.element)
     em.guess(possible, None if em.lattice.lists_sets else SETS, _SPREAD)
-    return _from_number(em, _shifted(em, "shl", literal(1), bit, kind), kind)
+    return bit
+
+
+def of_items(em: Emitter, items: list[Value]) -> Value:
+    kind = em.lattice.bits(em.lattice.join_all(em.lattice.opened(item.type) for item in items))
+    members = _from_number(em, literal(0), kind)
+    for item in items:
+        members = _with_bit(em, members, _own_bit(em, item, kind))
+    return members
+
+
+def _with_bit(em: Emitter, members: Value, bit: Number) -> Value:
+    kind = _bits(members)
+    if _is_wide(kind):
+        _set_bit(em, home := _in_memory(em, members), bit)
+        return memory.load(em, home, kind)
+    one = _shifted(em, "shl", literal(1), bit, kind)
+    return _from_number(em, integers.bit_or(em, number_of(members), one), kind)
 
 
 def add(em: Emitter, box: Value, item: Value) -> None:
-    members = frozen(em, box)
-    kind = em.lattice.bits(em.lattice.join(_bits(members).element, em.lattice.opened(item.type)))
-    assign(em, box, combine(em, "|", members, single(em, item, kind)))
+    assert isinstance(box.type, Set)
+    element = em.lattice.join(_content(box.type.cell).element, em.lattice.opened(item.type))
+    kind = _changing(em, box, em.lattice.bits(element))
+    if _is_wide(kind):
+        _set_bit(em, box.regs[0], _own_bit(em, item, kind))
+    else:
+        memory.store(em, box.regs[0], _with_bit(em, frozen(em, box), _own_bit(em, item, kind)))
+
+
+def _kind_of(em: Emitter, value: Value) -> Bits:
+    kind = value.type
+    opened = _content(kind.cell) if isinstance(kind, Set) else em.lattice.opened(kind)
+    assert isinstance(opened, Bits)
+    return replace(opened, classes=FROZEN)
 
 
 def contains(em: Emitter, value: Value, item: Value) -> Test:
-    value = frozen(em, value)
-    possible, bit = bit_of(em, item, _bits(value).element)
+    kind = _kind_of(em, value)
+    possible, bit = bit_of(em, item, kind.element)
     if possible is False:
         return False
-    down = _shifted(em, "lshr", number_of(value), bit, _bits(value))
+    if _is_wide(kind):
+        at, mask = _byte_of(em, _in_memory(em, value), bit)
+        found = em.op(f"and i8 {em.op(f'load i8, ptr {at}')}, {mask}")
+        return em.both(possible, em.op(f"icmp ne i8 {found}, 0"))
+    down = _shifted(em, "lshr", number_of(frozen(em, value)), bit, kind)
     return em.both(possible, em.op(f"trunc i{down.width} {down.reg} to i1"))
 
 
@@ -271,29 +342,37 @@ def member(em: Emitter, element: Type, bit: Number) -> Value:
     )
 
 
-def renumbered(em: Emitter, value: Value, target: Bits) -> Value:
-    """The same members in a set of another element type."""
+def renumbered(em: Emitter, value: Value, target: Bits, lossy: bool = False) -> Value:
+    """The same members in a set of another element type; if `lossy`, those that it can hold."""
     kind = _bits(value)
     if isinstance(kind.element, Never) or (
         layout.numbering(kind.element) == layout.numbering(target.element)
         and em.lattice.fits(kind.element, target.element)
     ):
         return _from_number(em, number_of(value), target)
-    box = em.on_stack(layout.size_of(target))
-    memory.store(em, box, _from_number(em, literal(0), target))
+    old, new = _in_memory(em, value), _in_memory(em, _from_number(em, literal(0), target))
 
-    def move(index: str) -> None:
-        bit = Number(index, 0, universe(kind.element) - 1)
-        down = _shifted(em, "lshr", number_of(value), bit, kind)
+    def move_word(index: str) -> None:
+        at = em.offset(old, em.op(f"shl i64 {index}, 3"))
 
-        def present() -> None:
-            one = single(em, member(em, kind.element, bit), target)
-            memory.store(em, box, combine(em, "|", memory.load(em, box, target), one))
+        def move_lowest(_: str) -> None:
+            word = em.op(f"load i64, ptr {at}")
+            rest = em.op(f"and i64 {word}, {em.op(f'sub i64 {word}, 1')}")
+            em.do(f"store i64 {rest}, ptr {at}")
+            lowest = em.call("i64", "llvm.cttz.i64", f"i64 {word}", "i1 true")
+            reg = em.op(f"add i64 {em.op(f'shl i64 {index}, 6')}, {lowest}")
+            item = member(em, kind.element, Number(reg, 0, universe(kind.element) - 1))
+            if not lossy:
+                return _set_bit(em, new, _own_bit(em, item, target))
+            possible, bit = bit_of(em, item, target.element)
+            if possible is not False:
+                em.when(str(possible).lower(), lambda: _set_bit(em, new, bit))
 
-        em.when(em.op(f"trunc i{down.width} {down.reg} to i1"), present)
+        word = em.op(f"load i64, ptr {at}")
+        em.repeat(em.call("i64", "llvm.ctpop.i64", f"i64 {word}"), move_lowest)
 
-    em.repeat(integers.bit_length(em, number_of(value)).reg, move)
-    return memory.load(em, box, target)
+    em.repeat(layout.padded_size(kind) // 8, move_word)
+    return memory.load(em, new, target)
 
 
 def _aligned(em: Emitter, a: Value, b: Value) -> tuple[Number, Number, Bits]:
@@ -310,9 +389,23 @@ def _aligned(em: Emitter, a: Value, b: Value) -> tuple[Number, Number, Bits]:
     return bits(a), bits(b), kind
 
 
+def _narrowly_aligned(
+    em: Emitter, op: str, a: Value, b: Value
+) -> tuple[Number, Number, Bits] | None:
+    """For `&` and `-`, one set's numbering holds the result, and only the other need change."""
+    first, second = _kind_of(em, a), _kind_of(em, b)
+    joined = em.lattice.join(first.element, second.element)
+    alike = all(classes_of(leaf) == {int} for leaf in leaves(joined))
+    if op not in "&-" or not (alike and isinstance(joined, Record)) or isinstance(b.type, Const):
+        return None
+    if op == "&" and universe(first.element) < universe(second.element):
+        a, b, first = b, a, second
+    return number_of(frozen(em, a)), number_of(renumbered(em, frozen(em, b), first, True)), first
+
+
 def combine(em: Emitter, op: str, a: Value, b: Value) -> Value:
     """`|`, `&`, `^` or `-`, as a frozenset."""
-    x, y, kind = _aligned(em, a, b)
+    x, y, kind = _narrowly_aligned(em, op, a, b) or _aligned(em, a, b)
     if op == "-":
         y = integers.bit_xor(em, y, literal(layout.as_int(kind).high))
     operation = {"|": integers.bit_or, "^": integers.bit_xor}.get(op, integers.bit_and)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from outplay.compiler.prelude.primitives import (
+    append_if,
     assume,
     backwards,
     can_change,
@@ -247,6 +248,21 @@ def collect(values: Any) -> Any:
     for value in values:
         items.append(value)
     return items
+
+
+def collect_true(pairs: Any) -> Any:
+    items: Any = []
+    for item, test in pairs:
+        append_if(items, item, test)
+    return items
+
+
+def lines_through(by_point: Any, sought: Any) -> Iterator[Any]:
+    point = sought()
+    if 0 <= point < len(by_point):
+        for line in by_point[point]:
+            yield line
+            assume(sought() == point, "a change to what this filter seeks", "Make it a list first.")
 
 
 def power(base: int, exponent: int) -> int:

@@ -166,3 +166,7 @@ def bit_set() -> Any:
 
 def empty_like(members: Any) -> Any:
     """An empty listed set or frozenset."""
+
+
+def append_if(items: Any, item: Any, test: Any) -> None:
+    """Append if the test holds, with no branch on it."""

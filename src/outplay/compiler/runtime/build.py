@@ -22,6 +22,13 @@ class Fault(NamedTuple):
     remedy: str = ""
 
 
+class Site(NamedTuple):
+    """One of a game's functions, as a profile names it."""
+
+    name: str
+    place: Place
+
+
 class Root(NamedTuple):
     """A function that is called from outside: by Python, or by a kernel that is built later."""
 
@@ -49,6 +56,7 @@ class Build(NamedTuple):
     """How many functions keep their results."""
     shared: dict[str, str]
     """For a later build: the text of the roots that are small enough to be put in line."""
+    sites: tuple[Site, ...] = ()
     code: bytes = b""
     trial_seconds: float = 0.0
     """The longest that it took to compare one position with Python."""

@@ -79,6 +79,12 @@ class Context:
     def tell_time(self, now: int) -> None:
         self._header[context.NOW // 8] = now
 
+    def whereabouts(self) -> tuple[int, int]:
+        """`ASKED` and `RUNNING`, for another thread to sample."""
+        word = self._header[context.RUNNING // 8].to_bytes(8, sys.byteorder)
+        running, asked = memoryview(word).cast("i")
+        return asked, running
+
     def packed(self, name: str, index: int) -> bytes:
         """An element of an array of positions or of moves."""
         size = context.element_size(self._storage[name], self._sizes)

@@ -14,6 +14,8 @@ from outplay.compiler.primitives import Array
 
 # The fault comes first, so that the pointer is its address.
 FAULT, CULPRIT, ARENA_TOP = 0, 8, 16
+# In a build for profiling, one word has the `Site` that is running and the one that was asked.
+RUNNING, ASKED = 24, 28
 # Another thread writes these two, so they have a cache line of their own.
 NOW, STOP = 64, 72
 ARGUMENT = 128

@@ -61,6 +61,10 @@ def _define(name: str, arguments: ast.arguments, body: list[ast.stmt]) -> ast.Fu
     return ast.FunctionDef(name=name, args=arguments, body=body, decorator_list=[])
 
 
+def _parameters(*names: str) -> ast.arguments:
+    return ast.arguments([], [ast.arg(name) for name in names], None, [], [], None, [])
+
+
 def _spare(node: ast.expr | ast.stmt) -> str:
     return f".{node.lineno}.{node.col_offset}.{node.end_lineno}.{node.end_col_offset}"
 
@@ -78,6 +82,21 @@ def begun(values: Any) -> Any:
     return iter(values)
 
 
+def holding(lines: Any, sought: Any) -> Any:
+    """The lines, of which those may be left out that do not hold what `sought()` gives."""
+    return lines
+
+
+def _sought_in_items(clause: ast.comprehension) -> str | None:
+    """The `point` of `for line in LINES if point in line`."""
+    match clause.target, clause.ifs[:1]:
+        case ast.Name(id=item), [
+            ast.Compare(left=ast.Name(id=name), ops=[ast.In()], comparators=[ast.Name(id=whole)])
+        ] if whole == item != name:
+            return name
+    return None
+
+
 class Comprehensions(ast.NodeTransformer):
     """A comprehension becomes a generator function, called with its first iterable."""
 
@@ -89,7 +108,11 @@ class Comprehensions(ast.NodeTransformer):
             for test in reversed(clause.ifs):
                 body = [ast.If(test, body, [])]
             first = clause is node.generators[0]
-            body = [ast.For(clause.target, _load(".0") if first else clause.iter, body, [])]
+            items = _load(".0") if first else clause.iter
+            if name := _sought_in_items(clause):
+                getter = _define("<lambda>", _parameters(), [ast.Return(_load(name))])
+                items = _call(holding, items, Local(getter))
+            body = [ast.For(clause.target, items, body, [])]
         # `:=` in a comprehension assigns in the function around it.
         shared = [part.target.id for part in own_nodes(body[0]) if isinstance(part, ast.NamedExpr)]
         for part in own_nodes(body[0]):
@@ -97,9 +120,7 @@ class Comprehensions(ast.NodeTransformer):
                 shared += part.body[0].names
         if shared:
             body.insert(0, ast.Nonlocal(shared))
-        definition = _define(
-            "<comprehension>", ast.arguments([], [ast.arg(".0")], None, [], [], None, []), body
-        )
+        definition = _define("<comprehension>", _parameters(".0"), body)
         return ast.Call(Local(definition), [node.generators[0].iter], [])
 
     def visit_GeneratorExp(self, node: ast.GeneratorExp) -> ast.AST:

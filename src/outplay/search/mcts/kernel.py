@@ -31,16 +31,17 @@ _RIPE = 6
 _LOG_2 = math.log(2)
 
 
+@kernel
+def below(work: Work, count: int) -> int:
+    """A random number below `count`, from the high bits of a linear congruential sequence."""
+    state: int = (work.counters[SEED] * 6364136223846793005 + 1442695040888963407) & 2**63 - 1
+    work.counters[SEED] = state
+    return (state >> 31) * (count & 0xFFFF) >> 32
+
+
 def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int]:
     """The kernel: `(work, unfinished position) -> 0`. It runs until the root is proven."""
     node_words = MOVE + game.move_words
-
-    @kernel
-    def below(work: Work, count: int) -> int:
-        """A random number below `count`, from the high bits of a linear congruential sequence."""
-        state: int = (work.counters[SEED] * 6364136223846793005 + 1442695040888963407) & 2**63 - 1
-        work.counters[SEED] = state
-        return (state >> 31) * (count & 0xFFFF) >> 32
 
     @kernel
     def points_for_first(margin: int) -> int:

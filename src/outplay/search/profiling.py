@@ -1,0 +1,93 @@
+"""Where a game's native time goes. Random games run in a build that says where it is."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from outplay.compiler.compilation import BuildSpec, Code, Compilation
+from outplay.compiler.errors import Outgrown
+from outplay.compiler.primitives import Array, Packed, Work, kernel
+from outplay.compiler.runtime.build import Site
+from outplay.compiler.runtime.calling import Faulted
+from outplay.game import Policy, Position
+from outplay.search import bindings, comparison
+from outplay.search.mcts.kernel import SEED, below
+from outplay.search.primitives import COMMON
+
+_QUESTIONS = ("moves", "play", "result", "turn")
+_LONGEST_GAME = 400
+_PAUSE = 0.0003
+
+
+def _entry(questions: bindings.Questions) -> Callable[..., int]:
+    moves, play, result, turn = (questions[name] for name in _QUESTIONS)
+    evaluate = questions.get("evaluate")
+
+    @kernel
+    def play_games(work: Work, start: Packed, games: int) -> int:
+        for _ in range(games):
+            position = start
+            for _ in range(_LONGEST_GAME):
+                if result(position) is not None or (count := moves(work, position, 0)) == 0:
+                    break
+                player = turn(position)
+                if evaluate is not None:
+                    work.counters[SEED] ^= evaluate(work, position, player) & 1
+                position = play(position, work.moves[below(work, count)])
+        return 0
+
+    return play_games
+
+
+def profile(
+    start: Position, policies: Sequence[Policy], seconds: float
+) -> Counter[tuple[str, Site]]:
+    """How often each function was found running, and for which question.
+
+    Each question is asked once a position. Raises `Unsupported` if the game does not compile.
+    """
+    compilation = Compilation()
+    while True:
+        asked = bindings.questions_of(start)
+        functions = {name: asked[name] for name in _QUESTIONS}
+        if policies:
+            functions["evaluate"] = bindings.evaluation_of(policies)
+        functions["entry"] = _entry(functions)
+        storage = {**COMMON, "weights": Array(len(policies), "float")}
+        trial = partial(comparison.trial, policies)
+        request = BuildSpec(functions, storage, trial, lambda: None, profiled=True)
+        try:
+            return _sample(compilation.code_for(request, start), start, seconds)
+        except Outgrown:
+            continue
+
+
+def _sample(code: Code, start: Position, seconds: float) -> Counter[tuple[str, Site]]:
+    context, packed = code.context(), code.build.pack(start)
+    assert packed is not None
+    samples, done = Counter[tuple[int, int]](), threading.Event()
+
+    def watch() -> None:
+        while not done.wait(_PAUSE):
+            samples[context.whereabouts()] += 1
+
+    watcher, games, begun = threading.Thread(target=watch), 1, time.thread_time()
+    watcher.start()
+    try:
+        while (spent := time.thread_time() - begun) < seconds:
+            context.call("entry", packed, games)
+            games *= 2 if spent < seconds / 8 else 1
+    except Faulted as faulted:
+        code.recover(faulted, Work(code.storage))
+    finally:
+        done.set()
+        watcher.join()
+    sites: Any = (None, *code.build.sites)
+    found = Counter[tuple[str, Site]]()
+    for (asked, running), count in samples.items():
+        if asked and running:
+            found[sites[asked].name.removeprefix("list_"), sites[running]] += count
+    return found
