@@ -13,7 +13,7 @@ from contextlib import closing
 from tests.compiler.fuzzer.comparing import Verdict, report
 from tests.compiler.fuzzer.shrinking import shrink
 from tests.compiler.fuzzer.worker import Worker
-from tests.compiler.fuzzer.writing import write
+from tests.compiler.fuzzer.writing import subjects_of, write
 
 
 def parse(arguments: list[str] | None) -> argparse.Namespace:
@@ -22,6 +22,7 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     add("--programs", type=int, default=500, help="how many seeds to try")
     add("--first", type=int, default=0, help="the first seed")
     add("--seeds", type=int, nargs="+", help="try just these seeds")
+    add("--subject", help="try only the seeds that have this subject, such as games")
     add("--jobs", type=int, default=1, help="how many processes to compile in")
     add("--seconds", type=float, default=60, help="a program that takes longer has hung")
     add("--no-shrink", action="store_true", help="print failing programs as they were written")
@@ -74,12 +75,17 @@ def summary(verdicts: dict[int, Verdict]) -> str:
         for detail, seeds in sorted(groups.items(), key=lambda group: -len(group[1]))[:20]:
             shown = " ".join(map(str, seeds[:3] if kind == "fell back" else seeds))
             lines.append(f"  {len(seeds):5} {detail} (seeds {shown})")
-    return "\n".join(lines)
+    tried = Counter(name for seed in verdicts for name in subjects_of(seed) or ["plain"])
+    native = [subjects_of(seed) or ["plain"] for seed in verdicts if verdicts[seed].kind == "native"]
+    shares = (f"{name} {sum(name in one for one in native)}/{n}" for name, n in sorted(tried.items()))
+    return "\n".join([*lines, f"native by subject: {', '.join(shares)}"])
 
 
 def main(arguments: list[str] | None = None) -> int:
     options = parse(arguments)
     seeds = options.seeds or list(range(options.first, options.first + options.programs))
+    if options.subject:
+        seeds = [seed for seed in seeds if options.subject in subjects_of(seed)]
     if options.show:
         print("\n".join(f"# seed {seed}\n{write(seed).source}" for seed in seeds))
         return 0

@@ -1,54 +1,58 @@
 """Runs a program in Python and as native code, and says whether they agree."""
 
-import logging
+import io
+import random
 import re
 import sys
 import traceback
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout
+from typing import Any, NamedTuple
 from unittest.mock import patch
 
-from outplay.compiler.emit import calls, generators
+from outplay.compiler.emit import calls, generators, probing, sifting
+from outplay.compiler.errors import Crash, Unsupported
 from tests.compiler.fuzzer.writing import Program
-from tests.compiler.probing import define, in_python, natively
+from tests.compiler.playing import Node, difference, tree_of
+from tests.compiler.probing import answers, define, in_python
+from tests.compiler.spelling import spelled
 
 _MOST_LINES = 3_000_000
 MISTAKES = {"None", "'TypeError'", "'NameError'", "'UnboundLocalError'", "'AttributeError'"}
 """Answers that no written program gives. Most that the shrinker tries do, and need no compile."""
+RAISED = re.compile(r"'(\w+Error|StopIteration|Illegal)'")
 
 
 class Verdict(NamedTuple):
     kind: str
-    """Either "native", "fell back" or "too long", or a failure such as "differs" or "crash"."""
+    """Either "native", "fell back", "too long" or "unplayable", or a failure such as "differs" or "crash"."""
     detail: str = ""
-    pair: tuple[int, int] | None = None
-    """The input, where one is to blame."""
+    pair: tuple[int, ...] | None = None
+    """The input or the line of play, where one is to blame."""
     python: str = ""
     native: str = ""
 
     @property
     def is_failure(self) -> bool:
-        return self.kind not in ("native", "fell back", "too long")
+        return self.kind not in ("native", "fell back", "too long", "unplayable")
 
 
 class _TooLong(BaseException):
     """Not an `Exception`, which would count as the program's answer."""
 
 
-def spelled(value: object) -> str:
-    """A value with its types, so that True is not 1. Classes go by name: each side has its own."""
-    if isinstance(value, frozenset | set):
-        return f"{type(value).__name__}({{{', '.join(sorted(map(spelled, value)))}}})"
-    if isinstance(value, tuple):
-        name = "" if type(value) is tuple else type(value).__name__
-        return f"{name}({', '.join(map(spelled, value))}{',' * (len(value) == 1)})"
-    return repr(value)
+class _Unfit(Exception):
+    """The program cannot even be defined. Its one argument is the verdict."""
 
 
 def python_answers(program: Program) -> list[str] | None:
     """The answers from a fresh module, or None if they take too many lines to work out."""
+    function = _function(program.source)
+    return _if_short(lambda: [spelled(in_python(function, *pair)) for pair in program.inputs])
+
+
+def _if_short(work: Callable[[], Any]) -> Any:
     left = _MOST_LINES
 
     def count(frame, event, argument):
@@ -58,75 +62,107 @@ def python_answers(program: Program) -> list[str] | None:
             raise _TooLong
         return count
 
-    function, before = _function(program.source), sys.gettrace()
+    before = sys.gettrace()
     sys.settrace(count)
     try:
-        answers = [in_python(function, *pair) for pair in program.inputs]
+        return work()
     except _TooLong:
         return None
     finally:
         sys.settrace(before)
-    return list(map(spelled, answers))
 
 
 def compare(program: Program) -> Verdict:
-    expected = python_answers(program)
-    if expected is None:
-        return Verdict("too long")
-    if mistakes := MISTAKES.intersection(expected):
-        return Verdict("bad program", python=min(mistakes))
+    with redirect_stdout(io.StringIO()), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        verdict = _judged(program)
+        if verdict.kind == "differs" and RAISED.fullmatch(verdict.python):
+            # By design, a list that is only tested skips an error that comes after its first item.
+            with patch.object(probing, "for_its_truth", lambda *_: None):
+                return _judged(program)
+    return verdict
+
+
+def _judged(program: Program) -> Verdict:
     try:
-        with _warnings() as said, _as_if_large() if program.as_if_large else nullcontext():
-            found = natively(_function(program.source), list(program.inputs))
+        with _as_if_large() if program.as_if_large else nullcontext():
+            return _of_function(program) if program.inputs else _of_game(program)
+    except _Unfit as unfit:
+        return unfit.args[0]
     except Exception as error:
+        if isinstance(error, Unsupported) and not isinstance(error, Crash):
+            return Verdict("fell back", re.sub(r"(?<=[a-zA-Z])\d+", "", error.cause))
+        error = error.__cause__ if isinstance(error, Crash) else error
         place = traceback.extract_tb(error.__traceback__)[-1]
         return Verdict(
             "compiler error",
             f"{type(error).__name__} in {place.name}",
             native="".join(traceback.format_exception(error, limit=-4)),
         )
-    if found is None:
-        return Verdict("fell back", _cause(said[-1]))
+
+
+def _of_function(program: Program) -> Verdict:
+    expected = python_answers(program)
+    if expected is None:
+        return Verdict("too long")
+    if mistakes := MISTAKES.intersection(expected):
+        return Verdict("bad program", python=min(mistakes))
+    found = answers(_function(program.source), list(program.inputs))
     for pair, python, native in zip(program.inputs, expected, map(spelled, found), strict=True):
         if python != native:
             return Verdict("differs", "", pair, python, native)
     return Verdict("native")
 
 
+def _of_game(program: Program) -> Verdict:
+    # Native code leaves the moves in their order, so that is the order to hold it to.
+    with patch("random.shuffle", lambda moves: None):
+        tree = _if_short(lambda: tree_from(_function(program.source)))
+    if tree is None:
+        return Verdict("too long")
+    if mistakes := MISTAKES.intersection(repr(type(error).__name__) for error in tree.errors()):
+        return Verdict("bad program", python=min(mistakes))
+    if not tree.children:
+        return Verdict("unplayable")
+    random.seed(0)
+    if found := difference(tree):
+        return Verdict("differs", f"in {found.question}", found.line, found.python, found.native)
+    return Verdict("native")
+
+
+def tree_from(starter: Callable[[], Any]) -> Node:
+    try:
+        return tree_of(starter(), most=60)
+    except Exception as error:
+        return Node(None, {"result": error})
+
+
 def _function(source: str):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", SyntaxWarning)
-        return define(source)["f"]
-
-
-def _cause(warning: str) -> str:
-    cause = warning.partition(": ")[2].partition(" cannot be compiled")[0] or warning
-    return re.sub(r"(?<=[a-zA-Z])\d+", "", cause)
+        try:
+            return define(source)["f"]
+        except Exception as error:
+            raise _Unfit(Verdict("bad program", python=repr(error))) from None
 
 
 @contextmanager
 def _as_if_large() -> Iterator[None]:
-    with patch.object(calls, "_HUGE", 0), patch.multiple(generators, _MOST_COPIED=0, _HUGE=0):
+    with (
+        patch.object(calls, "_HUGE", 0),
+        patch.multiple(generators, _MOST_COPIED=0, _HUGE=0),
+        patch.object(sifting, "_COSTLY", 0),
+    ):
         yield
-
-
-@contextmanager
-def _warnings() -> Iterator[list[str]]:
-    said, log = [], logging.getLogger("outplay")
-    handler = logging.Handler(logging.WARNING)
-    handler.emit = lambda record: said.append(record.getMessage())
-    log.addHandler(handler)
-    try:
-        yield said
-    finally:
-        log.removeHandler(handler)
 
 
 def report(program: Program, verdict: Verdict) -> str:
     lines = [f"{verdict.kind} {verdict.detail}".strip(), "", program.source]
     if program.as_if_large:
         lines.append("compiled as if it were large")
-    if verdict.pair or len(program.inputs) == 1:
+    if not program.inputs:
+        lines.append(f"after the moves at: {verdict.pair}")
+    elif verdict.pair or len(program.inputs) == 1:
         lines.append(f"input:  f{verdict.pair or program.inputs[0]}")
     else:
         lines.append(f"inputs: {list(program.inputs)}")

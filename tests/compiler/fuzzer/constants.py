@@ -39,6 +39,7 @@ def _literal(rng: Random, kind: str, size: int, spread: int) -> str:
         "link": lambda: f"({one('opt_pair')}, {one('pair')})",
         "linked": lambda: f"({one('pair')}, {one('pair')})",
         "point": lambda: f"Point({one('int')}, {one('int')})",
+        "square": lambda: f"Square({rng.randrange(spread)}, {rng.randrange(spread)})",
         "colour": lambda: f"Colour({rng.randrange(3)})",
         "opt": lambda: "None" if rng.random() < 0.3 else one(),
         "range": lambda: f"range({one('small')}, 7, {rng.randint(1, 3)})",

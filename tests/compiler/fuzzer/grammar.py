@@ -14,7 +14,7 @@ A rule is a weight and a template of Python, in which these are filled in:
 A type is a word, or a container and its items, as in `list_pair`. `T` and `U` stand for any of
 `ITEMS`, `K` for any of `KEYS`, `C` for any of `CONSTANT_KEYS` and `R` for the function's result.
 A `small` is an int from 0 to about 5, a `pair` is two of them, a `far` is one of some ints that lie
-far apart, and a `link` is a pair or None, and then a pair. A `seq`, `members` or `mapping` may be a
+far apart, a `square` is a frozen dataclass of two, and a `link` is a pair or None, and then a pair. A `seq`, `members` or `mapping` may be a
 constant, so it is only read. An `iter` is any iterable, and a `lazy` is an iterator.
 
 Every program ends, for three reasons. A rule that begins with `+` makes a container longer, and
@@ -25,12 +25,16 @@ No rule sees the order of a set.
 
 # ruff: noqa: E501
 
-ITEMS = ("int", "small", "str", "pair", "point", "bool", "float", "colour")
-KEYS = ("small", "pair")
+ITEMS = {
+    "int": 1, "small": 5, "str": 4, "pair": 3, "point": 2, "bool": 1, "float": 2, "colour": 1,
+    "far": 0, "square": 0,
+}  # fmt: skip
+KEYS = {"small": 3, "pair": 1}
 CONSTANT_KEYS = ("small", "far", "str", "pair", "link")
 
 IMPORTS = {
     **{module: f"import {module}" for module in ("functools", "itertools", "math", "operator")},
+    **{module: f"import {module}" for module in ("copy", "dataclasses", "logging", "random")},
     **{name: f"from collections import {name}" for name in ("Counter", "defaultdict", "deque")},
     **{name: f"from enum import {name}" for name in ("Enum", "IntEnum")},
     "NamedTuple": "from typing import NamedTuple",
@@ -38,9 +42,17 @@ IMPORTS = {
 }
 
 CLASSES = {
-    "Colour": "class Colour(IntEnum):\n    NONE = 0\n    RED = 1\n    BLUE = 2",
-    "Side": "class Side(Enum):\n    LEFT = 'l'\n    RIGHT = 'r'",
-    "Point": "class Point(NamedTuple):\n    x: int\n    y: int = 3",
+    "Colour": "1   class Colour(IntEnum):\n        NONE = 0\n        RED = 1\n        BLUE = 2",
+    "Side": "1   class Side(Enum):\n        LEFT = 'l'\n        RIGHT = 'r'",
+    "Point": "1   class Point(NamedTuple):\n        x: int\n        y: int = 3",
+    "Square": """
+1   @@dataclasses.dataclass(frozen=True, order=True`, ,slots=True`)
+    class Square:
+        row: int
+        column: int = 0
+        def __str__(self):
+            return f'{self.row}/{self.column}'
+""",
 }
 
 # What an expression ends in, where it does not end in a variable.
@@ -57,6 +69,7 @@ LEAVES = {
     "pair": "1   ($small, $small)",
     "link": "3   ($opt_pair, $pair)",
     "point": "2   Point($int, $int)\n1   Point($int)",
+    "square": "2   Square($small, $small)\n1   Square($small)",
     "colour": "3   Colour($int % 3)\n1   Colour.`NONE RED BLUE`",
     "side": "1   Side.LEFT if $bool else Side.RIGHT",
     "opt_T": "1   $T if $bool else None",
@@ -267,6 +280,8 @@ EXPRESSIONS = {
 2   Point(*$pair)
 1   Point(*map(operator.`add sub`, $point, $pair))
 """,
+    "far": "5   $small * 1000000007 - 5",
+    "square": "3   Square(column=$small, row=$small)\n2   dataclasses.replace($square, row=$small)",
     "opt_T": """
 4   $T if $bool else None
 2   None if $bool else $opt_T

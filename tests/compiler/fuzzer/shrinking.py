@@ -2,11 +2,10 @@
 
 import ast
 import builtins
-import re
 import warnings
 from collections.abc import Callable, Iterator
 
-from tests.compiler.fuzzer.comparing import Verdict
+from tests.compiler.fuzzer.comparing import RAISED, Verdict
 from tests.compiler.fuzzer.writing import Program
 
 _SEQUENCES = ("body", "orelse", "elts", "cases", "ifs", "decorator_list", "keywords")
@@ -30,7 +29,7 @@ def shrink(
         program, verdict = candidate, found
         return True
 
-    if verdict.pair:
+    if verdict.pair and program.inputs:
         accept(program._replace(inputs=(verdict.pair,)))
     while (half := len(program.inputs) // 2) and any(
         accept(program._replace(inputs=inputs))
@@ -58,7 +57,7 @@ def shrink(
 
 def _symptom(verdict: Verdict) -> tuple[str, str, str]:
     """What must stay the same. Python's exception is part of it, or type errors would creep in."""
-    raised = re.fullmatch(r"'(\w+(Error|Iteration))'", verdict.python)
+    raised = RAISED.fullmatch(verdict.python)
     return verdict.kind, verdict.detail, raised[1] if raised else ""
 
 

@@ -11,20 +11,34 @@ from typing import NamedTuple
 
 from tests.compiler.fuzzer import grammar
 from tests.compiler.fuzzer.constants import EDGES, constant
+from tests.compiler.fuzzer.subjects import grammar_with
 
 _HOLE = re.compile(r"(?<!@)([$@%#])([a-zA-Z][a-zA-Z_]*)(\d*)(!*)")
-_TYPE_VARIABLE = re.compile(r"(?<![a-zA-Z])[TUKCR](?![a-zA-Z])")
-_CHANGEABLE = ("list", "set", "dict", "grid", "deque", "counter", "groups")
+_TYPE_VARIABLE = re.compile(r"(?<![a-zA-Z.])[TUKCR](?![a-zA-Z])")
+_CHANGEABLE = (
+    "list", "set", "dict", "grid", "deque", "counter", "groups",
+    "box", "boxes", "shelf", "stock", "array", "vector",
+)  # fmt: skip
 _KEYED = ("set", "frozen", "members", "dict", "mapping")
-_BLOCKS = ("block", "loop", "steps", "change", "closure", "declaration", "compound")
+_BLOCKS = (
+    "block", "loop", "steps", "change", "closure", "declaration", "compound", "statement",
+    "attempt", "hazard",
+)  # fmt: skip
 
 _HOLES = 15
 """After this many choices a program only finishes what it has begun, so that it compiles fast."""
 
+_SUBJECTS = (
+    "", "objects", "games", "errors", "arrays", "games objects", "text", "", "hashing", "objects",
+    "emptiness", "games arrays", "errors objects", "", "games objects", "arrays", "emptiness objects",
+    "games", "games text", "games errors", "objects", "games emptiness", "games hashing",
+)  # fmt: skip
+"""Seeds take these in turn."""
+
 
 class Program(NamedTuple):
     source: str
-    """A module that defines `f(a, b)`."""
+    """A module that defines `f(a, b)`. With no inputs it is `f()`, which gives a game's start."""
     inputs: tuple[tuple[int, int], ...]
     as_if_large: bool = False
     """Whether to compile it as a large one is: with real functions, and no loop body copied."""
@@ -53,10 +67,16 @@ class Scope:
         return replace(self, **{"variables": {**self.variables}, "calls": [*self.calls], **changes})
 
 
+def subjects_of(seed: int) -> tuple[str, ...]:
+    return tuple(_SUBJECTS[seed % len(_SUBJECTS)].split())
+
+
 def write(seed: int) -> Program:
-    rng = Random(seed)
-    is_wide = seed % 4 == 3
-    source = _Writer(rng).module(is_wide)
+    rng, subjects = Random(seed), subjects_of(seed)
+    writer, is_wide = _Writer(rng, subjects), seed % 4 == 3 and not subjects
+    if "games" in subjects:
+        return Program(writer.game(), (), as_if_large=seed % 3 == 2)
+    source = writer.function_of_two(is_wide)
     numbers = [*EDGES, *range(-5, 6)] if is_wide else range(-9, 20)
     inputs = [(rng.choice(numbers), rng.choice(numbers)) for _ in range(24)]
     return Program(source, tuple(dict.fromkeys(inputs)), as_if_large=seed % 3 == 2)
@@ -79,7 +99,7 @@ def _matched(pattern: str, kind: str) -> dict[str, str] | None:
     """What a pattern's type variable must stand for to give this type."""
     if pattern == kind:
         return {}
-    choices = {"T": grammar.ITEMS, "K": grammar.KEYS}.get(pattern[-1], ())
+    choices = grammar.ITEMS if pattern[-1] in "TK" else ()
     return next(({pattern[-1]: one} for one in choices if pattern[:-1] + one == kind), None)
 
 
@@ -98,15 +118,26 @@ def _specialised(table: str, types: tuple[tuple[str, str], ...]) -> list[Rule]:
 
 
 @cache
-def _definitions(kind: str) -> list[Rule]:
+def _definitions(subjects: tuple[str, ...], kind: str) -> list[Rule]:
     """The helpers and methods that could be written to give this type."""
-    homes = [("module", grammar.FUNCTIONS), ("module", grammar.HELPERS), *grammar.METHODS.items()]
+    tables = grammar_with(subjects)
+    homes = [("module", tables.FUNCTIONS), ("module", tables.HELPERS), *tables.METHODS.items()]
     return [
         Rule(rule.weight, _bound(rule.text, types), home)
         for home, table in homes
         for rule in _parsed(table)
         if (types := _matched(rule.text.partition(":")[0], kind)) is not None
     ]
+
+
+def _names_of(kind: str, scope: Scope, rule: str) -> list[str]:
+    """The variables of a type that a rule can use. An attribute cannot be set with `:=`."""
+    names = [name for name, own in scope.variables.items() if own == kind]
+    return [name for name in names if "." not in name or f"@{kind} :=" not in rule]
+
+
+def _headed(head: str, body: str) -> str:
+    return f"{head}:\n{textwrap.indent(body, '    ')}"
 
 
 def _with_nonlocals(definition: str, scope: Scope) -> str:
@@ -122,20 +153,57 @@ def _with_nonlocals(definition: str, scope: Scope) -> str:
 
 
 class _Writer:
-    def __init__(self, rng: Random) -> None:
-        self.rng = rng
+    def __init__(self, rng: Random, subjects: tuple[str, ...]) -> None:
+        self.rng, self.subjects, self.grammar = rng, subjects, grammar_with(subjects)
         self.numbers = itertools.count(1)
-        self.holes = _HOLES
-        self.definitions: dict[str, list[str]] = {home: [] for home in ("module", *grammar.CLASSES)}
+        self.holes = _HOLES - 3 * bool({"arrays", "hashing"} & {*subjects})
+        self.definitions: dict[str, list[str]] = {home: [] for home in ("module", *self.grammar.CLASSES)}
         self.constants: dict[str, tuple[str, str]] = {}
         self.calls: list[tuple[str, str]] = []
         self.last_used: dict[str, int] = {}
         # With few types to a program, its parts meet more often.
-        items = ["int", "int", *rng.choices(grammar.ITEMS, (1, 5, 4, 3, 2, 1, 2, 1), k=2)]
-        keys = rng.choices(grammar.KEYS, (3, 1))
-        self.types = {"T": items, "U": items, "K": keys, "C": grammar.CONSTANT_KEYS}
+        items = ["int", "int", self.one_of(self.grammar.ITEMS), self.one_of(self.grammar.ITEMS)]
+        keys = [self.one_of(self.grammar.KEYS)]
+        self.types = {"T": items, "U": items, "K": keys, "C": self.grammar.CONSTANT_KEYS}
 
-    def module(self, is_wide: bool) -> str:
+    def one_of(self, weights: dict[str, int]) -> str:
+        return self.rng.choices(list(weights), list(weights.values()))[0]
+
+    def game(self) -> str:
+        """A class whose attributes are the variables of its `__init__`."""
+        scope, move = Scope({"self.total": "int"}, place=""), self.one_of(self.grammar.MOVES)
+        start = ["self.plies, self.total, self.history = 0, 1, []"]
+        for _ in range(self.rng.choice((2, 3, 4))):
+            self.holes, before = 1, dict(scope.variables)
+            start.append(self.statement("declaration", scope, 1))
+            new = {name: kind for name, kind in scope.variables.items() if name not in before}
+            kept = {name: kind for name, kind in new.items() if kind != "fn"}
+            start += [f"self.{name} = {name}" for name in kept]
+            scope.variables = before | {f"self.{name}": kind for name, kind in kept.items()}
+
+        def part(kind: str, holes: int, inner: Scope) -> str:
+            self.holes = holes
+            text = self.chosen(_rules(self.grammar.STATEMENTS, kind), inner, declares=True)[0]
+            return self.filled(text.replace("MOVE", move), inner, 2)
+
+        scope.repeats = True
+        moves, ending = part("moves", 2, scope.inner()), part("ending", 2, scope.inner())
+        scope.variables["move"] = move
+        trace = self.chosen(_rules(self.grammar.TRACES, move), scope)[0].replace("IT", "move")
+        steps = [copying := self.one_of(self.grammar.PLAYS), "self.plies += 1"]
+        steps.append(f"self.total = (self.total * 3 + ({trace})) % 11")
+        steps += [part("step", 3, scope) for _ in range(self.rng.choice((2, 3)))]
+        methods = {
+            "__init__(self)": "\n".join(start),
+            "turn(self)": "return self.plies % 2",
+            "moves(self)": moves,
+            "play(self, move)": "\n".join([*steps, "return self" if copying else ""]),
+            "result(self)": ending,
+        }
+        body = "\n".join(_headed(f"def {head}", text) for head, text in methods.items())
+        return self.module(_headed("class Game", body), "def f():\n    return Game()")
+
+    def function_of_two(self, is_wide: bool) -> str:
         scope = Scope({"a": "int", "b": "int"})
         lines = [self.statement("declaration", scope, 1)]
         if is_wide:
@@ -147,24 +215,28 @@ class _Writer:
         # A field keeps a long tuple as a row of like cells, where True and 1 are the same.
         while len(shown) > 4:
             shown[:4] = [f"({', '.join(shown[:4])})"]
-        body = textwrap.indent("\n".join([*lines, f"return {', '.join(shown)}"]), "    ")
+        body = "\n".join([*lines, f"return {', '.join(shown)}"])
+        return self.module(_headed("def f(a, b)", body))
+
+    def module(self, *last: str) -> str:
+        """Some definitions, after all that they need."""
         parts = [f"{name} = {text}" for name, (_, text) in self.constants.items()]
-        parts += [*self.definitions["module"], f"def f(a, b):\n{body}"]
+        parts += [*self.definitions["module"], *last]
         methods = {
             name: textwrap.indent("\n".join(self.definitions[name]), "    ")
-            for name in grammar.CLASSES
+            for name in self.grammar.CLASSES
         }
-        text = "\n".join([*parts, *methods.values()])
-        parts[:0] = [
-            f"{head}\n{methods[name]}" for name, head in grammar.CLASSES.items() if name in text
-        ]
+        for name, table in reversed(self.grammar.CLASSES.items()):
+            if name in "\n".join([*parts, *methods.values()]):
+                head = self.chosen(_parsed(table), Scope())[0].replace("@@", "@")
+                parts.insert(0, f"{head}\n{methods[name]}")
         words = set(re.findall(r"\w+", "\n".join(parts)))
-        parts[:0] = [line for name, line in grammar.IMPORTS.items() if name in words]
+        parts[:0] = [line for name, line in self.grammar.IMPORTS.items() if name in words]
         return ast.unparse(ast.parse("\n".join(parts))) + "\n"
 
     def shown(self, name: str, scope: Scope) -> str:
-        rules = _rules(grammar.SHOWN, scope.variables[name])
-        return self.chosen(rules, scope)[0].replace("IT", name) if rules else name
+        rules = _rules(self.grammar.SHOWN, scope.variables[name])
+        return f"({self.chosen(rules, scope)[0].replace('IT', name)})" if rules else name
 
     def chosen(self, rules: list[Rule], scope: Scope, declares: bool = False) -> tuple[str, str]:
         """A rule's text, with its types and words settled, and its home.
@@ -184,7 +256,7 @@ class _Writer:
 
     def can_fill(self, hole: re.Match, scope: Scope, declares: bool) -> bool:
         head, _, item = hole[2].partition("_")
-        if head in _KEYED and item not in grammar.KEYS:
+        if head in _KEYED and item not in self.grammar.KEYS:
             return False
         return hole[1] != "@" or declares or hole[2] in scope.variables.values()
 
@@ -203,9 +275,9 @@ class _Writer:
             if sign == "$" or (sign, kind, number) in names:
                 continue
             if sign == "@":
-                if kind not in scope.variables.values():
+                if not _names_of(kind, scope, text):
                     before.append(self.filled(f"#{kind} = ${kind}", scope, 1))
-                name = self.variable([n for n, k in scope.variables.items() if k == kind])
+                name = self.variable(_names_of(kind, scope, text))
             else:
                 name = f"{'n' if kind == 'int' else kind.partition('_')[0]}{next(self.numbers)}"
                 self.last_used[name] = next(self.numbers)
@@ -249,11 +321,11 @@ class _Writer:
         if head == "const":
             return self.constant(item)
         if head == "kept":
-            if scope.repeats and (limits := _rules(grammar.LIMITS, item)):
+            if scope.repeats and (limits := _rules(self.grammar.LIMITS, item)):
                 return self.filled(self.chosen(limits, scope)[0], scope, depth + 1)
             return self.expression(item, scope, depth)
         if kind == "effect":
-            return self.changing("effect", grammar.EXPRESSIONS, scope, depth) or "1"
+            return self.changing("effect", self.grammar.EXPRESSIONS, scope, depth) or "1"
         is_leaf = depth <= 0 or self.holes <= 0
         if kind == "arithmetic" and is_leaf:
             return self.expression(self.rng.choice(("int", "int", "edge")), scope, 0)
@@ -263,16 +335,16 @@ class _Writer:
         eagerness = 0.85 if is_leaf else 0.55 if head in _CHANGEABLE else 0.15
         if names and self.rng.random() < eagerness:
             return self.variable(names)
-        rules = [] if is_leaf else _rules(grammar.EXPRESSIONS, kind)
+        rules = [] if is_leaf else _rules(self.grammar.EXPRESSIONS, kind)
         if rules:
             self.holes -= 1
             share = sum(rule.weight for rule in rules) / 6
             calls = [call for result, call in (*scope.calls, *self.calls) if result == kind]
             rules += [Rule(share * 1.5, call) for call in calls]
-            new = _definitions(kind)
+            new = _definitions(self.subjects, kind)
             scale = share / max(8, sum(rule.weight for rule in new))
             rules += [rule._replace(weight=rule.weight * scale) for rule in new]
-        text, home = self.chosen(rules or _rules(grammar.LEAVES, kind) or _definitions(kind), scope)
+        text, home = self.chosen(rules or _rules(self.grammar.LEAVES, kind) or _definitions(self.subjects, kind), scope)
         if home:
             text = self.defined(text, home, Scope())
         return self.filled(text, scope, depth + bool(_HOLE.fullmatch(text)))
@@ -306,7 +378,7 @@ class _Writer:
         return kind, call.replace("; ", "\n"), self.filled(body, inner, 2)
 
     def closure(self, scope: Scope, depth: int) -> str:
-        table = self.rng.choice((grammar.FUNCTIONS, grammar.CLOSURES, grammar.CLOSURES))
+        table = self.rng.choice((self.grammar.FUNCTIONS, self.grammar.CLOSURES, self.grammar.CLOSURES))
         kind, call, definition = self.function(self.chosen(_parsed(table), scope)[0], scope)
         definition = _with_nonlocals(definition, scope)
         if kind != "statement":
@@ -328,12 +400,13 @@ class _Writer:
 
     def block(self, kind: str, scope: Scope, depth: int) -> str:
         if kind == "change":
-            change = self.changing("change", grammar.STATEMENTS, scope, depth)
+            change = self.changing("change", self.grammar.STATEMENTS, scope, depth)
             return change or self.statement("declaration", scope, depth)
         if kind == "closure":
             return self.closure(scope, depth)
-        if kind in grammar.STATEMENTS:
-            return self.statement(kind, scope, depth)
+        if kind in self.grammar.STATEMENTS:
+            # What a step declares may be skipped by an error before it.
+            return self.statement(kind, scope.inner() if kind == "hazard" else scope, depth)
         if kind != "steps":
             scope = scope.inner(nesting=scope.nesting + 1)
         if kind == "loop":
@@ -348,7 +421,7 @@ class _Writer:
         """A line that lets the block's newest variable reach the answer, which is outside it."""
         name, kind = [("", ""), *scope.variables.items()][-1]
         totals = [one for one, own in scope.variables.items() if own == "int" and one != name]
-        rules = _rules(grammar.TRACES, kind) if kind else []
+        rules = _rules(self.grammar.TRACES, kind) if kind else []
         if not (totals and rules and re.search(rf"^{name} = ", "\n".join(lines), re.MULTILINE)):
             return []
         trace = self.chosen(rules, scope)[0].replace("IT", name)
@@ -356,15 +429,15 @@ class _Writer:
 
     def statement(self, kind: str, scope: Scope, depth: int) -> str:
         self.holes -= 1
-        rules = _rules(grammar.STATEMENTS, kind)
+        rules = _rules(self.grammar.STATEMENTS, kind)
         if kind == "statement":
-            rules += _rules(grammar.STATEMENTS, scope.place)
+            rules += _rules(self.grammar.STATEMENTS, scope.place)
             if scope.in_loop:
-                rules += _rules(grammar.STATEMENTS, "in a loop")
+                rules += _rules(self.grammar.STATEMENTS, "in a loop")
             if self.holes <= 0:
-                rules = _rules(grammar.STATEMENTS, "last")
+                rules = _rules(self.grammar.STATEMENTS, "last")
             elif scope.nesting < 2:
-                rules += [Rule(24, "$compound"), *_definitions("statement")]
+                rules += [Rule(24, "$compound"), *_definitions(self.subjects, "statement")]
         text, home = self.chosen(rules, scope, declares=True)
         if home:
             text = self.defined(text, home, Scope())
