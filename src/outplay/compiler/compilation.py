@@ -29,6 +29,7 @@ from outplay.compiler.runtime.calling import Context, Faulted
 from outplay.compiler.runtime.entries import Entry
 from outplay.compiler.samples import Samples
 from outplay.compiler.source.world import World
+from outplay.compiler.types.baggage import is_attribute_site
 from outplay.compiler.types.flat import Ref
 from outplay.compiler.types.kinds import (
     FIELDS,
@@ -127,6 +128,8 @@ class Compilation:
     def __init__(self) -> None:
         self.samples: Samples | None = None
         self.outgrown: Counter[Any] = Counter()
+        self._found: Counter[Any] = Counter()
+        """The attributes that a build has found to be needed, which the next need not find again."""
         self._code: Code | None = None
         self._refusal: tuple[Unsupported, World] | None = None
         self._constants: dict[int, Any] = {}
@@ -245,12 +248,15 @@ class Compilation:
         from outplay.compiler.emit.program import Program
 
         base, functions = request.base, request.all_functions
-        outgrown = self.outgrown + (base.compilation.outgrown if base else Counter())
+        outgrown = (self.outgrown | self._found) + (
+            base.compilation.outgrown if base else Counter()
+        )
         try:
             below = base.build if base else None
             program = Program(world, outgrown, request.storage, request.threads, below, functions)
             program.sites = {} if request.profiled else None
             build, text = builder.build(program, request.optional, None if base else samples)
+            self._found = Counter(site for site in outgrown if is_attribute_site(site) and not base)
             return build._replace(code=machine.assemble(text))
         except (Unsupported, Needed):
             raise

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 REPORT = "this is a bug in outplay: please report it, with your game."
 
@@ -52,6 +52,9 @@ class Needed(Exception):
 
     Its one argument is the site to widen.
     """
+
+    function: Any = None
+    """The definition in which that was found."""
 
 
 class Outgrown(Exception):

@@ -11,8 +11,9 @@ from outplay.compiler.primitives import mark_of
 from outplay.compiler.runtime import context
 from outplay.compiler.runtime.build import Build, Fault, Root
 from outplay.compiler.samples import Samples
+from outplay.compiler.source.idioms import attributes_read
 from outplay.compiler.types import shape
-from outplay.compiler.types.baggage import TABLES, has_tables
+from outplay.compiler.types.baggage import TABLES, has_tables, site_of
 from outplay.compiler.types.kinds import FIELDS, MOVES
 from outplay.compiler.types.lattice import LISTED, SETS, NoBits
 from outplay.game.classes import is_users_file
@@ -78,7 +79,15 @@ def _compile_rules(
             return _compile_for_samples(program, names, optional, samples)
         except Needed as needed:
             assert not outgrown[needed.args[0]]
-            outgrown[needed.args[0]] += 1
+            # A function that reads one log, as an undo does, is taken at its word about the rest.
+            read = attributes_read(needed.function) if needed.function else ()
+            logs = [
+                site_of(*key)
+                for key, is_list in program.unread.items()
+                if is_list and key[1] in read
+            ]
+            outgrown.update({needed.args[0], *logs})
+            program.steps //= 2
         except Unsupported as error:
             line = error.place and error.place[:2]
             if (

@@ -494,6 +494,7 @@ _PRIMITIVES: dict[Any, Callable[..., Value]] = {
     lowering.begun: iteration.begin,
     lowering.holding: filters.holding,
     prelude.append_if: filters.append_if,
+    prelude.same_item: lambda em, a, b: integers.from_test(em, comparisons.same_item(em, a, b)),
     prelude.unset: lambda em: Value(Never()),
     prelude.assume: _assume,
     prelude.hashable: _done(check_hashable),

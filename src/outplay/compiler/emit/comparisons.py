@@ -36,6 +36,7 @@ from outplay.compiler.source.signs import PYTHON
 from outplay.compiler.types.kinds import (
     NONE,
     Const,
+    Either,
     Int,
     List,
     Maybe,
@@ -204,8 +205,26 @@ def _equal_sequences(em: Emitter, a: Value, b: Value) -> Test:
             if any(float in classes_of(item.type) for item in pair):
                 same = em.both(same, truth(em, em.helper(prelude.same, *pair)))
             else:
-                same = em.both(same, compare(em, "==", *pair))
+                same = em.both(same, same_item(em, *pair))
     return same
+
+
+def same_item(em: Emitter, a: Value, b: Value) -> Test:
+    """A container asks no `__eq__` about an object and itself."""
+    options = [*em.lattice.options(a.type)] if isinstance(a.type, Object | Maybe | Either) else []
+    if not any(isinstance(one, Object) and one.cls.__eq__ is not object.__eq__ for one in options):
+        return compare(em, "==", a, b)
+    if is_open(a) or is_open(b):
+        return truth(
+            em, by_cases(em, a, b, lambda x, y: integers.from_test(em, same_item(em, x, y)))
+        )
+    found = flow.choose(
+        em,
+        _is(em, a, b),
+        lambda: const(True),
+        lambda: integers.from_test(em, compare(em, "==", a, b)),
+    )
+    return truth(em, found)
 
 
 def _is(em: Emitter, a: Value, b: Value) -> Test:
@@ -221,7 +240,8 @@ def _is(em: Emitter, a: Value, b: Value) -> Test:
     unique = all(issubclass(cls, bool | enum.Enum) or not issubclass(cls, _COPIED) for cls in left)
     if isinstance(a.type, Const) and isinstance(b.type, Const):
         same = a.type.value is b.type.value
-        if unique or compare(em, "!=", a, b):
+        copied = same and em.program.shares_tables and isinstance(a.type.value, list | dict | set)
+        if not copied and (unique or compare(em, "!=", a, b)):
             return same
     elif isinstance(a.type, Int) and unique and len(left | right) == 1:
         return compare(em, "==", a, b)

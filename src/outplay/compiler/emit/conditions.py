@@ -48,7 +48,9 @@ def branch(em: Emitter, node: ast.expr) -> tuple[Checkpoint | None, Checkpoint |
 
 def sides_of(em: Emitter, node: ast.Compare) -> tuple[Value, Value]:
     """A comparison's operands. For `len(f()) == 0` or `f() == []`, any that give its answer."""
-    if call := asked_if_empty(node):
+    if (call := asked_if_empty(node)) and (
+        call is node.left or variables.get(em, "len") == const(len)
+    ):
         em.unit.tested[call] = True
     return em.evaluate(node.left), em.evaluate(node.comparators[0])
 

@@ -135,6 +135,7 @@ class _Copier:
         if isinstance(kind, Const) and _shares_a_part(kind.value):
             return _refuse(kind)
         if self._under_way and not is_instance(value) and not _holds_objects(kind):
+            em.program.shares_tables = True
             return value  # A table inside an object stays one, and may then not be changed.
         if sequences.is_sequence(value):
             made = self._items(value, sequences.new_list(em))

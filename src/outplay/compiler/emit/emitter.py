@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, NoReturn, TypeAlias
 from outplay.compiler.emit.blocks import Block, phi, spill
 from outplay.compiler.emit.module import LIKELY
 from outplay.compiler.emit.program import Exhausted, Program, Unit, Variable
-from outplay.compiler.errors import Place, Unsupported
+from outplay.compiler.errors import Needed, Place, Unsupported
 from outplay.compiler.runtime.build import Fault
 from outplay.compiler.runtime.context import ARENA_END, ARENA_TOP, STOP
 from outplay.compiler.types.kinds import Cell, Closure, Scope, Type, Unreachable, Value, const
@@ -113,6 +113,8 @@ class _Node:
     def __exit__(self, kind: object, error: object, trace: object) -> None:
         if isinstance(error, Unsupported) and not error.place:
             error.place = self._em.place()
+        elif isinstance(error, Needed) and not (error.function or self._frame.in_prelude):
+            error.function = self._frame.closure.node
         self._frame.node = self._outer
 
 
@@ -140,6 +142,8 @@ class Emitter(ABC):
         self.inlined: set[ast.FunctionDef] = set()
         self.writes: list[Cell | Variable] = []
         self.promises: list[list[tuple[int, set[Cell | Variable], Place]]] = []
+        self.keywords: dict[Value, tuple[Keywords, int, int]] = {}
+        """For each `**keywords`: its items, and the writes and the open loops when it was made."""
         self.gates: list[Gate | None] = []
         self.compared_richly = False
         """Whether the last condition was a comparison that may give other than a bool."""

@@ -27,7 +27,7 @@ from outplay.compiler.emit.integers import literal
 from outplay.compiler.emit.queries import size, truth
 from outplay.compiler.errors import Unsupported
 from outplay.compiler.source.classes import is_named_tuple
-from outplay.compiler.source.idioms import is_idle, is_last_shuffle
+from outplay.compiler.source.idioms import is_last_shuffle, shown_in
 from outplay.compiler.source.lowering import InPlace, Local, Splice
 from outplay.compiler.source.sifting import Sifted
 from outplay.compiler.source.signs import COMPARISONS, OPERATORS
@@ -173,10 +173,19 @@ def _likely_count(callee: Value, node: ast.Call) -> int | None:
     return count - len(node.args) - len(node.keywords) + 1
 
 
+def _for_its_effects(em: Emitter, node: ast.expr) -> None:
+    """Work out something that is only printed. Baggage stays unread."""
+    if isinstance(node, ast.Attribute) and any(name == node.attr for _, name in em.program.unread):
+        node = node.value
+    evaluate(em, node)
+
+
 def _call(em: Emitter, node: ast.Call) -> Value:
     callee, arguments = evaluate(em, node.func), []
     called: Any = callee.type.value if isinstance(callee.type, Const) else None
-    if reflection.is_output(called) and is_idle(node):
+    if reflection.is_output(called) and all(keyword.arg != "file" for keyword in node.keywords):
+        for shown in shown_in(node):
+            _for_its_effects(em, shown)
         return NONE
     if reflection.is_shuffle(called) and is_last_shuffle(em.frame.scope.node, node):
         return reflection.shuffled(em, evaluate(em, node.args[0]))
@@ -194,11 +203,12 @@ def _call(em: Emitter, node: ast.Call) -> Value:
                 arguments += iteration.unpack(em, spread, None, _likely_count(callee, node))
         else:
             arguments.append(evaluate(em, argument))
-    keywords = {}
+    keywords: dict[str, Value] = {}
     for keyword in node.keywords:
-        if keyword.arg is None:
-            raise Unsupported("** in a call", "Name the arguments.")
-        keywords[keyword.arg] = evaluate(em, keyword.value)
+        value = evaluate(em, keyword.value)
+        more = {keyword.arg: value} if keyword.arg else inlining.keywords_in(em, value)
+        em.require(keywords.keys().isdisjoint(more), TypeError)
+        keywords |= more
     if isinstance(node, Sifted):
         return sifting.apply(em, callee, arguments, keywords)
     if node in em.unit.tested:

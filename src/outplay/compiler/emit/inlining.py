@@ -16,11 +16,13 @@ from outplay.compiler.source.definitions import definition_of
 from outplay.compiler.source.lowering import lowered
 from outplay.compiler.source.scopes import local_names
 from outplay.compiler.types.kinds import (
+    Cell,
     Closure,
     Const,
     Never,
     Scope,
     Value,
+    cells_in,
     const,
     holds_scope,
     record,
@@ -70,8 +72,25 @@ def bind(em: Emitter, closure: Closure, arguments: list[Value], keywords: Keywor
         bound[spec.vararg.arg] = record(arguments[len(positional) :])
     if spec.kwarg:
         pairs = [record([const(name), value]) for name, value in others.items()]
-        bound[spec.kwarg.arg] = em.helper(dict, record(pairs))
+        table = bound[spec.kwarg.arg] = em.helper(dict, record(pairs))
+        em.keywords[table] = others, len(em.writes), em.loops
     return bound
+
+
+def keywords_in(em: Emitter, table: Value) -> Keywords:
+    """What `**table` passes: a constant's items, or the keywords that a call was given."""
+    held = table.type.value if isinstance(table.type, Const) else None
+    if type(held) is dict and all(type(name) is str for name in held):
+        return {name: const(value) for name, value in held.items()}
+    keywords, since, loops = em.keywords.get(table, (None, 0, 0))
+    written = {one.root for one in em.writes[since:] if isinstance(one, Cell)}
+    if (
+        keywords is None
+        or em.loops > loops
+        or written & {cell.root for cell in cells_in(table.type)}
+    ):
+        raise Unsupported("this ** in a call", "Name the arguments.")
+    return keywords
 
 
 def inline(

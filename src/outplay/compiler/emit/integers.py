@@ -209,7 +209,7 @@ def bit_xor(em: Emitter, a: Number, b: Number) -> Number:
 def _shift_count(em: Emitter, count: Number) -> Number:
     if em.trusted and not count.fixed:
         return within(em, count, 0, 63)
-    em.require(compare(em, ">=", count, literal(0)))
+    em.require(compare(em, ">=", count, literal(0)), ValueError)
     return within(em, count, 0, count.high)
 
 

@@ -126,7 +126,7 @@ def begin(em: Emitter, value: Value) -> Value:
     elif is_open(value) and not is_text(value.type):
         flow.split(em, value, lambda known: begin(em, known) and NONE)
     if value == NONE or is_number(value):
-        em.fail()
+        em.fail(TypeError)
     if isinstance(value.type, Set):
         return em.helper(prelude.members_of, value)
     return special(em, value, "__iter__") or value
@@ -141,7 +141,7 @@ def backwards(em: Emitter, value: Value) -> Value:
         return em.helper(iter, const(constants[::-1]))
     if is_instance(value):
         raise Unsupported(f"reversed of a {name_of(value.type)}", "Make it a list first.")
-    return special(em, value, "__iter__", const(True)) or em.fail()
+    return special(em, value, "__iter__", const(True)) or em.fail(TypeError)
 
 
 def _present(em: Emitter, value: Value) -> Value:

@@ -128,7 +128,7 @@ def _integer_operation(
     if op in ("//", "%"):
         return integers.value_of(integers.divide(em, a, b)[op == "%"])
     if op not in _INTEGERS:
-        em.fail()
+        em.fail(TypeError)
     classes = PLAIN
     if op in ("&", "|", "^") and bool in left and bool in right:
         classes = TRUTH if left == right == TRUTH else PLAIN | TRUTH
@@ -151,7 +151,7 @@ def _power(em: Emitter, base: Number, exponent: Number) -> Value:
 def concatenate(em: Emitter, a: Value, b: Value) -> Value:
     cls = sequences.class_of(a)
     if cls is not sequences.class_of(b):
-        em.fail()
+        em.fail(TypeError)
     if cls is list:
         result = sequences.list_from(em, a)
         em.helper(prelude.List.extend, result, b)

@@ -125,6 +125,8 @@ class Program:
         """Lines that do not compile and seem never to run. If one does, Python takes over."""
         self.sites: dict[Site, int] | None = None
         """In a build for profiling, the number of each function."""
+        self.shares_tables = False
+        """Whether a constant table stands for a deep copy of itself somewhere."""
         self.catches_across_calls = False
         self.recursive: set[Closure] = set()
         self.in_cycles: set[Closure] = set()

@@ -7,7 +7,7 @@ from typing import Any
 from outplay.compiler import primitives
 from outplay.compiler.emit import inlining, integers, variables
 from outplay.compiler.emit.emitter import Emitter, Gate, Keywords
-from outplay.compiler.emit.probing import unbound
+from outplay.compiler.emit.probing import can_rewrite, unbound
 from outplay.compiler.emit.program import MOST_STEPS, Variable
 from outplay.compiler.emit.queries import index_of
 from outplay.compiler.errors import Unsupported
@@ -27,7 +27,8 @@ _NO_GAIN = "a list of moves that is as quick to make whole", ""
 def apply(em: Emitter, callee: Value, arguments: list[Value], keywords: Keywords) -> Value:
     closure, given = unbound(callee, arguments)
     node = closure and _MET in em.variables and sifting.for_one_test(closure.node)
-    if not (closure and node) or any(one.node is node for one in em.chain()):
+    recurs = any(one.node is node for one in em.chain())
+    if not (closure and node) or recurs or not can_rewrite(em, closure):
         return em.apply(callee, arguments, keywords)
     closure = replace(closure, node=node)
     if is_generator(node):

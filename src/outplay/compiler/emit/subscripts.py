@@ -35,8 +35,10 @@ from outplay.compiler.types.kinds import (
     name_of,
     record,
 )
+from outplay.game.classes import is_numpy
 
 _VAST = "indexing a range of over 62 bits", "Work the number out with * and +."
+_BY_TRUTH = "a NumPy bool as the index of a list", "Make it an int."
 _DEFAULTED = (
     "a missing key of a defaultdict that outlives the call",
     "Ask with get and a default, which adds no key.",
@@ -69,6 +71,7 @@ def get(em: Emitter, value: Value, index: Value) -> Value:
         steps = Number(place, 0, max(1, min(2**62, count.high - 1)))
         return integers.value_of(integers.add(em, parts[0], integers.multiply(em, steps, parts[2])))
     if sequences.is_sequence(value):
+        em.guess(not any(is_numpy(cls, "bool_") for cls in classes_of(index.type)), None, _BY_TRUTH)
         try:
             if not isinstance(index.type, Const):
                 em.lattice.as_run(kind)
@@ -123,7 +126,7 @@ def cut(em: Emitter, value: Value, start: Value, stop: Value, step: Value) -> Va
     if ends is not None and isinstance(value.type, Const):
         return folded(em, operator.getitem, value.type.value, slice(*ends))
     if ends is not None and items is not None:
-        return em.fail() if ends[2] == 0 else record(items[slice(*ends)])
+        return em.fail(ValueError) if ends[2] == 0 else record(items[slice(*ends)])
     if step != NONE or is_open(start) or is_open(stop):
         return sequences.finished(em, em.helper(prelude.strided, value, start, stop, step), cls)
     first, last = (None if end == NONE else index_of(em, end) for end in (start, stop))
@@ -168,7 +171,7 @@ def delete(em: Emitter, target: Value, index: Value) -> None:
 
 def _cannot_change(em: Emitter, target: Value) -> None:
     if all(issubclass(cls, tuple | str | int | None) for cls in classes_of(target.type)):
-        em.fail()
+        em.fail(TypeError)
     if isinstance(target.type, Const) or len(classes_of(target.type)) == 1:
         raise Unsupported(*sequences.OUTLIVES)
     raise Unsupported(f"a change to a {name_of(target.type)}", "Make it a list on every path.")

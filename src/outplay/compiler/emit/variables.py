@@ -4,7 +4,7 @@ from outplay.compiler.emit.emitter import Emitter
 from outplay.compiler.emit.program import Again, Variable
 from outplay.compiler.emit.queries import truth
 from outplay.compiler.errors import Unsupported
-from outplay.compiler.source.scopes import free_names
+from outplay.compiler.source.scopes import free_names, local_names
 from outplay.compiler.source.world import MISSING, World
 from outplay.compiler.types.kinds import (
     Clash,
@@ -29,6 +29,11 @@ def owner_of(em: Emitter, name: str) -> Scope | None:
     return _owner(em.frame.scope, name)
 
 
+def is_own(closure: Closure, name: str) -> bool:
+    """Whether a name in a function is one of its variables, or of the calls around it."""
+    return name in local_names(closure.node) or _owner(closure.parent, name) is not None
+
+
 def _owner(scope: Scope | None, name: str) -> Scope | None:
     while scope and name not in scope.names:
         scope = scope.parent
@@ -40,7 +45,7 @@ def get(em: Emitter, name: str) -> Value:
     if scope is None:
         world = _PRELUDE if em.frame.in_prelude else em.program.world
         found = world.read(em.frame.scope.function, "name", name)
-        return em.fail() if found is MISSING else const(found)
+        return em.fail(NameError) if found is MISSING else const(found)
     value = em.variables.get((scope.number, name))
     if value is None:
         # Some path here has not set it. From the next pass on, it carries a flag that says so.

@@ -170,3 +170,7 @@ def empty_like(members: Any) -> Any:
 
 def append_if(items: Any, item: Any, test: Any) -> None:
     """Append if the test holds, with no branch on it."""
+
+
+def same_item(a: Any, b: Any) -> Any:
+    """`a is b or a == b`, which is how containers compare their items."""

@@ -3,12 +3,12 @@
 import operator
 from typing import Any
 
-from outplay.compiler.prelude.primitives import assume, can_change, truncate
+from outplay.compiler.prelude.primitives import assume, can_change, same_item, truncate
 
 
 def contains(values: Any, item: Any) -> bool:
     for value in values:  # noqa: SIM110
-        if value == item:
+        if same_item(value, item):
             return True
     return False
 
@@ -21,7 +21,7 @@ def in_steps(number: int, start: int, stop: int, step: int) -> bool:
 def scanned(keys: Any, key: Any) -> int:
     """A key's place among some keys, from 1; or 0 if it is not there."""
     for n, other in enumerate(keys):
-        if other == key:
+        if same_item(other, key):
             return n + 1
     return 0
 
@@ -44,14 +44,14 @@ def equal(a: Any, b: Any) -> bool:
     if len(a) != len(b):
         return False
     for n in range(len(a)):  # noqa: SIM110
-        if a[n] != b[n]:
+        if not same_item(a[n], b[n]):
             return False
     return True
 
 
 def precedes(a: Any, b: Any, or_equal: bool) -> Any:
     for n in range(min(len(a), len(b))):
-        if a[n] != b[n]:
+        if not same_item(a[n], b[n]):
             return a[n] < b[n]
     return len(a) <= len(b) if or_equal else len(a) < len(b)
 
@@ -100,12 +100,12 @@ class Sequence:
     def count(self: Any, item: Any, /) -> int:
         total = 0
         for value in self:
-            total += value == item
+            total += same_item(value, item)
         return min(total, len(self))
 
     def index(self: Any, item: Any, start: int = 0, /) -> int:
         for n in range(max(0, start + len(self)) if start < 0 else start, len(self)):
-            if self[n] == item:
+            if same_item(self[n], item):
                 return n
         raise ValueError
 

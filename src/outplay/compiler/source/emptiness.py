@@ -7,7 +7,7 @@ uses the rewritten function must see that it changes nothing which its caller co
 import ast
 from functools import lru_cache
 
-from outplay.compiler.source.idioms import called
+from outplay.compiler.source.idioms import called, is_last_shuffle
 from outplay.compiler.source.listing import (
     AS_LONG,
     copied,
@@ -50,20 +50,20 @@ def _answer(value: ast.expr, at: ast.AST) -> list[ast.stmt]:
     return _parsed("return True if V else False", at, V=value)
 
 
-def _is_true_with(value: ast.expr | None, name: str) -> bool:
-    """Whether a value is true so long as the list by that name has an item."""
+def _true_with(value: ast.expr | None, name: str) -> ast.expr | None:
+    """The part that makes a value true so long as the list by that name has an item."""
     match value:
         case ast.Name():
-            return value.id == name
+            return value if value.id == name else None
         case ast.List(elts=[first, *_]):
-            return not isinstance(first, ast.Starred)
+            return None if isinstance(first, ast.Starred) else value
         case ast.BoolOp(op=ast.Or()):
-            return any(_is_true_with(part, name) for part in value.values)
+            return next(filter(None, (_true_with(part, name) for part in value.values)), None)
         case ast.Call(func=ast.Name(id="map"), args=[_, source]):
-            return _is_true_with(source, name)
+            return _true_with(source, name)
         case ast.Call(func=ast.Name(id=function), args=[source]) if function in AS_LONG:
-            return _is_true_with(source, name)
-    return False
+            return _true_with(source, name)
+    return None
 
 
 def _only_grows(function: ast.FunctionDef, name: str) -> bool:
@@ -81,24 +81,31 @@ def _only_grows(function: ast.FunctionDef, name: str) -> bool:
         if own := grows(node, name):
             harmless += [own, *getattr(node, "targets", ())]
         elif isinstance(node, ast.Return) and node.lineno > starts[0].lineno:
-            if not _is_true_with(node.value, name):
+            if not (part := _true_with(node.value, name)):
                 return False
-            harmless += ast.walk(node)
+            harmless.append(part)
         elif isinstance(node, ast.Compare):
             harmless += [node.left, *node.comparators]
         elif isinstance(node, ast.If) or (
             isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
         ):
             harmless.append(node.test if isinstance(node, ast.If) else node.operand)
-        elif isinstance(node, ast.Call) and called(node) in ("len", "shuffle"):
+        elif isinstance(node, ast.Call) and "len" == getattr(node.func, "id", ""):
+            harmless += node.args
+        elif isinstance(node, ast.Call) and called(node) == "shuffle":
             harmless += node.args
     uses = [node for node in own_nodes(function) if isinstance(node, ast.Name) and node.id == name]
     return set(uses) <= set(harmless)
 
 
 class _Rewriting(ast.NodeTransformer):
-    def __init__(self, lists: list[str]) -> None:
+    def __init__(self, function: ast.FunctionDef, lists: list[str]) -> None:
         self._lists = lists
+        self._shuffles = [
+            node for node in ast.walk(function)
+            if isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call)
+            and called(call) == "shuffle" and is_last_shuffle(function, call)
+        ]  # fmt: skip
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         return node
@@ -107,6 +114,8 @@ class _Rewriting(ast.NodeTransformer):
         return _answer(node.value or ast.copy_location(ast.Constant(None), node), node)
 
     def visit_Expr(self, node: ast.stmt) -> list[ast.stmt]:
+        if node in self._shuffles:
+            return _parsed("pass", node)
         for name in self._lists:
             if own := grows(node, name):
                 return [node, *_parsed("if L and surely(): return True", node, L=own)]
@@ -135,8 +144,8 @@ def for_its_truth(function: ast.FunctionDef, of_lists: bool) -> ast.FunctionDef 
     if of_lists and not (ends and all(one and is_list(one, lists) for one in returns)):
         return None
     rewritten = copied(function)
-    _Rewriting(lists).generic_visit(rewritten)
-    return rewritten
+    _Rewriting(rewritten, lists).generic_visit(rewritten)
+    return copied(rewritten)  # Afresh, since `own_nodes` remembers.
 
 
 def _may_be_quicker(result: ast.expr) -> bool:

@@ -50,5 +50,5 @@ def with_verdicts(comprehension: ast.FunctionDef) -> ast.FunctionDef | None:
             if item and plain and not names & _tested_names(test):
                 pair = ast.copy_location(ast.Tuple([item, test], ast.Load()), test)
                 giving.value, loop.body = ast.copy_location(ast.Yield(pair), test), [giving]
-                return rewritten  # type: ignore[no-any-return]
+                return rewritten
     return None

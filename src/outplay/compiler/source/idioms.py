@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from outplay.compiler.source.scopes import own_nodes
 
-_TEXT_MAKERS = ("format", "interpolated", "join", "len", "repr", "str")
+_TEXT_MAKERS = ("format", "interpolated", "len", "repr", "str")
 _COPIERS = ("copy", "deepcopy", "list")
 
 
@@ -17,14 +17,26 @@ def called(node: ast.Call) -> str:
     return str(getattr(function, "id", None) or getattr(function, "attr", ""))
 
 
-def is_idle(call: ast.Call) -> bool:
-    """Whether a call's arguments only make text, so that nothing is lost with the call."""
-    return all(keyword.arg != "file" for keyword in call.keywords) and not any(
-        isinstance(node, ast.NamedExpr | ast.Starred)
-        or (isinstance(node, ast.Call) and called(node) not in _TEXT_MAKERS)
-        for argument in (*call.args, *call.keywords)
-        for node in ast.walk(argument)
-    )
+def shown_in(call: ast.Call) -> list[ast.expr]:
+    """The values of which a call's arguments make text."""
+    pending, shown = [*call.args, *(keyword.value for keyword in call.keywords)][::-1], []
+    while pending:
+        match node := pending.pop():
+            case ast.Call(func=ast.Constant() | ast.Name()) if called(node) in _TEXT_MAKERS:
+                pending += node.args[::-1]
+            case ast.Call(func=ast.Attribute(value=ast.Constant(value=str()))):
+                pending += [*node.args, *(keyword.value for keyword in node.keywords)][::-1]
+            case ast.BinOp(op=ast.Add() | ast.Mod()):
+                pending += [node.right, node.left]
+            case ast.Tuple():
+                pending += node.elts[::-1]
+            case ast.JoinedStr():
+                pending += [getattr(part, "value", part) for part in node.values][::-1]
+            case ast.Starred():
+                pending.append(node.value)
+            case ast.expr():
+                shown.append(node)
+    return shown
 
 
 def is_last_shuffle(function: ast.FunctionDef, call: ast.Call) -> bool:
@@ -79,3 +91,11 @@ def asked_if_empty(node: ast.Compare) -> ast.Call | None:
         ):
             return call
     return None
+
+
+def attributes_read(function: ast.FunctionDef) -> set[str]:
+    """The attributes that a function reads, other than to append to them."""
+    attributes = [node for node in own_nodes(function) if isinstance(node, ast.Attribute)]
+    appended = [node.value for node in attributes if node.attr == "append"]
+    read = (node for node in attributes if isinstance(node.ctx, ast.Load))
+    return {node.attr for node in read if node not in appended}

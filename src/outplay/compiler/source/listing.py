@@ -2,22 +2,33 @@
 
 import ast
 from collections.abc import Collection
-from typing import Any
+from typing import Any, TypeVar
 
 from outplay.compiler.source.idioms import called
 from outplay.compiler.source.lowering import InPlace, Local
-from outplay.compiler.source.scopes import free_names, own_nodes
+from outplay.compiler.source.scopes import own_nodes
+
+_Tree = TypeVar("_Tree", bound=ast.AST)
 
 AS_LONG = ("list", "sorted", "tuple")
 """What these give is as long as what they are given."""
 
+TRUSTED = (*AS_LONG, "map", "len")
+"""The built-ins that are known by their names, as is `shuffle`."""
+
 
 def is_plain_to_read(function: ast.FunctionDef) -> bool:
-    """Whether it catches no exception, and gives no built-in's name another meaning."""
-    nodes = own_nodes(function)
-    names = {node.id for node in nodes if isinstance(node, ast.Name)}
-    shadows = names & {*AS_LONG, "map", "len"} - free_names(function)
-    return not shadows and not any(isinstance(node, ast.Try) for node in nodes)
+    return not any(isinstance(node, ast.Try) for node in own_nodes(function))
+
+
+def trusted_callees(function: ast.FunctionDef) -> list[ast.expr]:
+    """What must mean what it seems to, if a rewriting of the function is to hold."""
+    calls = (node for node in own_nodes(function) if isinstance(node, ast.Call))
+    return [
+        call.func
+        for call in calls
+        if called(call) == "shuffle" or getattr(call.func, "id", "") in TRUSTED
+    ]
 
 
 def generator_in(node: ast.expr | None) -> ast.expr | None:
@@ -51,12 +62,16 @@ def grows(node: ast.AST, name: str) -> ast.Name | None:
     return None
 
 
-def copied(node: Any) -> Any:
+def copied(node: _Tree) -> _Tree:
     """A copy of a tree. Unlike `deepcopy` it leaves the constants, which may be any objects."""
+    return _copied(node)  # type: ignore[no-any-return]
+
+
+def _copied(node: Any) -> Any:
     if isinstance(node, list):
-        return [copied(one) for one in node]
+        return [_copied(one) for one in node]
     if not isinstance(node, ast.AST) or isinstance(node, ast.Constant):
         return node
     twin = ast.AST.__new__(type(node))
-    vars(twin).update({name: copied(part) for name, part in vars(node).items()})
+    vars(twin).update({name: _copied(part) for name, part in vars(node).items()})
     return twin

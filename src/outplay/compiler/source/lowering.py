@@ -202,7 +202,8 @@ class Statements(ast.NodeTransformer):
 
     def visit_Assert(self, node: ast.Assert) -> ast.AST:
         self.generic_visit(node)
-        check = ast.If(node.test, [ast.Pass()], [ast.Raise(ast.Constant(AssertionError))])
+        error = _call(AssertionError, *filter(None, [node.msg]))
+        check = ast.If(node.test, [ast.Pass()], [ast.Raise(error)])
         return _at(check if __debug__ else ast.Pass(), node)
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST:

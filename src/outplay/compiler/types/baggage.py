@@ -36,6 +36,10 @@ def site_of(cls: type, name: str) -> tuple[str, str, str]:
     return "attribute", cls.__qualname__, name
 
 
+def is_attribute_site(site: Any) -> bool:
+    return type(site) is tuple and site[:1] == ("attribute",)
+
+
 def do_without(unfit: Unfit, unread: dict[_Attribute, bool], outgrown: Counter[Any]) -> None:
     cls, name = unfit.attribute
     if outgrown[site_of(cls, name)]:
@@ -116,7 +120,9 @@ def homes_in(flat: Any) -> set[Path]:
 def is_table(flat: Any, outgrown: Counter[Any]) -> bool:
     """Whether a value is worth fixing, if it is the same in all samples."""
     if isinstance(flat, tuple | frozenset | str) and is_plain(flat):
-        return len(flat) > 1
+        # A square that no sample has moved from is no table, and its ranges tell as much.
+        is_square = len(flat) <= 4 and all(type(part) is int for part in flat)
+        return len(flat) > 1 and not is_square
     if outgrown[TABLES] or not isinstance(flat, Struct | tuple | list | set):
         return False
     parts = list(_all_in(flat))
