@@ -34,7 +34,7 @@ _TICK = 0.004
 _NATIVE_PATIENCE = 0.02
 """How long one native call may go on after the time is up, if the search can do without it.
 Python always gets longer, as breaking in could leave a table of the user's half filled."""
-_STACK = 2**26
+_STACK = 2**27
 _starting = threading.Lock()
 
 

@@ -8,7 +8,18 @@ from outplay.compiler.emit.emitter import Checkpoint, Emitter
 from outplay.compiler.emit.queries import truth
 from outplay.compiler.source.idioms import asked_if_empty
 from outplay.compiler.source.signs import COMPARISONS, MIRRORED, PYTHON
-from outplay.compiler.types.kinds import NONE, Int, Maybe, Unreachable, Value, classes_of, const
+from outplay.compiler.types.kinds import (
+    NONE,
+    Const,
+    Either,
+    Int,
+    Maybe,
+    Unreachable,
+    Value,
+    classes_of,
+    const,
+    options_of,
+)
 
 _OPPOSITE = {"==": "!=", "<": ">=", "<=": ">", "is": "is not", "in": "not in"}
 _OPPOSITE |= {opposite: op for op, opposite in _OPPOSITE.items()}
@@ -75,6 +86,13 @@ def _short_circuit(em: Emitter, node: ast.BoolOp) -> tuple[Checkpoint | None, Ch
     return (going, settled.state()) if conjunction else (settled.state(), going)
 
 
+def _without(value: Value, text: object) -> Value:
+    """A value that is either of two things, once it is known not to be the str that one is."""
+    options = options_of(value)
+    rest = [one for one in options if getattr(one.type, "values", None) != (text,)]
+    return rest[0] if type(text) is str and len(rest) == 1 else value
+
+
 def _narrow(em: Emitter, node: ast.expr, value: Value, op: str, other: Value, bare: bool) -> None:
     node = node.target if isinstance(node, ast.NamedExpr) else node
     scope = variables.owner_of(em, node.id) if isinstance(node, ast.Name) else None
@@ -85,6 +103,8 @@ def _narrow(em: Emitter, node: ast.expr, value: Value, op: str, other: Value, ba
         return
     if isinstance(kind, Maybe) and op in ("!=", "is not") and (bare or other == NONE):
         em.variables[name] = Value(kind.inner, value.regs[1:])
+    if isinstance(kind, Either) and op == "!=" and isinstance(other.type, Const):
+        em.variables[name] = _without(value, other.type.value)
     number, bound = integers.number_of(value), integers.number_of(other)
     if not (isinstance(kind, Int) and number and bound) or em.trusted:
         return

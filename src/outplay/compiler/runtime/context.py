@@ -21,7 +21,7 @@ NOW, STOP = 64, 72
 ARGUMENT = 128
 """A move that Python passes, or the culprit's move or number."""
 
-MAX_POSITION, MAX_MOVE = 2**15, 512
+MAX_POSITION, MAX_MOVE = 2**16, 512
 """The most bytes that each may take."""
 
 POSITION = ARGUMENT + MAX_MOVE

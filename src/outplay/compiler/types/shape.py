@@ -40,7 +40,7 @@ from outplay.compiler.types.kinds import (
     identity,
 )
 from outplay.compiler.types.lattice import MAX_BITS, Lattice, family, is_text, magnitude
-from outplay.game import Move, Position, Unsigned
+from outplay.game import MAX_PLIES, Move, Position, Unsigned
 from outplay.game.classes import ATOMS
 
 UNFIT = (
@@ -52,6 +52,8 @@ Step: TypeAlias = tuple[Hashable, int | None]
 """Into a type: the family of the option to take, then an item's place, or None for the element."""
 
 _FEW, _WORDS = 4, 24
+_WHOLE_GAME = MAX_PLIES + 200
+"""Room for an item a ply, to the end of a playout that starts well into a game."""
 
 
 def sampled(
@@ -128,8 +130,9 @@ class _Sampler:
         if len(sizes) == 1:
             return Run(cls, element, max(sizes), max(sizes))
         # A list that has outgrown one guess, such as that of past moves, is likely to go on.
-        times = 4 if cls is list and max(sizes) > 100 else 2
-        return Run(cls, element, 0, times * max(sizes) + 2)
+        longest = max(sizes)
+        leap = min(4 * longest, _WHOLE_GAME) if cls is list and longest > 100 else 0
+        return Run(cls, element, 0, max(leap, 2 * longest) + 2)
 
     def _of_structs(self, structs: list[Struct], path: Path | None) -> Record:
         first = structs[0]
