@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from unittest.mock import patch
 
 from outplay.compiler.emit import calls, generators, probing, sifting
-from outplay.compiler.errors import Crash, Unsupported
+from outplay.compiler.errors import Crash, Disagreement, Unsupported
 from tests.compiler.fuzzer.writing import Program
 from tests.compiler.playing import Node, difference, tree_of
 from tests.compiler.probing import answers, define, in_python
@@ -90,6 +90,8 @@ def _judged(program: Program) -> Verdict:
     except _Unfit as unfit:
         return unfit.args[0]
     except Exception as error:
+        if type(error) is Disagreement:
+            return Verdict("differs", error.cause, native=str(error.place))
         if isinstance(error, Unsupported) and not isinstance(error, Crash):
             return Verdict("fell back", re.sub(r"(?<=[a-zA-Z])\d+", "", error.cause))
         error = error.__cause__ if isinstance(error, Crash) else error

@@ -84,7 +84,7 @@ def _defined_by(node: ast.AST) -> set[str]:
         case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
             return {name}
         case ast.Import(names=names) | ast.ImportFrom(names=names):
-            return {alias.name for alias in names}
+            return {alias.asname or alias.name for alias in names}
         case ast.Assign(targets=[target]):
             return _defined_by(target)
     return set()
