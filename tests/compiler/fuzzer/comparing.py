@@ -13,6 +13,7 @@ from unittest.mock import patch
 
 from outplay.compiler.emit import calls, generators, probing, sifting
 from outplay.compiler.errors import Crash, Disagreement, Unsupported
+from outplay.game.watchdog import Overdue
 from tests.compiler.fuzzer.writing import Program
 from tests.compiler.playing import Node, difference, tree_of
 from tests.compiler.probing import answers, define, in_python
@@ -89,7 +90,7 @@ def _judged(program: Program) -> Verdict:
             return _of_function(program) if program.inputs else _of_game(program)
     except _Unfit as unfit:
         return unfit.args[0]
-    except Exception as error:
+    except (Exception, Overdue) as error:
         if type(error) is Disagreement:
             return Verdict("differs", error.cause, native=str(error.place))
         if isinstance(error, Unsupported) and not isinstance(error, Crash):

@@ -20,7 +20,7 @@ from outplay.compiler.emit.emitter import Catcher, Emitter
 from outplay.compiler.emit.queries import size
 from outplay.compiler.errors import Place, Unsupported
 from outplay.compiler.runtime.build import Fault
-from outplay.compiler.source.idioms import added_to_a_copy
+from outplay.compiler.source.idioms import added_to_a_copy, shown_in
 from outplay.compiler.types.kinds import NONE, Clash, Const, Unreachable, Value, classes_of, const
 
 _WHY: dict[type, tuple[str, str]] = {
@@ -96,7 +96,7 @@ def _statement(em: Emitter, node: ast.stmt) -> None:
             em.frame.loops[-1][isinstance(node, ast.Continue)]()
             raise Unreachable
         case ast.Raise():
-            _raise(em, node.exc.func if isinstance(node.exc, ast.Call) else node.exc)
+            _raise(em, node.exc)
         case ast.Try(finalbody=[]):
             _try(em, node)
         case ast.FunctionDef() if not node.decorator_list:
@@ -147,8 +147,11 @@ def _is_unread_list(em: Emitter, node: ast.expr) -> bool:
 
 def _raise(em: Emitter, node: ast.expr | None) -> None:
     """The exception itself is never made. Python makes it, if it comes out."""
-    matters = em.trusted or any(em.catchers())
-    raised = expressions.evaluate(em, node).type if node and matters else None
+    is_tried = any(em.catchers())
+    named = node.func if isinstance(node, ast.Call) else node
+    raised = expressions.evaluate(em, named).type if named and (em.trusted or is_tried) else None
+    for argument in shown_in(node) if is_tried and isinstance(node, ast.Call) else ():
+        expressions.evaluate(em, argument)
     cls = raised.value if isinstance(raised, Const) and isinstance(raised.value, type) else None
     if cls and em.trusted and not em.frame.in_prelude:
         em.check(False, Fault("signal", Place("", 0), cls))
