@@ -26,6 +26,7 @@ HEADLINE = {
     "depth-seven": searching.depth_seven,
 }
 PARTS = HEADLINE | {
+    "drafts": searching.drafts,
     "without-bounds": solving.without_bounds,
     "threads": solving.threads,
     "every-score": solving.every_score,

@@ -1,6 +1,7 @@
 """Alpha-beta beside easyAI, and tree search beside OpenSpiel."""
 
 import statistics
+from pathlib import Path
 
 import easyAI
 import pyspiel
@@ -11,6 +12,14 @@ from benchmarks.strength import PEERS, search
 
 OPENINGS = ("", "44", "4453", "326")
 DEPTH = 7
+DRAFTS = {
+    "oware.py": "oware",
+    "draughts.py": "checkers",
+    "fullchess.py": "chess",
+    "go.py": "go(board_size=7,komi=7.5)",
+    "morris.py": "nine_mens_morris",
+    "quoridor.py:size=5,walls=3": "quoridor(board_size=5,wall_count=3)",
+}
 
 
 def centre(position, player):
@@ -58,21 +67,32 @@ def depth_seven(share):
     yield Comparison(f"Alpha-beta, Connect Four, depth {DEPTH}", "easyAI", ours, theirs.seconds)
 
 
+def beside_open_spiel(name, start, peer, seconds):
+    engine = outplay.Engine(method="mcts", backend="native")
+    engine.best_move(start, seconds=seconds)
+    ours, theirs = Stopwatch(), Stopwatch()
+    with ours:
+        engine.best_move(start, seconds=seconds)
+    assert engine.statistics.backend == "native", name
+    state = pyspiel.load_game(peer).new_initial_state()
+    with theirs:
+        root = search(state, 1, seconds=seconds)
+    rates = engine.statistics.simulations / ours.seconds, root.explore_count / theirs.seconds
+    note = "({:,.0f} and {:,.0f} simulations/s)".format(*rates)
+    times = (1e5 / rate for rate in rates)
+    return Comparison(f"Tree search, {name}, 100,000 playouts", "OpenSpiel", *times, note)
+
+
 def tree_search(share):
     for name, peer in PEERS.items():
-        start, engine = outplay.load(name), outplay.Engine(method="mcts", backend="native")
-        engine.best_move(start, seconds=2 * share)
-        ours, theirs = Stopwatch(), Stopwatch()
-        with ours:
-            engine.best_move(start, seconds=2 * share)
-        state, simulations = (
-            pyspiel.load_game(peer).new_initial_state(),
-            engine.statistics.simulations,
-        )
-        with theirs:
-            root = search(state, 1, seconds=2 * share)
-        rates = simulations / ours.seconds, root.explore_count / theirs.seconds
-        note = "({:,.0f} and {:,.0f} simulations/s)".format(*rates)
-        yield Comparison(
-            f"Tree search, {name}, 100,000 playouts", "OpenSpiel", *(1e5 / r for r in rates), note
-        )
+        yield beside_open_spiel(name, outplay.load(name), peer, 2 * share)
+
+
+def drafts(share):
+    """Games that were written with no thought for the compiler."""
+    ratios = []
+    for game, peer in DRAFTS.items():
+        start = outplay.load(f"{Path(__file__).parents[1]}/examples/drafts/{game}")
+        yield (row := beside_open_spiel(game.partition(".")[0], start, peer, 2 * share))
+        ratios.append(row.theirs / row.ours)
+    yield f"The drafts' geometric mean: {statistics.geometric_mean(ratios):.3g}× the speed"

@@ -247,6 +247,14 @@ def _lister(game: Any, hook: Callable[[Any], Any] | None) -> Lister:
     return list_moves
 
 
+def end_of(position: Position) -> float | None:
+    """As `rules.result_of`, but it lists no moves unless being stuck can end the game."""
+    if rules.hook(position, "stuck"):
+        return rules.result_of(position)
+    margin = rules.ask(type(position).result, position)
+    return None if margin is None else rules.checked_margin(position, margin)
+
+
 def _traced(game: type, question: str) -> Outgrown:
     rules.traces_of(game).add(question)
     return Outgrown()

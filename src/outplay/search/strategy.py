@@ -12,6 +12,7 @@ from outplay.game.values import key_of
 from outplay.results import Row, Solution, outcome_of
 from outplay.search import alphabeta, mcts, solver
 from outplay.search.alphabeta import Deepening
+from outplay.search.bindings import end_of
 from outplay.search.budget import Budget, SearchThread
 from outplay.search.kernels import Kernel
 from outplay.search.margins import proven_value
@@ -112,7 +113,7 @@ def _solve_each(
     mover, worker, rows, proofs = rules.turn_of(position), threads[solver.KERNEL], {}, []
     for move in moves:
         child = rules.after(position, move)
-        margin = rules.result_of(child)
+        margin = end_of(child)
         if margin is None:
             proofs.append((move, Proof(child, worker, graphs)))
         else:

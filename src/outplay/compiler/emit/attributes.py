@@ -55,7 +55,11 @@ def attribute(em: Emitter, value: Value, name: str) -> Value:
         return _of_scratch(em, value, kind.cls, name)
     if isinstance(kind, Int) and name == "value" and all(_is_its_value(em, c) for c in classes):
         return Value(Int(kind.low, kind.high), value.regs)
-    if (classes == {range} or classes == {slice}) and name in _OF_RANGES and (parts := parts_of(value)):
+    if (
+        (classes == {range} or classes == {slice})
+        and name in _OF_RANGES
+        and (parts := parts_of(value))
+    ):
         return parts[_OF_RANGES.index(name)]
     if flow.can_split(value):
         members = [member(em, cls, name) for cls in classes]

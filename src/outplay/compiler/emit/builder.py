@@ -14,7 +14,7 @@ from outplay.compiler.samples import Samples
 from outplay.compiler.source.idioms import attributes_read
 from outplay.compiler.types import shape
 from outplay.compiler.types.baggage import TABLES, has_tables, site_of
-from outplay.compiler.types.kinds import FIELDS, MOVES
+from outplay.compiler.types.kinds import FIELDS, MOVES, Record
 from outplay.compiler.types.lattice import LISTED, SETS, NoBits
 from outplay.game.classes import is_users_file
 
@@ -132,9 +132,11 @@ def _compile_for_samples(
             except Unsupported as error:
                 refusal = error
             for site, steps, kind, place in unit.parts:
+                # The fields of a move are squares and the like.
+                small = site == MOVES and isinstance(move, Record)
                 try:
                     kinds[site] = shape.widened_at(
-                        lattice, kinds[site], steps, kind, seen[site], reshapes > 1
+                        lattice, kinds[site], steps, kind, seen[site], reshapes > 1, small
                     )
                 except Unsupported as error:
                     error.place = place

@@ -495,6 +495,8 @@ _PRIMITIVES: dict[Any, Callable[..., Value]] = {
     lowering.holding: filters.holding,
     prelude.append_if: filters.append_if,
     prelude.same_item: lambda em, a, b: integers.from_test(em, comparisons.same_item(em, a, b)),
+    prelude.private_list: lambda em: sequences.new_list(em, private=True),
+    prelude.published: sequences.published,
     prelude.unset: lambda em: Value(Never()),
     prelude.assume: _assume,
     prelude.hashable: _done(check_hashable),

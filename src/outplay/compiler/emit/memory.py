@@ -86,6 +86,11 @@ def store(em: Emitter, pointer: str, value: Value, flat: bool = True, tag: str =
                 em.when(chosen, partial(store, em, em.offset(pointer, 1), option, flat))
         case Float() | List() | Set() | Object():
             em.do(f"store {registers(kind)[0]} {regs[0]}, ptr {pointer}, align 1{tag}")
+        case Maybe(inner=Int() as inner):
+            flag, (part,) = regs[0], registers(inner)
+            em.do(f"store i8 {em.op(f'zext i1 {flag} to i8')}, ptr {pointer}")
+            number = em.op(f"select i1 {flag}, {part} {regs[1]}, {part} 0")
+            _store_number(em, em.offset(pointer, 1), number, inner, "")
         case Maybe():
             em.zero(pointer, layout.size_of(kind, flat))
 

@@ -82,7 +82,9 @@ def cast(em: Emitter, value: Value, cls: type, wraps: bool = False) -> Value:
     """A number as an array of that class stores it. Only `astype` wraps one that is too large."""
     if is_open(value):
         return flow.split(em, value, lambda known: cast(em, known, cls, wraps))
-    em.guess(is_number(value), None, (f"a {name_of(value.type)} in an array", "Keep numbers there."))
+    em.guess(
+        is_number(value), None, (f"a {name_of(value.type)} in an array", "Keep numbers there.")
+    )
     if cls is numpy().bool_:
         return integers.from_test(em, truth(em, value), PLAIN)
     if is_real(cls):

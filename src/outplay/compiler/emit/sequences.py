@@ -222,17 +222,31 @@ def replaced(em: Emitter, value: Value, index: Number, middle: Value) -> Value:
     return Value(replace(_run(value), element=kind), (data, count.reg))
 
 
-def _header(em: Emitter, cell: Cell, data: str, count: str, capacity: str | int) -> Value:
-    header = em.allocate(32, 32)
+def _header(
+    em: Emitter, cell: Cell, data: str, count: str, capacity: str | int, private: bool = False
+) -> Value:
+    header = em.on_stack(32) if private else em.allocate(32, 32)
     em.do(f"store ptr {data}, ptr {header}")
     em.do(f"store i64 {count}, ptr {em.offset(header, _LENGTH)}")
     em.do(f"store i64 {capacity}, ptr {em.offset(header, _CAPACITY)}")
     return Value(List(cell), (header,))
 
 
-def new_list(em: Emitter, cell: Cell | None = None, room: Number | None = None) -> Value:
-    cell, room = cell or em.cell(list), room or literal(64 if em.has_stack and not em.loops else 16)
-    return _header(em, cell, _room(em, room, layout.size_of(pointed(cell.type))), "0", room.reg)
+def new_list(
+    em: Emitter, cell: Cell | None = None, room: Number | None = None, private: bool = False
+) -> Value:
+    """One that is `private` can keep its length in a register, as nothing else refers to it."""
+    cell = cell or em.cell(list)
+    step = layout.size_of(pointed(cell.type))
+    room = room or literal(64 if step <= 1 or (em.has_stack and not em.loops) else 16)
+    return _header(em, cell, _room(em, room, step), "0", room.reg, private)
+
+
+def published(em: Emitter, listed: Value) -> Value:
+    """A private list as one that may be passed around."""
+    header = em.allocate(32, 32)
+    em.copy(header, listed.regs[0], STAMP)
+    return Value(listed.type, (header,))
 
 
 def filled(em: Emitter, item: Value, count: Number) -> Value:

@@ -71,6 +71,7 @@ def _tested(em: Emitter, item: Value) -> Value:
         )
         if has_effects or (em.repeats == gate.repeats and em.size < gate.size + _COSTLY):
             em.unit.note(gate.site)
+        em.repeats = gate.repeats  # It runs once at most, so the loops around it stay short.
     return item
 
 

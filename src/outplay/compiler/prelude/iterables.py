@@ -19,6 +19,8 @@ from outplay.compiler.prelude.primitives import (
     is_stored,
     listed_ahead,
     may_be,
+    private_list,
+    published,
     sealed,
     unset,
 )
@@ -118,6 +120,11 @@ def enumerate_(values: Any, /, start: int = 0) -> Iterator[Any]:
 def enumerated(values: Any, start: int) -> Iterator[Any]:
     if is_stored(values):
         for n in range(len(values)):
+            yield start + n, values[n]
+    elif can_change(values):
+        for n in range(2**24):
+            if n >= len(values):
+                return
             yield start + n, values[n]
     else:
         for value in values:
@@ -244,17 +251,17 @@ def sorted_(values: Any, /, *, key: Any = None, reverse: bool = False) -> Any:
 
 
 def collect(values: Any) -> Any:
-    items = []
+    items = private_list()
     for value in values:
         items.append(value)
-    return items
+    return published(items)
 
 
 def collect_true(pairs: Any) -> Any:
-    items: Any = []
+    items = private_list()
     for item, test in pairs:
         append_if(items, item, test)
-    return items
+    return published(items)
 
 
 def lines_through(by_point: Any, sought: Any) -> Iterator[Any]:

@@ -170,3 +170,11 @@ def append_if(items: Any, item: Any, test: Any) -> None:
 
 def same_item(a: Any, b: Any) -> Any:
     """`a is b or a == b`, which is how containers compare their items."""
+
+
+def private_list() -> Any:
+    """An empty list that is only appended to until it is `published` or `sealed`."""
+
+
+def published(items: Any) -> Any:
+    """The list, as one like any other."""

@@ -41,7 +41,7 @@ from outplay.compiler.types.kinds import (
 )
 from outplay.compiler.types.lattice import MAX_BITS, Lattice, family, is_text, magnitude
 from outplay.game import MAX_PLIES, Move, Position, Unsigned
-from outplay.game.classes import ATOMS
+from outplay.game.classes import ATOMS, is_frozen_class
 
 UNFIT = (
     "a position or a move that holds a value of this class",
@@ -321,6 +321,11 @@ def _are_unlike(lattice: Lattice, kind: Type, new: Type, families: set[Hashable]
     return not families <= {Symbol, float, str} or isinstance(lattice.join(kind, new), Either)
 
 
+def _holds_cells(kind: Record, cell: bool) -> bool:
+    """Whether a record's numbers are likely to stay small. An object's may be counters."""
+    return kind.cls is tuple or (cell and (not kind.names or is_frozen_class(kind.cls)))
+
+
 def widened_at(
     lattice: Lattice,
     kind: Type,
@@ -360,7 +365,7 @@ def widened_at(
         new,
         below,
         leap,
-        (cell and not kind.names) or kind.cls is tuple,
+        _holds_cells(kind, cell),
     )
     return replace(kind, items=tuple(items))
 

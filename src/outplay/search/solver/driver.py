@@ -8,6 +8,7 @@ from outplay.game import MAX_PLIES, Move, Position, rules
 from outplay.game.values import key_of, same
 from outplay.hooks import SPAN, at_least, loss_in, win_in
 from outplay.results import Solution, outcome_of
+from outplay.search.bindings import end_of
 from outplay.search.budget import Budget, SearchThread
 from outplay.search.margins import margin_of
 from outplay.search.primitives import Halt, TooLong
@@ -186,7 +187,7 @@ class Proof:
 
     def _reaches(self, move: Move, goal: int, budget: Budget) -> bool:
         child, mover = rules.after(self.position, move), rules.turn_of(self.position)
-        margin = rules.result_of(child)
+        margin = end_of(child)
         if margin is not None:
             return self.worker.margins.steps(-margin if mover else margin) * SPAN >= goal
         proof = Proof(child, self.worker, self.graphs)
@@ -203,7 +204,7 @@ class Proof:
                 move = proof.solve(budget).move
                 line.append(move)
                 child = rules.after(proof.position, move)
-                if (key := key_of(child)) in seen or rules.result_of(child) is not None:
+                if (key := key_of(child)) in seen or end_of(child) is not None:
                     break
                 seen.add(key)
                 parent, proof = proof, Proof(child, self.worker, self.graphs)
