@@ -129,7 +129,7 @@ class Compilation:
         self.samples: Samples | None = None
         self.outgrown: Counter[Any] = Counter()
         self._found: Counter[Any] = Counter()
-        """The attributes that a build has found to be needed, which the next need not find again."""
+        """The attributes that a build has found to be needed, for the next to start with."""
         self._code: Code | None = None
         self._refusal: tuple[Unsupported, World] | None = None
         self._constants: dict[int, Any] = {}
@@ -286,7 +286,8 @@ def _constants_in(position: Any, base: Code | None) -> list[Any]:
         known += [cls for kind in kinds for cls in sorted(classes_of(kind), key=repr)]
         known += [kind.value for kind in kinds if isinstance(kind, Fixed)]
         return [one for one in known if type(one) not in subset.ATOMS]
-    find_tokens(type(position))
+    game: Any = type(position)
+    find_tokens(game)
     found: list[Any] = []
     pending, met = [position], set[int]()
     for value in pending:

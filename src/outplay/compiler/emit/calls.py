@@ -63,13 +63,13 @@ def call(em: Emitter, callee: Value, arguments: list[Value], keywords: Keywords)
         return call(em, const(own), [callee, *arguments], keywords)
     if not isinstance(kind, Const):
         if classes_of(kind) == {types.MethodType}:
-            function, own = parts_of(callee) or ()
+            function, own = parts_of(callee) or []
             return call(em, function, [own, *arguments], keywords)
         raise Unsupported(f"calling a {name_of(kind)}", "Call a function.")
 
     target = kind.value
-    for library in (reflection, builtins, arrays):
-        if (found := library.call(em, target, arguments, keywords)) is not None:
+    for handle in (reflection.call, builtins.call, arrays.call):
+        if (found := handle(em, target, arguments, keywords)) is not None:
             return found
     if isinstance(target, type) and not is_library(target):
         return instances.construct(em, target, arguments, keywords)

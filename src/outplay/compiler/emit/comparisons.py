@@ -86,7 +86,9 @@ def _is_name(choice: Any) -> bool:
     if isinstance(choice, _COPIED) or type(choice) in subset.CONTAINERS:
         return False
     if sort_of(choice) in (Sort.OBJECT, Sort.FROZEN, Sort.ARRAY):
-        return type(choice).__eq__ is object.__eq__ and type(choice).__ne__ is object.__ne__
+        return all(
+            getattr(type(choice), name) is getattr(object, name) for name in ("__eq__", "__ne__")
+        )
     check_data(choice)
     return True
 

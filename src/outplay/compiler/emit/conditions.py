@@ -67,11 +67,8 @@ def sides_of(em: Emitter, node: ast.Compare) -> tuple[Value, Value]:
 
 
 def _is_rich(cls: type) -> bool:
-    return (
-        cls.__module__ == "numpy"
-        or isinstance(cls.__eq__, types.FunctionType)
-        or isinstance(cls.__lt__, types.FunctionType)
-    )  # type: ignore[operator]
+    own = (isinstance(getattr(cls, name), types.FunctionType) for name in ("__eq__", "__lt__"))
+    return cls.__module__ == "numpy" or any(own)
 
 
 def _short_circuit(em: Emitter, node: ast.BoolOp) -> tuple[Checkpoint | None, Checkpoint | None]:

@@ -147,7 +147,7 @@ class _Copier:
         return _refuse(kind)
 
     def _array(self, value: Value) -> Value:
-        em, (data, *_) = self._em, parts_of(value) or ()
+        em, (data, *_) = self._em, parts_of(value) or []
         if self._visits and isinstance(data.type, List) and data.type.cell.root in self._shareable:
             em.guess(em.negate(self._visits.find(data)[0]), None, _VIEWS)
             self._visits.note(data, const(0))

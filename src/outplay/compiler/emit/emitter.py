@@ -414,7 +414,8 @@ class Emitter(ABC):
         is_lazy = False
         while frame:
             yield from ((catcher, is_lazy) for catcher in reversed(frame.catchers))
-            frame, is_lazy = frame.caller, is_lazy or frame.consume is not None
+            is_lazy = is_lazy or frame.consume is not None
+            frame = frame.caller
 
     def guess(self, test: Test, site: Any, why: Why) -> None:
         """Go on only if a guess holds. If not, the program is built again with the site widened.

@@ -178,8 +178,18 @@ def split(
     return merge.close(target)
 
 
+def in_each_case(em: Emitter, value: Value, action: Callable[[Value], object]) -> None:
+    """As `split`, for a path that gives nothing."""
+
+    def path(known: Value) -> Value:
+        action(known)
+        return NONE
+
+    split(em, value, path)
+
+
 def _if_it_compiles(em: Emitter, path: Callable[[Value], Value], option: Value) -> Value:
-    """An attribute or an item has all the types that it is ever given, and few of them just here."""
+    """An attribute or an item has every type that it is ever given, and few of them here."""
     subject = em.path, em.frame.node, Either
     if why := em.unit.notes.get(subject):
         em.guess(False, None, why)

@@ -28,6 +28,11 @@ def constants_in(values: list[Value]) -> list[Any] | None:
     return known if len(known) == len(values) else None
 
 
+def is_long(value: Any) -> bool:
+    """Whether it is a range that Python would take long to go through."""
+    return type(value) is range and bool(value[LONG : LONG + 1])
+
+
 def folded(em: Emitter, function: Callable[..., Any], *arguments: Any) -> Value:
     """What Python makes of constants. A list or a set that it makes is new each time."""
     deep = function not in _SHALLOW

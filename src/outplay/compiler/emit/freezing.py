@@ -118,7 +118,7 @@ class _Freezer:
         if _is_leaf(kind):
             return self._leaf(value, target, at, steps)
         if is_open(value):
-            flow.split(em, value, lambda known: self.write(known, target, at, path, steps) or NONE)
+            flow.in_each_case(em, value, lambda known: self.write(known, target, at, path, steps))
             return None
         value = self._opened(value)
         handle = _handle_of(value)

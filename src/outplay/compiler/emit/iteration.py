@@ -98,7 +98,7 @@ def iterate(em: Emitter, value: Value, consume: Consumer) -> None:
     elif isinstance(kind, Maybe):
         iterate(em, _present(em, value), consume)
     elif isinstance(kind, Symbol | Either) and not is_text(kind):
-        flow.split(em, value, lambda known: iterate(em, known, consume) or NONE)  # type: ignore[func-returns-value]
+        flow.in_each_case(em, value, lambda known: iterate(em, known, consume))
     elif sets.is_set(value):
         iterate(em, em.helper(prelude.members_of, value), consume)
     elif generator := special(em, value, "__iter__"):
@@ -124,7 +124,7 @@ def begin(em: Emitter, value: Value) -> Value:
     if isinstance(value.type, Maybe):
         value = _present(em, value)
     elif is_open(value) and not is_text(value.type):
-        flow.split(em, value, lambda known: begin(em, known) and NONE)
+        flow.in_each_case(em, value, lambda known: begin(em, known))
     if value == NONE or is_number(value):
         em.fail(TypeError)
     if isinstance(value.type, Set):

@@ -139,7 +139,7 @@ class Program:
         self.faults = {fault: code for code, fault in enumerate(base.faults if base else (), 1)}
         self.helpers: dict[Any, Any] = {}
         self.cells: dict[Any, Cell] = {}
-        """Those of objects and of thawed positions. All roots share them, and so can share their helpers."""
+        """Those of objects and thawed positions. Roots share them, and so can share helpers."""
         self._tables: dict[tuple[int, Run], tuple[Any, str | None]] = {}
         self._derived: dict[tuple[int, Hashable], tuple[Any, Any]] = {}
         if base:

@@ -142,14 +142,14 @@ def put(em: Emitter, target: Value, index: Value, item: Value) -> None:
     elif is_array(target) and (is_open(index) or is_open(item)):
         by_cases(em, index, item, lambda at, known: put(em, target, at, known) or NONE)  # type: ignore[func-returns-value]
     elif is_open(target):
-        flow.split(em, target, lambda known: put(em, known, index, item) or NONE)  # type: ignore[func-returns-value]
+        flow.in_each_case(em, target, lambda known: put(em, known, index, item))
     elif not special(em, target, "__setitem__", index, item):
         _cannot_change(em, target)
 
 
 def put_slice(em: Emitter, target: Value, ends: list[Value], values: Value) -> None:
     if is_open(target):
-        flow.split(em, target, lambda known: put_slice(em, known, ends, values) or NONE)  # type: ignore[func-returns-value]
+        flow.in_each_case(em, target, lambda known: put_slice(em, known, ends, values))
     elif is_array(target):
         put(em, target, record(ends, slice), values)
     elif not isinstance(target.type, List):
@@ -164,7 +164,7 @@ def delete(em: Emitter, target: Value, index: Value) -> None:
     if isinstance(target.type, List):
         em.helper(prelude.List.pop, target, index)
     elif is_open(target):
-        flow.split(em, target, lambda known: delete(em, known, index) or NONE)  # type: ignore[func-returns-value]
+        flow.in_each_case(em, target, lambda known: delete(em, known, index))
     elif not special(em, target, "__delitem__", index):
         _cannot_change(em, target)
 

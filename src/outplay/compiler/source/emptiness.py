@@ -6,10 +6,12 @@ uses the rewritten function must see that it changes nothing which its caller co
 
 import ast
 from functools import lru_cache
+from typing import Any
 
 from outplay.compiler.source.idioms import called, is_last_shuffle
 from outplay.compiler.source.listing import (
     AS_LONG,
+    assignments,
     copied,
     generator_in,
     grows,
@@ -25,14 +27,14 @@ def surely() -> bool:
 
 
 def _parsed(text: str, at: ast.AST, **parts: ast.expr) -> list[ast.stmt]:
+    """Statements from a text, with trees in place of some of its names."""
+    function: Any = surely
+    parts["surely"] = ast.copy_location(ast.Constant(function), at)
+
     class Filling(ast.NodeTransformer):
         def visit_Name(self, node: ast.Name) -> ast.AST:
             node.id = ".item" if node.id == "item" else node.id
-            return (
-                ast.copy_location(ast.Constant(surely), at)
-                if node.id == "surely"
-                else parts.get(node.id, node)
-            )
+            return parts.get(node.id, node)
 
     tree = ast.parse(text)
     for node in ast.walk(tree):
@@ -44,8 +46,8 @@ def _answer(value: ast.expr, at: ast.AST) -> list[ast.stmt]:
     """Statements that return whether a value is true."""
     if generator := generator_in(value):
         return _parsed("for item in G:\n if surely(): return True\nreturn False", at, G=generator)
-    if isinstance(value, ast.BinOp) and isinstance(value.op, ast.Add):
-        if generator_in(value.left) and is_list(value.right):
+    match value:
+        case ast.BinOp(op=ast.Add()) if generator_in(value.left) and is_list(value.right):
             return _answer(value.left, at)[:1] + _answer(value.right, at)
     return _parsed("return True if V else False", at, V=value)
 
@@ -68,10 +70,7 @@ def _true_with(value: ast.expr | None, name: str) -> ast.expr | None:
 
 def _only_grows(function: ast.FunctionDef, name: str) -> bool:
     """Whether a variable is a new list that never shrinks, and once it has an item is returned."""
-    starts = [
-        step for step in function.body
-        if isinstance(step, ast.Assign) and [getattr(one, "id", "") for one in step.targets] == [name] and is_list(step.value)
-    ]  # fmt: skip
+    starts = [step for step in assignments(function.body, name) if is_list(step.value)]
     if len(starts) != 1 or not isinstance(function.body[-1], ast.Return):
         return False
     harmless: list[ast.AST] = [starts[0].targets[0]]
@@ -90,9 +89,9 @@ def _only_grows(function: ast.FunctionDef, name: str) -> bool:
             isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
         ):
             harmless.append(node.test if isinstance(node, ast.If) else node.operand)
-        elif isinstance(node, ast.Call) and "len" == getattr(node.func, "id", ""):
-            harmless += node.args
-        elif isinstance(node, ast.Call) and called(node) == "shuffle":
+        elif isinstance(node, ast.Call) and (
+            getattr(node.func, "id", "") == "len" or called(node) == "shuffle"
+        ):
             harmless += node.args
     uses = [node for node in own_nodes(function) if isinstance(node, ast.Name) and node.id == name]
     return set(uses) <= set(harmless)

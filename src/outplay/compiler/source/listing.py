@@ -1,7 +1,7 @@
 """How a function builds the list that it returns, for those who would have it build less."""
 
 import ast
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any, TypeVar
 
 from outplay.compiler.source.idioms import called
@@ -46,6 +46,15 @@ def is_list(node: ast.expr, names: Collection[str] = ()) -> bool:
         case ast.Call(func=ast.Name(id="list" | "sorted")):
             return True
     return isinstance(node, ast.List) or generator_in(node) is not None
+
+
+def assignments(nodes: Iterable[ast.AST], name: str) -> list[ast.Assign]:
+    return [
+        node
+        for node in nodes
+        if isinstance(node, ast.Assign)
+        and [getattr(one, "id", "") for one in node.targets] == [name]
+    ]
 
 
 def grows(node: ast.AST, name: str) -> ast.Name | None:

@@ -13,7 +13,14 @@ from functools import lru_cache
 from typing import Any
 
 from outplay.compiler.source.idioms import called
-from outplay.compiler.source.listing import AS_LONG, copied, grows, is_list, is_plain_to_read
+from outplay.compiler.source.listing import (
+    AS_LONG,
+    assignments,
+    copied,
+    grows,
+    is_list,
+    is_plain_to_read,
+)
 from outplay.compiler.source.lowering import Local, begun
 from outplay.compiler.source.scopes import free_names, is_generator, own_nodes
 
@@ -68,7 +75,7 @@ def _may_be_costly(test: ast.expr) -> bool:
 
 
 def _has_gate(tree: ast.AST) -> bool:
-    return any(isinstance(node, ast.Constant) and node.value is tested for node in ast.walk(tree))
+    return any(getattr(node, "value", None) is tested for node in ast.walk(tree))
 
 
 def _gate(statement: ast.If, name: str | None) -> None:
@@ -100,11 +107,7 @@ def _sift_variable(function: ast.FunctionDef, name: str, returned: list[ast.expr
     """Rewrite what is put in a variable, if it is set once, grows, and is never looked at."""
     nodes = own_nodes(function)
     growths = {node: own for node in nodes if (own := grows(node, name))}
-    starts = [
-        node for node in nodes
-        if isinstance(node, ast.Assign) and node not in growths
-        and [getattr(one, "id", "") for one in node.targets] == [name]
-    ]  # fmt: skip
+    starts = [node for node in assignments(nodes, name) if node not in growths]
     if len(starts) != 1 or (growths and not is_list(starts[0].value)):
         return
     harmless: list[ast.AST] = [*returned, *starts[0].targets, *growths.values()]

@@ -20,7 +20,7 @@ from outplay.game.values import is_plain
 Path: TypeAlias = tuple[str, ...]
 """The attributes that lead to an object. Any index is `ANY`."""
 
-Home: TypeAlias = tuple[Path, type]
+Home: TypeAlias = tuple[Path, Any]
 
 Unread: TypeAlias = Mapping[tuple[type, str], bool]
 """Attributes that compiled code does without, each with whether it is a list."""
@@ -113,7 +113,7 @@ class _Flattener:
         if sort is not Sort.FROZEN:
             if id(value) in self._met:
                 return self._met[id(value)] or _misfit()
-            home = path, cls
+            home: Home = path, cls
             self._met[id(value)] = Struct(Ref, ("number",), (self._counts[home],), home)
             self._counts[home] += 1
         return self._contents(value, path)
@@ -158,7 +158,7 @@ def restored(flat: Any, unread: Unread) -> Any:
 class _Restorer:
     def __init__(self, unread: Unread) -> None:
         self._unread = unread
-        self._homes = collections.defaultdict[Hashable, list[Any]](list)
+        self._homes = collections.defaultdict[Any, list[Any]](list)
 
     def each(self, parts: Iterable[Any], path: Path) -> list[Any]:
         path = (*path, ANY)

@@ -248,14 +248,14 @@ class Lattice:
         pending = [option for kind in kinds for option in self.options(kind)]
         for option in pending:
             old = found.get(key := family(option))
-            joined = option if old in (None, option) else self._join_kin(old, option)  # type: ignore[arg-type]
+            joined = option if old is None or old == option else self._join_kin(old, option)
             found[key] = joined
             if family(joined) != key:  # So many strs have become text.
                 pending += self.options(found.pop(key))
-        if isinstance(symbols := found.get(Symbol), Symbol) and str in found:
-            if texts := [value for value in symbols.values if type(value) is str]:
-                found[str] = self._join_runs(found[str], self.symbol(texts))
-                found[Symbol] = self.symbol(one for one in symbols.values if type(one) is not str)
+        constants = getattr(found.get(Symbol), "values", ())
+        if str in found and (texts := [one for one in constants if type(one) is str]):
+            found[str] = self._join_runs(found[str], self.symbol(texts))
+            found[Symbol] = self.symbol(one for one in constants if type(one) is not str)
         options = [one for one in found.values() if not isinstance(one, Symbol) or one.values]
         others = [one for one in options if not (isinstance(one, Symbol) and one.values == (None,))]
         if len(options) < 2 or len(others) == 1:
@@ -405,7 +405,8 @@ class Lattice:
         """Twice a type grows exactly. Then it leaps, so that every loop settles."""
         if old == new:
             return new
-        match old := self.opened(old), new:
+        old = self.opened(old)
+        match old, new:
             case Int(), Int() if (old.low, old.high) != (new.low, new.high):
                 return self._widened_int(old, new, growths, site)
             case Maybe(), Maybe():
@@ -475,7 +476,7 @@ class Lattice:
         return min(MAX_BITS, wanted)
 
 
-def family(kind: Type) -> Hashable:
+def family(kind: Type) -> Any:
     """Types of one family join into one of it. An `Either` has an option for each family."""
     if isinstance(kind, Int | Float):
         return float

@@ -88,7 +88,7 @@ class _Sampler:
 
     def type_of(self, values: list[Any], path: Path | None) -> Type:
         """In a move, which has no path, nothing is fixed."""
-        groups: dict[Hashable, list[Any]] = {}
+        groups: dict[Any, list[Any]] = {}
         for value in values:
             cls = type(value)
             if cls is Struct:
