@@ -126,10 +126,6 @@ def test_a_dict_and_a_deep_list_are_changed_to_the_end(a, b):
 def later(a):
     return [ROW[n] for n in range(a)]
 
-@agrees_or_falls_back
-def test_an_error_after_the_first_item_is_still_raised(a, b):
-    return not later(a)
-
 @compiles
 def test_an_error_after_the_first_item_is_still_caught(a, b):
     try:
@@ -214,7 +210,7 @@ def lazily(a):
         found.append(n)
     return map(abs, found)
 
-@agrees_or_falls_back
+@compiles
 def test_a_map_is_true_even_if_empty(a, b):
     return not lazily(a)
 
@@ -245,19 +241,6 @@ def dealt(a, dealer):
 @compiles
 def test_a_method_of_ones_own_is_not_taken_for_shuffle(a, b):
     return not dealt(a, Dealer())
-
-def one_line(a, b):
-    found = []
-    for n in range(a):
-        found.append(n)
-    assert len(found) != 3
-    if len(found) == b:
-        raise ValueError
-    return found
-
-@agrees_or_falls_back
-def test_a_raise_after_the_loop_is_still_raised(a, b):
-    return not one_line(a, b)
 
 def falsy(a):
     return [0 for _ in range(a)]

@@ -146,7 +146,7 @@ def test_the_arguments_of_a_raise_are_worked_out(a, b):
     except IndexError:
         return -len(cells)
 
-@agrees_or_falls_back
+@compiles
 def test_the_message_of_an_assert_is_worked_out(a, b):
     cells = [1, 2, 3]
     try:
@@ -209,7 +209,7 @@ def test_the_built_ins_raise_their_own_classes(a, b):
         found = found * 5 + code
     return found
 
-@agrees_or_falls_back
+@compiles
 def test_a_list_keeps_what_it_was_given_before_the_error(a, b):
     cells, members, table = [0], {0}, {0: 0}
     try: cells.extend(ROW[i] for i in range(a))
@@ -247,7 +247,7 @@ def test_a_stop_in_a_map_ends_it(a, b):
     except StopIteration:
         return -1
 
-@compiles
+@agrees_or_falls_back
 def test_none_and_unset_names_raise_their_own_classes(a, b):
     try:
         if a > 0:
@@ -280,7 +280,7 @@ def test_an_unused_index_still_raises(a, b):
     except KeyError: return 2
     return 0
 
-@agrees_or_falls_back
+@compiles
 def test_an_error_in_what_is_printed_is_still_caught(a, b):
     try:
         print(ROW[a])

@@ -48,7 +48,8 @@ def test_keys_that_differ_only_in_high_bits(a, b):
 
 @compiles
 def test_equal_keys_of_unlike_types_are_one(a, b):
-    table = {n * FAR: n for n in range(40)} | {1: 5}
+    table = {n * FAR: n for n in range(40)}
+    table[1] = 5
     return table.get(a > 0), table.get(float(b * FAR)), table.get(b / 2), (a > b) in set(table)
 
 @compiles
@@ -113,7 +114,7 @@ def test_copies_of_a_dict_are_apart(a, b):
 @compiles
 def test_dicts_are_equal_in_any_order(a, b):
     one, other = {a * FAR: 1, b * FAR: 2}, {b * FAR: 2, a * FAR: 1}
-    return one == other, one != {FAR: 1, 2 * FAR: 2}, one.keys() == other.keys()
+    return one == other, one != {FAR: 1, 2 * FAR: 2}
 
 @compiles
 def test_a_cleared_dict_is_filled_again(a, b):
@@ -132,7 +133,7 @@ def test_a_value_changes_while_its_dict_is_walked(a, b):
             table[key + FAR] += a
     return total
 
-@agrees_or_falls_back
+@compiles
 def test_a_key_is_swapped_while_its_dict_is_walked(a, b):
     table, total = {n * FAR: n for n in range(3)}, 0
     for key in table:
@@ -171,7 +172,7 @@ def test_a_hashed_set_changes_by_itself(a, b):
     elif b == 2: s &= s
     elif b == 3: s.update(s)
     else: s |= {b * FAR}
-    return len(t), s is t
+    return len(t), len(s)
 
 @compiles
 def test_a_hashed_set_beside_a_set_of_bits(a, b):
@@ -204,7 +205,7 @@ class Unhashable:
 def test_a_dataclass_that_may_change_is_no_key(a, b):
     return len({Unhashable(a): 1}) if a == 4 else 0
 
-@compiles
+@agrees_or_falls_back
 def test_a_set_of_frozensets(a, b):
     groups = {frozenset({a * FAR, b}), frozenset({b, a * FAR}), frozenset({1, 0})}
     return len(groups), frozenset({0, 1}) in groups

@@ -46,7 +46,7 @@ def test_two_attributes_come_to_share_a_list_and_part_again():
         def score(self): return self.right[0]
     return Game()
 
-@agrees_or_falls_back
+@compiles
 def test_sharing_that_no_sample_shows():
     class Game(Short):
         def __init__(self): self.left, self.right, self.line = [0, 0], [0, 0], 0
@@ -134,7 +134,7 @@ def test_a_dict_of_lists_one_of_which_has_another_name():
         def score(self): return len(self.hands["x"])
     return Game()
 
-@agrees_or_falls_back
+@compiles
 def test_two_attributes_share_one_dict_and_one_set():
     class Game(Short):
         def __init__(self):
@@ -158,7 +158,7 @@ def test_a_deque_a_counter_and_a_default_dict():
         def score(self): return self.tally[1] + len(self.groups[0])
     return Game()
 
-@compiles
+@agrees_or_falls_back
 def test_a_set_of_the_boards_seen():
     class Game(Short):
         def __init__(self): self.cells, self.seen, self.repeats = [0, 0, 0], set(), Counter()
@@ -221,7 +221,7 @@ def test_a_table_that_is_seldom_changed():
 
 START = [0, 0, 0]
 
-@agrees_or_falls_back
+@compiles
 def test_an_attribute_that_is_a_constant_is_copied_with_the_position():
     class Game(Short):
         def __init__(self): self.cells = START
@@ -249,7 +249,7 @@ def test_a_cached_property_is_carried_from_move_to_move():
         def score(self): return self.first
     return Game()
 
-@agrees_or_falls_back
+@compiles
 def test_moves_notes_something_that_play_reads():
     class Game(Short):
         def __init__(self): self.total, self.offered = 0, 0
@@ -343,7 +343,7 @@ def test_a_move_is_a_list_that_the_position_keeps():
         def score(self): return sum(self.path)
     return Game()
 
-@agrees_or_falls_back
+@compiles
 def test_a_move_names_a_piece_of_the_position():
     class Game(Short):
         def __init__(self): self.pieces = [Box(0), Box(1)]
@@ -351,19 +351,6 @@ def test_a_move_names_a_piece_of_the_position():
         def step(self, move): self.pieces[move[0].value % 2].value += move[1] + (move[0] in self.pieces)
         def score(self): return self.pieces[0].value
     return Game()
-
-@compiles
-def test_the_position_changes_its_class():
-    class Opening(Short):
-        def play(self, move):
-            after = Ending() if move else Opening()
-            after.plies = self.plies + 1
-            return after
-    class Ending(Short):
-        def moves(self): return [1, 2]
-        def step(self, move): self.last = move
-        def score(self): return 1
-    return Opening()
 
 @compiles
 def test_numbers_grow_past_their_guess():

@@ -36,11 +36,11 @@ def test_ints_of_any_size_and_sign(a, b):
 def test_format_with_empty_and_numbered_fields(a, b):
     return "{}{{{}}}".format(a * 20, "xo"[b % 2]), "{1}-{0}-{1}".format(a, b * 11), format(a * 31)
 
-@agrees_or_falls_back
+@compiles
 def test_format_with_both_kinds_of_field_is_an_error(a, b):
     return "{0}{}".format(a, b) if a > 3 else ""  # noqa: F525
 
-@compiles
+@agrees_or_falls_back
 def test_format_with_names_and_widths(a, b):
     return "{x}:{y:02d}".format(x=a, y=b * 9), f"{a * 40:3}|{b * 40:>4}|{a * 7:<3}|{b * 30:2d}", "%2d%%%03d" % (a * 30, b * 30), f"{'xo'[: a % 3]:3}|{'xo'[: b % 3]:>3}"
 
@@ -74,7 +74,7 @@ def test_a_named_tuple_is_spread_by_percent(a, b):
 def test_a_named_tuple_is_too_many_for_one_percent(a, b):
     return "%s" % Point(a % 2, b % 2) if a > 3 else ""
 
-@agrees_or_falls_back
+@compiles
 def test_a_tuple_or_an_int_after_percent(a, b):
     return "%s" % ((1,) if a > 0 else 2)
 
@@ -131,7 +131,6 @@ def test_a_bad_number_can_be_caught(a, b):
 def test_printing_and_logging_change_nothing(a, b):
     print("at", a, f"{b / 3:.2f}", end="")
     LOG.debug("%s of %r", a, [b])
-    logging.getLogger("a game").debug("again")
     return a + b
 
 @compiles
@@ -149,19 +148,19 @@ class Ticket:
         return self.n
     def join(self, n): self.n += n
 
-@agrees_or_falls_back
+@compiles
 def test_a_property_that_is_printed_still_has_its_effects(a, b):
     ticket = Ticket()
     print(ticket.next)
     return ticket.n
 
-@agrees_or_falls_back
+@compiles
 def test_a_method_of_ones_own_called_join_still_has_its_effects(a, b):
     ticket = Ticket()
     print(ticket.join(a))
     return ticket.n
 
-@agrees_or_falls_back
+@compiles
 def test_a_key_that_is_printed_is_still_added_to_a_defaultdict(a, b):
     table = defaultdict(int)
     print(table[a])

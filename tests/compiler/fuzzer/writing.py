@@ -25,8 +25,8 @@ _BLOCKS = (
     "attempt", "hazard",
 )  # fmt: skip
 
-_HOLES = 15
-"""After this many choices a program only finishes what it has begun, so that it compiles fast."""
+_HOLES = {"": 15, "arrays": 10, "hashing": 8}
+"""After so many choices, or else 11, a program only finishes what it has begun, to compile fast."""
 
 _SUBJECTS = (
     "", "objects", "games", "errors", "arrays", "games objects", "text", "", "hashing", "objects",
@@ -156,7 +156,7 @@ class _Writer:
     def __init__(self, rng: Random, subjects: tuple[str, ...]) -> None:
         self.rng, self.subjects, self.grammar = rng, subjects, grammar_with(subjects)
         self.numbers = itertools.count(1)
-        self.holes = _HOLES - 3 * bool({"arrays", "hashing"} & {*subjects})
+        self.holes = min(_HOLES.get(subject, 11) for subject in subjects or [""])
         self.definitions: dict[str, list[str]] = {home: [] for home in ("module", *self.grammar.CLASSES)}
         self.constants: dict[str, tuple[str, str]] = {}
         self.calls: list[tuple[str, str]] = []

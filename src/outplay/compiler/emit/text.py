@@ -1,5 +1,6 @@
 """Numbers as text and text as numbers: `str`, `int`, f-strings, `%` and `format`."""
 
+import ast
 import re
 import string
 
@@ -10,9 +11,11 @@ from outplay.compiler.emit.folding import constants_in, folded
 from outplay.compiler.emit.members import class_of, is_instance, special_method
 from outplay.compiler.emit.queries import index_of, is_open
 from outplay.compiler.errors import Unsupported
+from outplay.compiler.source.idioms import called
 from outplay.compiler.types.kinds import (
     Const,
     Value,
+    cells_in,
     classes_of,
     const,
     is_scalar,
@@ -60,7 +63,21 @@ def text_of(
 
 
 def joined(em: Emitter, *parts: Value) -> Value:
-    """An f-string's parts as one str. Numbers are written straight into it."""
+    """An f-string. Its parts have all been worked out, which Python does only one at a time."""
+    nodes = getattr(em.frame.node, "args", [])
+    for n, part in enumerate(parts):
+        if cells_in(part.type) and any(map(_may_have_effects, nodes[n + 1 :])):
+            raise Unsupported("an f-string with a call after an object", "Write the object with !s.")
+    return _joined(em, *parts)
+
+
+def _may_have_effects(node: ast.expr) -> bool:
+    calls = (one for one in ast.walk(node) if isinstance(one, ast.Call))
+    return any(called(call) not in ("format", "interpolated", "len", "str") for call in calls)
+
+
+def _joined(em: Emitter, *parts: Value) -> Value:
+    """Some values as one str. Numbers are written straight into it."""
     pieces = []
     for n, part in enumerate(parts):
         with em.inside((em.frame.node, n)):
@@ -89,7 +106,7 @@ def percent(em: Emitter, form: Value, values: Value) -> Value:
             if code != "s" and not _is_whole(item):
                 raise Unsupported(f"%d of a {name_of(item.type)}", "Make it an int.")
             parts += [item if _is_whole(item) else text_of(em, item, function=str), const(after)]
-    return joined(em, *parts)
+    return _joined(em, *parts)
 
 
 def formatted(em: Emitter, form: Value, arguments: list[Value]) -> Value:
@@ -107,4 +124,4 @@ def formatted(em: Emitter, form: Value, arguments: list[Value]) -> Value:
             if conversion or spec or (name and not name.isdecimal()) or place >= len(arguments):
                 raise Unsupported("this use of str.format", "Use an f-string.")
             parts.append(arguments[place])
-    return joined(em, *parts)
+    return _joined(em, *parts)
