@@ -6,7 +6,11 @@ import outplay
 from tests.reference import DATA
 
 COUNTS = {
+    "games/draughts.py": (6, 36_768),
     "games/fullchess.py": (4, 197_281),
+    "games/go.py": (2, 2451),
+    "games/go.py:size=3": (5, 33_384),
+    "games/morris.py": (4, 255_024),
     "games/oware.py": (6, 27_332),
     "games/quoridor.py": (1, 131),
     "games/quoridor.py:size=5,walls=3": (2, 1109),

@@ -175,6 +175,8 @@ class _Writer:
         start = ["self.plies, self.total, self.history = 0, 1, []"]
         for _ in range(self.rng.choice((2, 3, 4))):
             self.holes, before = 1, dict(scope.variables)
+            if self.rng.random() < (0.95 if "arrays" in self.subjects else 0.5):
+                scope.variables = {"self.total": "int"}  # Then it shares nothing with the others.
             start.append(self.statement("declaration", scope, 1))
             new = {name: kind for name, kind in scope.variables.items() if name not in before}
             kept = {name: kind for name, kind in new.items() if kind != "fn"}
