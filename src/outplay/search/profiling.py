@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import TypeAlias
 
 from outplay.compiler.compilation import BuildSpec, Code, Compilation
 from outplay.compiler.errors import Outgrown
@@ -20,6 +20,10 @@ from outplay.search.primitives import COMMON
 _QUESTIONS = ("moves", "play", "result", "turn")
 _LONGEST_GAME = 400
 _PAUSE = 0.0003
+
+Samples: TypeAlias = Counter[tuple[str, Site | None]]
+"""How often each function was found running, and for which question. None stands for the work of
+passing positions and moves between the search and the game."""
 
 
 def _entry(questions: bindings.Questions) -> Callable[..., int]:
@@ -42,13 +46,8 @@ def _entry(questions: bindings.Questions) -> Callable[..., int]:
     return play_games
 
 
-def profile(
-    start: Position, policies: Sequence[Policy], seconds: float
-) -> Counter[tuple[str, Site]]:
-    """How often each function was found running, and for which question.
-
-    Each question is asked once a position. Raises `Unsupported` if the game does not compile.
-    """
+def profile(start: Position, policies: Sequence[Policy], seconds: float) -> Samples:
+    """Each question is asked once a position. Raises `Unsupported` if that does not compile."""
     compilation = Compilation()
     while True:
         asked = bindings.questions_of(start)
@@ -65,7 +64,7 @@ def profile(
             continue
 
 
-def _sample(code: Code, start: Position, seconds: float) -> Counter[tuple[str, Site]]:
+def _sample(code: Code, start: Position, seconds: float) -> Samples:
     context, packed = code.context(), code.build.pack(start)
     assert packed is not None
     samples, done = Counter[tuple[int, int]](), threading.Event()
@@ -85,9 +84,10 @@ def _sample(code: Code, start: Position, seconds: float) -> Counter[tuple[str, S
     finally:
         done.set()
         watcher.join()
-    sites: Any = (None, *code.build.sites)
-    found = Counter[tuple[str, Site]]()
+    found: Samples = Counter()
     for (asked, running), count in samples.items():
         if asked and running:
-            found[sites[asked].name.removeprefix("list_"), sites[running]] += count
+            question, site = code.build.sites[asked - 1], code.build.sites[running - 1]
+            is_own = site.place.file != question.place.file
+            found[question.name.removeprefix("list_"), site if is_own else None] += count
     return found

@@ -13,7 +13,7 @@ from outplay.compiler.emit import inlining, integers, marks, variables
 from outplay.compiler.emit.emitter import Emitter, Keywords
 from outplay.compiler.emit.program import Layouts, Unit, Variable, layouts_in, still_hold
 from outplay.compiler.errors import Unsupported
-from outplay.compiler.runtime.context import ARENA_TOP
+from outplay.compiler.runtime.context import ANSWER, ARENA_TOP
 from outplay.compiler.source.scopes import is_generator
 from outplay.compiler.types import layout
 from outplay.compiler.types.kinds import (
@@ -87,7 +87,9 @@ def define(em: Emitter, name: str, listed: str, result: Type, failed: list[str])
 
 
 def call(em: Emitter, name: str, arguments: list[Value], result: Type) -> Value:
-    out = em.on_stack(em.program.sizes.position) if isinstance(result, Packed) else "null"
+    # A function that never returns may have begun to write a position all the same.
+    out = em.offset("%context", ANSWER) if isinstance(result, Never) else "null"
+    out = em.on_stack(em.program.sizes.position) if isinstance(result, Packed) else out
     listed = ["ptr %context", f"ptr {out}"]
     for value in arguments:
         pairs = zip(registers(value.type), value.regs, strict=True)

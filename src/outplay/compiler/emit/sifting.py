@@ -59,8 +59,6 @@ def _is_chosen(em: Emitter) -> Value:
 
 
 def _tested(em: Emitter, item: Value) -> Value:
-    if not em.gates:
-        raise Unsupported(*_NO_GAIN)
     if gate := em.gates.pop():
         seen = {cell.root for cell in gate.cells}
         has_effects = any(
@@ -76,8 +74,9 @@ def _tested(em: Emitter, item: Value) -> Value:
 
 
 def _candidates_met(em: Emitter) -> Value:
-    # A test that never passes leaves its gate open, with no word on its effects.
-    if em.gates or em.variables[_MET].regs == ("0",):
+    for gate in filter(None, em.gates):
+        em.unit.note(gate.site)  # Its test never passes, so nothing is known of its effects.
+    if em.variables[_MET].regs == ("0",):
         raise Unsupported(*_NO_GAIN)
     return em.variables[_MET]
 
