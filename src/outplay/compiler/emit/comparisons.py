@@ -28,6 +28,7 @@ from outplay.compiler.emit.queries import (
     is_open,
     range_parts,
     special,
+    table_in,
     truth,
 )
 from outplay.compiler.errors import Unsupported
@@ -263,7 +264,8 @@ def _contains(em: Emitter, container: Value, item: Value) -> Test:
     kind = container.type
     constant: Any = kind.value if isinstance(kind, Const) else None
     if isinstance(kind, Const) and isinstance(item.type, Const) and not _is_rich(container, item):
-        return truth(em, folded(em, operator.contains, constant, item.type.value))
+        keys = em.program.derived(constant, dict.keys) if table_in(container) else constant
+        return truth(em, folded(em, operator.contains, keys, item.type.value))
     if is_open(container):
         found = flow.split(em, container, lambda known: holds(known, item))
     elif is_open(item) and (isinstance(kind, Const) or not isinstance(item.type, Symbol)):
