@@ -26,6 +26,8 @@ class Samples:
         self.moves: dict[Hashable, Move] = {}
         self.roomy = False
         """Whether a caller has asked about a position unlike the others, so that more will come."""
+        self.families: list[list[Position]] = []
+        """The positions again, by the start from which the rules made them."""
         self._first = position
         self._lines: set[tuple[str, int]] | None = None
         self._starts: list[Position] = []
@@ -51,7 +53,7 @@ class Samples:
                 name in settings and first[name] != value
                 for name, value in dict(_settings(self._first)).items()
             ):
-                self.positions, self.moves = [], {}
+                self.positions, self.moves, self.families = [], {}, []
         if not self.positions:
             self._explore(self._first)
         while self._starts:
@@ -72,12 +74,14 @@ class Samples:
     def _explore(self, start: Position) -> None:
         rng = random.Random(0)
         self.positions.append(start)
+        self.families.append(family := [start])
         with _count() as calls:
             for _ in range(_PLAYOUTS):
                 with suppress(GameError):
                     for ply in playout(start, rng, _PLIES):
                         self.moves |= {key_of(move): move for move in ply.choices}
                         self.positions.append(ply.position)
+                        family.append(ply.position)
                         if calls[0] > _MOST_CALLS:
                             return
 

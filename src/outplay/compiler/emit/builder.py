@@ -118,8 +118,8 @@ def _compile_for_samples(
 ) -> None:
     """Compile for the samples' types, and start over while the rules make anything wider."""
     lattice = program.lattice
-    position, move, program.unread = shape.sampled(
-        lattice, samples.positions, list(samples.moves.values())
+    position, move, program.unread, program.keyed = shape.sampled(
+        lattice, samples.positions, list(samples.moves.values()), samples.families
     )
     seen = {FIELDS: position, MOVES: move}
     kinds = {site: shape.first_type(kind, samples.roomy) for site, kind in seen.items()}
@@ -179,15 +179,9 @@ def _finish(program: Program, own: list[str]) -> tuple[Build, str]:
         for fault in program.faults
     )
     made = Build(
-        program.position,
-        program.move,
-        program.unread,
-        program.roots,
-        faults,
-        caches,
-        shared,
-        tuple(program.sites or ()),
+        program.position, program.move, program.unread, program.roots, faults, caches, shared
     )
+    made = made._replace(sites=tuple(program.sites or ()), keyed=tuple(sorted(program.keyed)))
     return made._replace(shared={}) if base else made, module.text(exports)
 
 

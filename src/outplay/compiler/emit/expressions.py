@@ -9,6 +9,7 @@ from outplay.compiler.emit import (
     attributes,
     comparisons,
     conditions,
+    fields,
     flow,
     inlining,
     integers,
@@ -241,6 +242,8 @@ def _display(em: Emitter, node: ast.List | ast.Set | ast.Dict) -> Value:
             record([evaluate(em, k), storable(evaluate(em, v))])
             for k, v in zip(keys, node.values, strict=True)
         ]
+        for pair in pairs:
+            fields.note(em, *items_of(pair) or [])
         return em.helper(dict, record(pairs))
     items = _tuple(em, node.elts)
     if isinstance(node, ast.Set):

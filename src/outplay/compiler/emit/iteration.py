@@ -28,6 +28,7 @@ from outplay.compiler.types.kinds import (
     Generator,
     List,
     Maybe,
+    Record,
     Run,
     Set,
     Symbol,
@@ -91,6 +92,8 @@ def iterate(em: Emitter, value: Value, consume: Consumer) -> None:
         _walk(em, items_ahead, consume)
     elif isinstance(kind, Generator):
         generators.run(em, kind, consume)
+    elif isinstance(kind, Record) and kind.cls is prelude.Cases:
+        flow.in_each_case(em, Value(kind.items[0], value.regs), consume)
     elif not ordered and (constants := constant_items(em, value)) is not None:
         iterate(em, const(constants), consume)
     elif isinstance(kind, Symbol) and is_text(kind) and size(em, value) == const(1):

@@ -1,20 +1,22 @@
 """The methods of built-in types. Most are written in the prelude."""
 
 import collections
+import inspect
 import types
 from typing import Any
 
 from outplay.compiler import prelude, subset
-from outplay.compiler.emit import attributes, flow, integers, sequences, sets, text
+from outplay.compiler.emit import attributes, fields, flow, integers, sequences, sets, text
 from outplay.compiler.emit.emitter import Emitter, Keywords
 from outplay.compiler.emit.folding import constants_in, folded
-from outplay.compiler.emit.members import is_instance
+from outplay.compiler.emit.members import is_instance, member
 from outplay.compiler.emit.queries import check_hashable, is_open, table_in
 from outplay.compiler.errors import Unsupported
 from outplay.compiler.source.classes import check_class
 from outplay.compiler.types.kinds import (
     NONE,
     Const,
+    Either,
     List,
     Record,
     Run,
@@ -47,6 +49,8 @@ def call(
         cls: Any = next(iter(classes_of(kind)))
         em.require(not arguments and set(keywords) <= set(cls._fields))
         return record([keywords.get(*pair) for pair in zip(cls._fields, items, strict=True)], cls)
+    if isinstance(kind, Either) and not keywords and _are_generators(em, receiver, name):
+        return em.helper(prelude.dispatched, receiver, const(name), record(arguments))
     if flow.can_split(receiver) and not _counts_bits(receiver, name):
         return flow.split(
             em,
@@ -76,7 +80,17 @@ def call(
         raise Unsupported(f"{name} on something that outlives the call", "Change a copy of it.")
     if owner is str and isinstance(kind, Const):
         receiver = const(str.__str__(kind.value))
-    return em.apply(const(written), [receiver, *arguments], keywords)
+    found = em.apply(const(written), [receiver, *arguments], keywords)
+    if name == "get" and is_scratch(kind):
+        fields.note(em, arguments[0], arguments[1] if arguments[1:] else NONE)
+        return fields.narrowed(em, arguments[0], found)
+    return found
+
+
+def _are_generators(em: Emitter, receiver: Value, name: str) -> bool:
+    """Whether a method is a generator in every class that the receiver may have."""
+    classes = classes_of(receiver.type) - {type(None)}
+    return all(inspect.isgeneratorfunction(member(em, cls, name)) for cls in classes)
 
 
 def _built_in_base(cls: type) -> type:

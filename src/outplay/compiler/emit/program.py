@@ -121,6 +121,10 @@ class Program:
         self.lattice = Lattice(outgrown)
         self.steps = 0
         self.unread: Unread = base.unread if base else {}
+        self.keyed: set[tuple[str, str]] = set(base.keyed if base else ())
+        """The str keys of dicts, each with the name of a class that has been seen under it."""
+        self.narrowed: set[str] = set()
+        """The keys for which code has relied on that."""
         self.put_off: dict[tuple[str, int], Unsupported] = {}
         """Lines that do not compile and seem never to run. If one does, Python takes over."""
         self.sites: dict[Site, int] | None = None

@@ -5,7 +5,7 @@ import operator
 from typing import Any
 
 from outplay.compiler import prelude
-from outplay.compiler.emit import flow, integers, intrinsics, sequences, tables
+from outplay.compiler.emit import fields, flow, integers, intrinsics, sequences, tables
 from outplay.compiler.emit.comparisons import by_cases
 from outplay.compiler.emit.emitter import Emitter
 from outplay.compiler.emit.folding import constants_in, folded
@@ -63,7 +63,7 @@ def get(em: Emitter, value: Value, index: Value) -> Value:
     if classes_of(kind) <= {set, frozenset}:
         em.fail(TypeError)
     if found := special(em, value, "__getitem__", index):
-        return found
+        return fields.narrowed(em, index, found)
     if parts := range_parts(value):
         count = range_size(em, *parts)
         place = sequences.checked_index(em, index_of(em, index), count)
@@ -135,6 +135,7 @@ def cut(em: Emitter, value: Value, start: Value, stop: Value, step: Value) -> Va
 
 
 def put(em: Emitter, target: Value, index: Value, item: Value) -> None:
+    fields.note(em, index, item)
     if isinstance(target.type, Array):
         intrinsics.write(em, target, index_of(em, index), item)
     elif isinstance(target.type, List):

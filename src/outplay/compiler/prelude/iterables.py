@@ -23,6 +23,7 @@ from outplay.compiler.prelude.primitives import (
     published,
     sealed,
     unset,
+    view,
 )
 from outplay.compiler.prelude.sequences import sort_by
 
@@ -96,6 +97,16 @@ def next_(values: Any, default: Any) -> Any:
 
 def iter_(values: Any, /) -> Iterator[Any]:
     yield from values
+
+
+class Cases:
+    """A loop over this runs once, and is compiled for each class that the value may have."""
+
+
+def dispatched(receiver: Any, name: str, arguments: Any) -> Iterator[Any]:
+    """A generator method of one of several classes."""
+    for known in view(receiver, Cases):
+        yield from getattr(known, name)(*arguments)
 
 
 def by_index(values: Any) -> Iterator[Any]:

@@ -57,6 +57,7 @@ class Build(NamedTuple):
     shared: dict[str, str]
     """For a later build: the text of the roots that are small enough to be put in line."""
     sites: tuple[Site, ...] = ()
+    keyed: tuple[tuple[str, str], ...] = ()
     code: bytes = b""
     trial_seconds: float = 0.0
     """The longest that it took to compare one position with Python."""

@@ -6,7 +6,7 @@ Code that proves one wrong widens the attribute's site, and it is then held like
 
 import collections
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import Any
 
 from outplay.compiler.errors import Unsupported
@@ -14,7 +14,7 @@ from outplay.compiler.types.flat import Path, Ref, Struct, is_known_array
 from outplay.compiler.types.kinds import Fixed, Type, inner_types
 from outplay.game.classes import ATOMS, Sort, attributes_of, sort_of
 from outplay.game.tokens import TOKENS, find_tokens, is_unchanging
-from outplay.game.values import is_plain
+from outplay.game.values import is_plain, key_of
 
 TABLES = "tables"
 """The site of the guess that no fixed list, dict or array is ever changed."""
@@ -83,6 +83,32 @@ def unread_in(values: list[Any], outgrown: Counter[Any]) -> dict[_Attribute, boo
         if len(seen) > 1 and None not in seen and not outgrown[site_of(*key)]:
             unread[key] = True
     return unread
+
+
+def set_by_the_caller(families: list[list[Any]], outgrown: Counter[Any]) -> dict[_Attribute, bool]:
+    """The attributes that differ between starts and that no move changes, as a status line does."""
+    tables = [_values_by_attribute(family) for family in families] if families[1:] else []
+    steady = {
+        key
+        for table in tables
+        for key in table
+        if all(len(one.get(key, ())) == 1 for one in tables)
+    }
+    varying = (key for key in steady if any(table[key] != tables[0][key] for table in tables))
+    return {key: False for key in sorted(varying, key=repr) if not outgrown[site_of(*key)]}
+
+
+def _values_by_attribute(positions: list[Any]) -> dict[_Attribute, set[Hashable]]:
+    found = collections.defaultdict[_Attribute, set[Hashable]](set)
+    pending, met = list(positions), set[int]()
+    for holder in pending:
+        if sort_of(holder) is Sort.OBJECT and id(holder) not in met:
+            met.add(id(holder))
+            for name, part in attributes_of(holder).items():
+                pending.append(part)
+                if is_plain(part) or (type(part) is list and all(map(is_plain, part))):
+                    found[type(holder), name].add(key_of(part))
+    return found
 
 
 def _parts(value: Any) -> Any:

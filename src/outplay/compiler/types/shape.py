@@ -40,7 +40,7 @@ from outplay.compiler.types.kinds import (
     identity,
 )
 from outplay.compiler.types.lattice import MAX_BITS, Lattice, family, is_text, magnitude
-from outplay.game import MAX_PLIES, Move, Position, Unsigned
+from outplay.game import MAX_PLIES, Move, Unsigned
 from outplay.game.classes import ATOMS, is_frozen_class
 
 UNFIT = (
@@ -57,18 +57,20 @@ _WHOLE_GAME = MAX_PLIES + 200
 
 
 def sampled(
-    lattice: Lattice, positions: list[Position], moves: list[Move]
-) -> tuple[Type, Type, Unread]:
-    """The narrowest types that hold some positions and some moves, and what they leave out."""
+    lattice: Lattice, positions: list[Position], moves: list[Move], families: list[list[Position]]
+) -> tuple[Type, Type, Unread, set[tuple[str, str]]]:
+    """The narrowest types that hold some positions and some moves, what they leave out, and the
+    classes that their dicts have under each str."""
     everything = [*positions, *moves]
     unread = baggage.unread_in(everything, lattice.outgrown)
+    unread |= baggage.set_by_the_caller(families, lattice.outgrown)
     while True:
         try:
             flats = [flattened(value, unread) for value in everything]
             sampler = _Sampler(lattice, flats, unread)
             position = sampler.type_of(flats[: len(positions)], ())
             move = sampler.type_of(flats[len(positions) :] or [0], None)
-            return _declared(position, type(positions[0])), move, unread
+            return _declared(position, type(positions[0])), move, unread, sampler.keyed
         except baggage.Unfit as unfit:
             baggage.do_without(unfit, unread, lattice.outgrown)
         except Misfit:
@@ -83,6 +85,7 @@ class _Sampler:
     def __init__(self, lattice: Lattice, flats: list[Any], unread: Unread) -> None:
         self._lattice, self._unread = lattice, unread
         self._homes = {path for flat in flats for path in baggage.homes_in(flat)}
+        self.keyed: set[tuple[str, str]] = set()
         self._within = 0
         """How many structs and lists are around."""
 
@@ -141,6 +144,13 @@ class _Sampler:
             names = first.names
         else:
             names = tuple(sorted({name for row in rows for name in row}))
+        for row in rows if issubclass(first.cls, dict) else ():
+            pairs = zip(row["names"], row["entries"], strict=True)
+            self.keyed |= {
+                (key, (part.cls if type(part) is Struct else type(part)).__qualname__)
+                for key, part in pairs
+                if type(key) is str
+            }
         items = []
         for name in names:
             column, below = (
