@@ -40,7 +40,7 @@ from outplay.compiler.types.kinds import (
     identity,
 )
 from outplay.compiler.types.lattice import MAX_BITS, Lattice, family, is_text, magnitude
-from outplay.game import MAX_PLIES, Move, Unsigned
+from outplay.game import MAX_PLIES, Move, Position, Unsigned
 from outplay.game.classes import ATOMS, is_frozen_class
 
 UNFIT = (
