@@ -71,18 +71,13 @@ def tree_of(start: Any, most: int = 150) -> Node:
 
 def difference(tree: Node) -> Difference | None:
     """The first place where native code departs from a tree. A refusal is raised."""
-    return played(tree)[0]
-
-
-def played(tree: Node) -> tuple[Difference | None, Code]:
-    """As `difference`, with the code that came through."""
     compilation = Compilation()
     for _ in range(_MOST_ATTEMPTS):
         questions = questions_of(tree.position)
         request = BuildSpec(questions, COMMON, lambda *_: 0, lambda: None, OPTIONAL)
         try:
             code = compilation.code_for(request, tree.position)
-            return _Walk(code).below(tree, code.build.pack(tree.position), ()), code
+            return _Walk(code).below(tree, code.build.pack(tree.position), ())
         except Outgrown:
             continue  # As a search does, start again from the caller's position.
         except Crash as error:

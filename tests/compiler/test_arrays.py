@@ -69,7 +69,7 @@ def test_a_numpy_number_is_an_index_and_a_key(a, b):
     n = np.array([a, b])[0]
     return (1, 2, 3)[n], {0: 5, 1: 6}.get(n), n in {1, 2}, (len([0] * n), sum(range(n)), f"{n}", bool(max(n, 1) == b))
 
-@agrees_or_falls_back
+@compiles
 def test_a_numpy_bool_is_no_index(a, b):
     return (1, 2)[(np.array([a]) > b)[0]] if a > 3 else 0
 

@@ -348,7 +348,7 @@ class Shape(abc.ABC):
 class Tile(Shape):
     def __init__(self, side=1, **options):
         self.side, self.scale = side, options.get("scale", 1)
-        self.rule = self.area if side > 1 else self.double
+        self.rule = self.area
     def area(self): return self.side**2 * self.scale
 
 @compiles

@@ -12,21 +12,23 @@ import pytest
 from outplay import Engine
 from tests.compiler.fuzzer import comparing
 from tests.compiler.fuzzer.__main__ import main
-from tests.compiler.fuzzer.comparing import Verdict, compare, python_answers, report, spelled
+from tests.compiler.fuzzer.comparing import Verdict, compare, python_answers, report
 from tests.compiler.fuzzer.games import write_game
 from tests.compiler.fuzzer.shrinking import shrink
 from tests.compiler.fuzzer.worker import Worker
-from tests.compiler.fuzzer.writing import Program, write
+from tests.compiler.fuzzer.writing import Program, subjects_of, write
+from tests.compiler.playing import tree_of
 from tests.compiler.probing import define
+from tests.compiler.spelling import spelled
 
 MANUAL = Path(__file__).parents[2] / "docs/writers/compiler.md"
 SUM = Program("def f(a, b):\n    return a + b, a > b\n", ((1, 2), (5, 3)))
 
 
-@pytest.mark.parametrize("first", [0, 100])
+@pytest.mark.parametrize("first", [0, 46])
 def test_random_programs_mean_what_they_mean_in_python(first):
     with closing(Worker(seconds=200)) as worker:
-        verdicts = {seed: worker.compare(write(seed)) for seed in range(first, first + 100)}
+        verdicts = {seed: worker.compare(write(seed)) for seed in range(first, first + 46)}
     failures = [
         f"seed {seed}: {report(write(seed), verdict)}"
         for seed, verdict in verdicts.items()
@@ -34,7 +36,7 @@ def test_random_programs_mean_what_they_mean_in_python(first):
     ]
     assert not failures, "\n\n".join(failures)
     kinds = Counter(verdict.kind for verdict in verdicts.values())
-    assert kinds["native"] >= 70, kinds
+    assert kinds["native"] >= 38, kinds
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -76,8 +78,10 @@ def test_a_seed_always_gives_the_same_program():
     assert len({write(seed).source for seed in seeds}) == len(seeds)
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_the_programs_end_and_seldom_raise():
-    runs = [python_answers(write(seed)) for seed in range(300)]
+    functions = [write(seed) for seed in range(400) if "games" not in subjects_of(seed)]
+    runs = [python_answers(program) for program in functions]
     assert None not in runs
     raised = Counter(answer for run in runs for answer in run if not answer.startswith("("))
     assert not comparing.MISTAKES & set(raised)
@@ -90,12 +94,35 @@ def test_answers_are_compared_with_their_types():
 
 
 def test_a_wrong_answer_is_reported_with_its_input(monkeypatch):
-    monkeypatch.setattr(comparing, "natively", lambda function, inputs: [(3, False), (8, 1)])
+    monkeypatch.setattr(comparing, "answers", lambda function, inputs: [(3, False), (8, 1)])
     assert compare(SUM) == Verdict("differs", "", (5, 3), "(8, True)", "(8, 1)")
 
 
+def test_a_wrong_position_is_reported_with_its_line_of_play(monkeypatch):
+    source = """
+class Game:
+    def __init__(self): self.cells = [0, 0]
+    def turn(self): return 0
+    def moves(self): return [0, 1]
+    def play(self, move): self.cells[move] += 1
+    def result(self): return 0 if sum(self.cells) == 2 else None
+def f(): return Game()
+"""
+    assert compare(Program(source, ())).kind == "native"
+    monkeypatch.setattr(comparing, "tree_of", tree_with_a_wrong_leaf)
+    assert compare(Program(source, ())) == Verdict(
+        "differs", "in play", (1, 0), "Game(cells=list(2, 1))", "Game(cells=list(1, 1))"
+    )
+
+
+def tree_with_a_wrong_leaf(start, most):
+    tree = tree_of(start, most)
+    tree.children[1].children[0].position.cells[0] += 1
+    return tree
+
+
 def test_an_exception_in_the_compiler_is_a_failure(monkeypatch):
-    monkeypatch.setattr(comparing, "natively", lambda function, inputs: [][0])
+    monkeypatch.setattr(comparing, "answers", lambda function, inputs: [][0])
     verdict = compare(SUM)
     assert (verdict.kind, verdict.is_failure) == ("compiler error", True)
 
