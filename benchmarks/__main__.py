@@ -41,6 +41,7 @@ PARTS = HEADLINE | {
     **{
         n: script(n) for n in ("examples", "strength", "server", "cluster", "grhino", "easyai_port")
     },
+    "easyai_games": script("easyai_games"),
 }
 
 

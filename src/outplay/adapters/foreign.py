@@ -5,8 +5,9 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, Protocol, Self
 
 from outplay import hooks, notation
+from outplay.engine.stand_ins import StandIn
 from outplay.errors import GameError
-from outplay.game import MAX_MARGIN, Position
+from outplay.game import MAX_MARGIN, Move, Position
 from outplay.view import View
 
 _START = "start"
@@ -24,7 +25,7 @@ class ForeignState(Protocol):
 
     def after(self, move: int) -> Self: ...
 
-    def result(self) -> int | None: ...
+    def result(self) -> float | None: ...
 
     def move_text(self, move: int) -> str: ...
 
@@ -56,9 +57,16 @@ class HashedState:
 
 
 def game_from(
-    root: ForeignState, name: str, estimate: Callable[[Any, int], float] | None
+    root: ForeignState,
+    name: str,
+    estimate: Callable[[Any, int], float] | None,
+    *,
+    compiles: bool = False,
 ) -> Position:
-    """A game of its own that starts at `root`. `estimate(state, player)` is its policy."""
+    """A game of its own that starts at `root`. `estimate(state, player)` is its policy.
+
+    A state that `compiles` has a stand-in as its `holder`, and numbers its moves by `place_of`.
+    """
     start = HashedState(root)
 
     class Foreign(NamedTuple):
@@ -73,7 +81,7 @@ def game_from(
         def play(self, move: int) -> "Foreign":
             return Foreign(HashedState(self.node.state.after(move), (*self.node.line, move)))
 
-        def result(self) -> int | None:
+        def result(self) -> float | None:
             return self.node.state.result()
 
         @hooks.move_text
@@ -97,9 +105,24 @@ def game_from(
     game: Any = Foreign
     game.__name__ = game.__qualname__ = name
     game._outplay_interpreted = True
+    if compiles:
+        game._outplay_stand_in = _stand_in
     if estimate:
         game.estimate = hooks.policy(lambda position, player: estimate(position.node.state, player))
     return Foreign()
+
+
+def _stand_in(position: Position) -> StandIn:
+    root = state_of(position)
+
+    def line_of(moves: Sequence[Move]) -> tuple[int, ...]:
+        state, line = root, list[int]()
+        for move in moves:
+            state = state.after(line[-1]) if line else state
+            line.append(state.place_of(move))
+        return tuple(line)
+
+    return StandIn(root.holder, line_of)
 
 
 def moved_to(position: Position, state: ForeignState) -> Position:
@@ -117,7 +140,7 @@ def state_of(position: Position) -> Any:
 
 def margin_of(score: float) -> int:
     """A final score as a margin: rounded away from zero, so that no win becomes a draw."""
-    if math.isnan(score):
+    if score != score:
         raise GameError("A finished game's score is NaN.")
     size = math.ceil(min(abs(score), MAX_MARGIN))
     return size if score > 0 else -size

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from outplay.engine.limits import MAX_THREADS, Limits, read_memory, whole_number
-from outplay.engine.runner import Runner, SearchJob
+from outplay.engine.runner import Runner, SearchJob, own_policies
 from outplay.errors import GameError, GameOver, InvalidInput, Unsolved, printable, suggestion
 from outplay.game import MAX_PLIES, Move, Policy, Position, rules, watchdog
 from outplay.game.values import copy_of
@@ -187,9 +187,11 @@ class Engine:
             margin = -margin if mover else margin
             return Solution(outcome_of(margin), margin, 0 if margin else None, None)
 
-        def search(threads: Threads, graphs: GraphCache, budget: Budget) -> Solution | None:
+        def search(
+            root: Position, threads: Threads, graphs: GraphCache, budget: Budget
+        ) -> Solution | None:
             try:
-                return Proof(position, threads[solver.KERNEL], graphs).solve(budget)
+                return Proof(root, threads[solver.KERNEL], graphs).solve(budget)
             except Halt:
                 return None
             except TooLong:
@@ -233,13 +235,14 @@ class Engine:
             raise GameOver("The game is over, so there is no move to find.")
         mover = rules.turn_of(position)
         chosen = _player(self.perspective if perspective is None else perspective)
-        question = strategy.Question(
-            position, mover if chosen is None else chosen, limits.depth, seed
-        )
+        player = mover if chosen is None else chosen
         policies = policies_for(self, position)
         kernels = self._kernels(policies, limits.depth)
 
-        def search(threads: Threads, graphs: GraphCache, budget: Budget) -> list[Row]:
+        def search(
+            root: Position, threads: Threads, graphs: GraphCache, budget: Budget
+        ) -> list[Row]:
+            question = strategy.Question(root, player, limits.depth, seed)
             if every_move:
                 return strategy.analyse(question, threads, graphs, budget)
             return [strategy.best_move(question, threads, graphs, budget)]
@@ -250,8 +253,8 @@ class Engine:
             if all(row.exact for row in rows):
                 method = "solver" if solver.KERNEL in kernels else self._last.method
                 self._last = Statistics(method=method, exact=True)
-        analysis = Analysis(rows if question.perspective == mover else map(_turned, rows))
-        analysis.position, analysis.perspective = copy_of(position), question.perspective
+        analysis = Analysis(rows if player == mover else map(_turned, rows))
+        analysis.position, analysis.perspective = copy_of(position), player
         return analysis
 
 
@@ -265,7 +268,7 @@ def best_row(
 
 def policies_for(engine: Engine, position: Position) -> tuple[tuple[Policy, float], ...]:
     """The policies that the engine sums in this game, each with its weight."""
-    return engine.policies or tuple((policy, 1) for policy in rules.default_policies(position))
+    return engine.policies or own_policies(position)
 
 
 def perft(
@@ -278,8 +281,8 @@ def perft(
     if depth == 0:
         return 1
 
-    def count(threads: Threads, graphs: GraphCache, budget: Budget) -> int:
-        return counting.count_lines(position, depth, threads[counting.KERNEL], budget)
+    def count(root: Position, threads: Threads, graphs: GraphCache, budget: Budget) -> int:
+        return counting.count_lines(root, depth, threads[counting.KERNEL], budget)
 
     return runner.do(
         SearchJob(position, (counting.KERNEL,), (), Limits(depth, None, None, None), count)

@@ -7,11 +7,12 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 from outplay.compiler.errors import Outgrown
 from outplay.engine.limits import Limits
+from outplay.engine.stand_ins import StandIn, stand_in_for
 from outplay.engine.workspaces import Need, Workspaces
 from outplay.game import MAX_PLIES, Policy, Position, rules, watchdog
 from outplay.search import mcts, solver
@@ -44,7 +45,7 @@ class SearchJob(Generic[_Answer]):
     kernels: tuple[Kernel, ...]
     policies: tuple[tuple[Policy, float], ...]
     limits: Limits
-    search: Callable[[Mapping[Kernel, SearchThread], GraphCache, Budget], _Answer]
+    search: Callable[[Position, Mapping[Kernel, SearchThread], GraphCache, Budget], _Answer]
 
 
 @dataclass
@@ -85,21 +86,27 @@ class Runner:
     def prepare(self, job: SearchJob[_Answer]) -> Backend:
         """Compile what the job needs, if it is big enough to be compiled."""
         with rules.blaming_the_game():
-            return _backend_of(self._built(job, self._is_native(job), None if self.waits else 0))
+            stand_in, patience = self._stand_in(job), None if self.waits else 0
+            return _backend_of(self._chosen(job, stand_in, self._is_native(job), patience)[1])
 
     def do(self, job: SearchJob[_Answer]) -> _Answer:
         with rules.blaming_the_game():
-            limits, begun = job.limits, time.perf_counter()
+            limits, begun, stand_in = job.limits, time.perf_counter(), self._stand_in(job)
             native, used, strict = self._is_native(job), 0.0, limits.seconds and not self.waits
             # The guess that a search is small can be wrong, so Python only has so long to show it.
             brief = (limits.seconds or NEVER) <= 2 or (limits.nodes or NEVER) <= _INTERPRETED_NODES
             on_trial = not native and self.backend == "auto" and not brief
+            on_trial = on_trial and not _is_interpreted(job.position)
             while True:
                 # Native code in a third of the time is far better than Python in all of it.
                 patience = (limits.seconds or 0) * 2 / 3 - (time.perf_counter() - begun)
-                built = self._built(job, native, max(0, patience) if strict else None)
+                chosen, built = self._chosen(
+                    job, stand_in, native, max(0, patience) if strict else None
+                )
                 used = time.perf_counter() - begun if strict else used
                 try:
+                    if stand_in and chosen is not job:
+                        return stand_in.translated(self._attempt(chosen, built, used, NEVER))
                     answer = self._attempt(
                         job, built, used, _INTERPRETED_NODES if on_trial else NEVER
                     )
@@ -114,7 +121,7 @@ class Runner:
 
     def _is_native(self, job: SearchJob[_Answer]) -> bool:
         position, limits = job.position, job.limits
-        if self.backend == "python" or getattr(position, "_outplay_interpreted", False):
+        if self.backend == "python" or _is_interpreted(position):
             return False
         if self.backend == "native":
             return True
@@ -127,28 +134,51 @@ class Runner:
             return False
         return job.kernels == (mcts.KERNEL,) or not is_small_game(position)
 
-    def _built(
-        self, job: SearchJob[_Answer], native: bool, patience: float | None = None
-    ) -> dict[Kernel, BuiltKernel]:
-        """The job's kernels. Any that is not compiled within the patience is interpreted."""
+    def _stand_in(self, job: SearchJob[_Answer]) -> StandIn | None:
+        """A caller's policies are written for the position itself, so they rule a stand-in out."""
+        if self.backend == "python" or job.policies not in ((), own_policies(job.position)):
+            return None
+        return stand_in_for(job.position)
+
+    def _chosen(
+        self,
+        job: SearchJob[_Answer],
+        stand_in: StandIn | None,
+        native: bool,
+        patience: float | None,
+    ) -> tuple[SearchJob[_Answer], dict[Kernel, BuiltKernel]]:
+        """The job as it is to be done, and its kernels.
+
+        A stand-in does it if all of them compile, however small it is: such rules are slow in
+        Python. Otherwise any that is not compiled within the patience is interpreted.
+        """
         game = type(job.position)
         if game is not self._game:
             self._game, self._interpreted, self._ranked = game, {}, False
             self._held = Workspaces(self.threads, self.memory)
             self._solved.graph = None
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 4 * MAX_PLIES))
-        policies = tuple(policy for policy, _ in job.policies)
-        specs = [
+        if stand_in:
+            policies = job.policies and own_policies(stand_in.position)
+            inner = replace(job, position=stand_in.position, policies=policies)
+            found = self._compiled(self._specs(inner), inner.position, patience)
+            if all(found):
+                return inner, dict(zip(job.kernels, filter(None, found), strict=True))
+        specs = self._specs(job)
+        compiled = self._compiled(specs, job.position, patience) if native else [None] * len(specs)
+        return job, {
+            spec.kernel: built or self._in_python(spec, job.position)
+            for spec, built in zip(specs, compiled, strict=True)
+        }
+
+    def _specs(self, job: SearchJob[_Answer]) -> list[KernelSpec]:
+        game, policies = type(job.position), tuple(policy for policy, _ in job.policies)
+        return [
             KernelSpec(
                 kernel, game, policies * kernel.evaluates, self.threads > 1 and kernel.threads
             )
             for kernel in job.kernels
         ]
-        compiled = self._compiled(specs, job.position, patience) if native else [None] * len(specs)
-        return {
-            spec.kernel: built or self._in_python(spec, job.position)
-            for spec, built in zip(specs, compiled, strict=True)
-        }
 
     def _in_python(self, spec: KernelSpec, position: Position) -> PythonKernel:
         kept = self._interpreted.get(spec.kernel)
@@ -223,7 +253,8 @@ class Runner:
             }
             budget = Budget(meters[thread], clock, min(nodes, cap), deadline)
             with watchdog.Watch(patience):
-                return job.search(workers, GraphCache(0) if thread else self._solved, budget)
+                graphs = GraphCache(0) if thread else self._solved
+                return job.search(job.position, workers, graphs, budget)
 
         def audit() -> None:
             nonlocal audited
@@ -286,6 +317,11 @@ class Runner:
                 future.exception()
 
 
+def own_policies(position: Position) -> tuple[tuple[Policy, float], ...]:
+    """The game's own, each with its weight."""
+    return tuple((policy, 1) for policy in rules.default_policies(position))
+
+
 @contextmanager
 def _roomy_stacks() -> Iterator[None]:
     """Threads started here have stack for the longest line of the largest positions."""
@@ -295,6 +331,10 @@ def _roomy_stacks() -> Iterator[None]:
             yield
         finally:
             threading.stack_size(usual)
+
+
+def _is_interpreted(position: Position) -> bool:
+    return getattr(position, "_outplay_interpreted", False)
 
 
 def _backend_of(kernels: Mapping[Kernel, BuiltKernel]) -> Backend:

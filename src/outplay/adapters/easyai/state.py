@@ -1,0 +1,123 @@
+"""An easyAI game as a state with numbered moves, which Python runs by the game's own `copy()`."""
+
+import contextlib
+import copy
+import io
+import threading
+import types
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, Self
+
+from outplay.adapters import foreign
+from outplay.adapters.easyai.holders import Holder
+from outplay.errors import GameError, printable
+from outplay.game import Move, consistency
+from outplay.game.values import key_of, text_of
+
+_ATOMS = frozenset({int, float, bool, str, bytes, type(None)})
+_CODE = (type, types.FunctionType, types.BuiltinFunctionType, types.ModuleType)
+_SHOWING = threading.Lock()
+
+
+class EasyState:
+    """A move is a place among the sorted moves that `possible_moves()` gives."""
+
+    def __init__(self, holder: Holder) -> None:
+        self.holder = holder
+
+    def key(self) -> Hashable:
+        # Not ttentry(): it often leaves out the side to move or a score, which is a silent error.
+        return _frozen(self.holder.game, ())
+
+    def turn(self) -> int:
+        return self.holder.turn()
+
+    @cached_property
+    def _listed(self) -> list[tuple[int, Any]]:
+        # Games shuffle their moves for variety, and a place must always mean the same move.
+        return sorted(enumerate(self.holder.moves()), key=lambda one: (len(t := repr(one[1])), t))
+
+    def original(self, move: int) -> Any:
+        return copy.deepcopy(self._listed[move][1])
+
+    def place_of(self, original: Move) -> int:
+        wanted = key_of(original)
+        for place, (_, move) in enumerate(self._listed):
+            if key_of(move) == wanted:
+                return place
+        raise GameError(
+            f"possible_moves() gave {printable(text_of(original))}, and later did not for the same "
+            f"position. {consistency.ADVICE}"
+        )
+
+    def moves(self) -> Sequence[int]:
+        return range(len(self._listed))
+
+    def after(self, move: int) -> Self:
+        child = self.holder.holding(self.holder.game.copy())
+        child.play(self.original(move))
+        return type(self)(child)
+
+    def result(self) -> float | None:
+        return self._margin
+
+    @cached_property
+    def _margin(self) -> float | None:
+        return self.holder.result()
+
+    def score(self, player: int) -> float:
+        return self.holder.score(player)
+
+    def move_text(self, move: int) -> str:
+        return foreign.one_word(_parts(self._listed[move][1]))
+
+    def picture(self) -> str:
+        with _SHOWING, contextlib.redirect_stdout(io.StringIO()) as shown:
+            if hasattr(self.holder.game, "show"):
+                self.holder.game.show()
+        return shown.getvalue()
+
+
+class NegamaxState(EasyState):
+    """The state of a holder that has a horizon."""
+
+    def key(self) -> Hashable:
+        return self.holder.left, super().key()
+
+    def moves(self) -> Sequence[int]:
+        """In the game's own order, as of equal moves Negamax takes the first."""
+        return sorted(super().moves(), key=lambda place: self._listed[place][0])
+
+
+def _parts(move: Any) -> Iterator[str]:
+    plain = move.tolist() if hasattr(move, "tolist") else move
+    if isinstance(plain, list | tuple):
+        for part in plain:
+            yield from _parts(part)
+    else:
+        yield str(plain)
+
+
+def _frozen(value: Any, owners: tuple[int, ...]) -> Hashable:
+    """All that a value holds, as something to hash. `owners` are the objects that hold it."""
+    kind = type(value)
+    if kind in _ATOMS or isinstance(value, _CODE):
+        return value  # type: ignore[no-any-return]
+    if id(value) in owners:
+        return "owner", owners.index(id(value))
+    owners = (*owners, id(value))
+    if kind in (list, tuple):
+        return tuple([part if type(part) in _ATOMS else _frozen(part, owners) for part in value])
+    if kind is dict:
+        return tuple([(name, _frozen(part, owners)) for name, part in value.items()])
+    if kind in (set, frozenset):
+        return frozenset(_frozen(part, owners) for part in value)
+    if hasattr(value, "dtype") and not value.dtype.hasobject:
+        return value.shape, value.dtype.char, value.tobytes()
+    # Anything else is what deepcopy would rebuild it from: its class, its state and its items.
+    recipe = value.__reduce_ex__(4)
+    if isinstance(recipe, str):
+        return recipe
+    parts = [list(part) if isinstance(part, Iterator) else part for part in recipe[1:]]
+    return _frozen(parts, owners)
