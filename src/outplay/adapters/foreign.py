@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, Protocol, Self
 
 from outplay import hooks, notation
-from outplay.engine.stand_ins import StandIn
 from outplay.errors import GameError
 from outplay.game import MAX_MARGIN, Move, Position
 from outplay.view import View
@@ -14,20 +13,23 @@ _START = "start"
 
 
 class ForeignState(Protocol):
-    """A private copy of a library's state, on which no move is ever made."""
+    """A private copy of a library's state, on which no move is ever made.
+
+    One that can be compiled also has a method `stand_in()`, which gives the engine a `StandIn`.
+    """
 
     def key(self) -> Hashable:
         """Equal only for states from which the same play follows."""
 
     def turn(self) -> int: ...
 
-    def moves(self) -> Sequence[int]: ...
+    def moves(self) -> Sequence[Move]: ...
 
-    def after(self, move: int) -> Self: ...
+    def after(self, move: Move) -> Self: ...
 
     def result(self) -> float | None: ...
 
-    def move_text(self, move: int) -> str: ...
+    def move_text(self, move: Move) -> str: ...
 
     def picture(self) -> str: ...
 
@@ -38,7 +40,7 @@ class HashedState:
     __slots__ = ("_hash", "_key", "line", "state")
     _outplay_atom = True
 
-    def __init__(self, state: ForeignState, line: tuple[int, ...] = ()) -> None:
+    def __init__(self, state: ForeignState, line: tuple[Move, ...] = ()) -> None:
         self.state = state
         self.line = line
         self._key = state.key()
@@ -57,16 +59,9 @@ class HashedState:
 
 
 def game_from(
-    root: ForeignState,
-    name: str,
-    estimate: Callable[[Any, int], float] | None,
-    *,
-    compiles: bool = False,
+    root: ForeignState, name: str, estimate: Callable[[Any, int], float] | None
 ) -> Position:
-    """A game of its own that starts at `root`. `estimate(state, player)` is its policy.
-
-    A state that `compiles` has a stand-in as its `holder`, and numbers its moves by `place_of`.
-    """
+    """A game of its own that starts at `root`. `estimate(state, player)` is its policy."""
     start = HashedState(root)
 
     class Foreign(NamedTuple):
@@ -75,17 +70,17 @@ def game_from(
         def turn(self) -> int:
             return self.node.state.turn()
 
-        def moves(self) -> Sequence[int]:
+        def moves(self) -> Sequence[Move]:
             return self.node.state.moves()
 
-        def play(self, move: int) -> "Foreign":
+        def play(self, move: Move) -> "Foreign":
             return Foreign(HashedState(self.node.state.after(move), (*self.node.line, move)))
 
         def result(self) -> float | None:
             return self.node.state.result()
 
         @hooks.move_text
-        def name(self, move: int) -> str:
+        def name(self, move: Move) -> str:
             return self.node.state.move_text(move)
 
         @hooks.position_text
@@ -105,24 +100,11 @@ def game_from(
     game: Any = Foreign
     game.__name__ = game.__qualname__ = name
     game._outplay_interpreted = True
-    if compiles:
-        game._outplay_stand_in = _stand_in
+    if hasattr(root, "stand_in"):
+        game._outplay_stand_in = lambda position: position.node.state.stand_in()
     if estimate:
         game.estimate = hooks.policy(lambda position, player: estimate(position.node.state, player))
     return Foreign()
-
-
-def _stand_in(position: Position) -> StandIn:
-    root = state_of(position)
-
-    def line_of(moves: Sequence[Move]) -> tuple[int, ...]:
-        state, line = root, list[int]()
-        for move in moves:
-            state = state.after(line[-1]) if line else state
-            line.append(state.place_of(move))
-        return tuple(line)
-
-    return StandIn(root.holder, line_of)
 
 
 def moved_to(position: Position, state: ForeignState) -> Position:

@@ -10,8 +10,8 @@ from numbers import Real
 from typing import Any, Self
 
 from outplay.adapters import foreign
-from outplay.adapters.easyai.holders import Scoring, holder_for, own_scoring, with_bonus
-from outplay.adapters.easyai.state import EasyState, NegamaxState
+from outplay.adapters.easyai.holders import Holder, Scoring, holder_for, own_scoring, with_bonus
+from outplay.adapters.easyai.state import EasyState, NumberedState
 from outplay.engine import Engine, best_row
 from outplay.engine.limits import Limits
 from outplay.errors import GameError, InvalidInput, printable, require
@@ -21,6 +21,8 @@ from outplay.results import Row
 __all__ = ["Algorithm", "adapt", "original_move"]
 
 _METHODS = ("possible_moves", "make_move", "is_over")
+_TABLE_TO_A_DEPTH = "32MiB"
+"""Filling a larger table's pages with zeros would take longer than most such searches."""
 
 
 def _private(game: Any, scoring: Scoring | None) -> tuple[Any, Scoring | None]:
@@ -49,7 +51,7 @@ def _check_scoring(scoring: Any) -> None:
 
 def _game_from(state: EasyState, scoring: Scoring | None) -> Position:
     name = type(state.holder.game).__name__
-    return foreign.game_from(state, name, EasyState.score if scoring else None, compiles=True)
+    return foreign.game_from(state, name, EasyState.score if scoring else None)
 
 
 def adapt(game: Any, scoring: Scoring | None = None) -> Position:
@@ -61,7 +63,7 @@ def adapt(game: Any, scoring: Scoring | None = None) -> Position:
     _check_scoring(scoring)
     with rules.blaming_the_game():
         private, scoring = _private(game, scoring)
-        return _game_from(EasyState(holder_for(private, scoring)(private)), scoring)
+        return _game_from(NumberedState(holder_for(private, scoring)(private)), scoring)
 
 
 def original_move(position: Position, move: Move) -> Any:
@@ -91,7 +93,7 @@ class Algorithm:
         self.alpha: float | None = None
         self._seconds, self._nodes = seconds, nodes
         self._rng = None if seed is None else random.Random(seed)
-        self._engine = Engine()
+        self._engine = Engine(memory=_TABLE_TO_A_DEPTH) if depth else Engine()
         self._start: tuple[type, Position] | None = None
         self._limits()
 
@@ -109,15 +111,15 @@ class Algorithm:
             position = self._position(game, limits.depth)
             seed = self._rng.getrandbits(32) if self._rng else None
             row = best_row(self._engine, position, limits, seed)
-            value = _value(foreign.state_of(position), row)
+            value = _value(foreign.state_of(position).holder, row)
         self.alpha = max(-self.win_score, min(self.win_score, value))
-        game.ai_move = original_move(position, row.move)
+        game.ai_move = row.move
         return game.ai_move
 
     def _position(self, game: Any, depth: int | None) -> Position:
         private, scoring = _private(game, self.scoring)
         held = holder_for(private, scoring, float(self.win_score) if depth else None)
-        state = NegamaxState(held(private, depth)) if depth else EasyState(held(private))
+        state = EasyState(held(private, depth or 0))
         if self._start is None or self._start[0] is not held:
             self._start = held, _game_from(state, scoring)
         return foreign.moved_to(self._start[1], state)
@@ -130,17 +132,17 @@ class Algorithm:
         return self
 
 
-def _value(root: EasyState, row: Row) -> float:
+def _value(root: Holder, row: Row) -> float:
     """A row's value on the scale of the game's scoring."""
     if row.margin is None:
         return row.value
-    if not isinstance(root, NegamaxState):
+    if not root.left:
         return row.margin
     # The search keeps seven digits of a score. The end of its line gives them all.
-    end = root
-    for move in row.line:
-        end = end.after(move)
-    return with_bonus(end.score(root.turn()), end.holder.left) + 0.0
+    end = root.copy()
+    for move in copy.deepcopy(row.line):
+        end.play(move)
+    return with_bonus(end.score(root.turn()), end.left) + 0.0
 
 
 @lru_cache(maxsize=64)

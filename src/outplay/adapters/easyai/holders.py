@@ -30,8 +30,8 @@ class Holder(Protocol):
 
     def __init__(self, game: Any = None, left: int = MAX_DEPTH) -> None: ...
 
-    def holding(self, game: Any) -> Self:
-        """The same position, with a copy of its game."""
+    def copy(self) -> Self:
+        """Made by the game's own `copy()`."""
 
     def turn(self) -> int: ...
 
@@ -94,9 +94,9 @@ def _holder(first: Any, scoring: Scoring | None, win_score: float | None) -> typ
             self.nmove = self.game.nmove if counts_moves else 0
             self.over = bool(self.game.is_over())
 
-        def holding(self, game: Any) -> Self:
+        def copy(self) -> Self:
             twin = object.__new__(type(self))
-            vars(twin).update(vars(self), game=game)
+            vars(twin).update(vars(self), game=self.game.copy())
             return twin
 
         def turn(self) -> int:

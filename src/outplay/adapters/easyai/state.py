@@ -1,4 +1,4 @@
-"""An easyAI game as a state with numbered moves, which Python runs by the game's own `copy()`."""
+"""An easyAI game as a foreign state, which Python runs by the game's own `copy()`."""
 
 import contextlib
 import copy
@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from outplay.adapters import foreign
 from outplay.adapters.easyai.holders import Holder
+from outplay.engine.stand_ins import StandIn
 from outplay.errors import GameError, printable
 from outplay.game import Move, consistency
 from outplay.game.values import key_of, text_of
@@ -21,41 +22,30 @@ _SHOWING = threading.Lock()
 
 
 class EasyState:
-    """A move is a place among the sorted moves that `possible_moves()` gives."""
+    """Its moves are the game's own."""
 
     def __init__(self, holder: Holder) -> None:
         self.holder = holder
 
     def key(self) -> Hashable:
         # Not ttentry(): it often leaves out the side to move or a score, which is a silent error.
-        return _frozen(self.holder.game, ())
+        return self.holder.left, _frozen(self.holder.game, ())
 
     def turn(self) -> int:
         return self.holder.turn()
 
+    def moves(self) -> Sequence[Move]:
+        return self._options
+
     @cached_property
-    def _listed(self) -> list[tuple[int, Any]]:
-        # Games shuffle their moves for variety, and a place must always mean the same move.
-        return sorted(enumerate(self.holder.moves()), key=lambda one: (len(t := repr(one[1])), t))
+    def _options(self) -> list[Move]:
+        return list(self.holder.moves())
 
-    def original(self, move: int) -> Any:
-        return copy.deepcopy(self._listed[move][1])
+    def original(self, move: Move) -> Any:
+        return copy.deepcopy(move)
 
-    def place_of(self, original: Move) -> int:
-        wanted = key_of(original)
-        for place, (_, move) in enumerate(self._listed):
-            if key_of(move) == wanted:
-                return place
-        raise GameError(
-            f"possible_moves() gave {printable(text_of(original))}, and later did not for the same "
-            f"position. {consistency.ADVICE}"
-        )
-
-    def moves(self) -> Sequence[int]:
-        return range(len(self._listed))
-
-    def after(self, move: int) -> Self:
-        child = self.holder.holding(self.holder.game.copy())
+    def after(self, move: Move) -> Self:
+        child = self.holder.copy()
         child.play(self.original(move))
         return type(self)(child)
 
@@ -69,8 +59,11 @@ class EasyState:
     def score(self, player: int) -> float:
         return self.holder.score(player)
 
-    def move_text(self, move: int) -> str:
-        return foreign.one_word(_parts(self._listed[move][1]))
+    def stand_in(self) -> StandIn:
+        return StandIn(self.holder, tuple)
+
+    def move_text(self, move: Move) -> str:
+        return foreign.one_word(_parts(self.original(move)))
 
     def picture(self) -> str:
         with _SHOWING, contextlib.redirect_stdout(io.StringIO()) as shown:
@@ -79,15 +72,39 @@ class EasyState:
         return shown.getvalue()
 
 
-class NegamaxState(EasyState):
-    """The state of a holder that has a horizon."""
-
-    def key(self) -> Hashable:
-        return self.holder.left, super().key()
+class NumberedState(EasyState):
+    """A move is a place among the sorted moves that `possible_moves()` gives."""
 
     def moves(self) -> Sequence[int]:
-        """In the game's own order, as of equal moves Negamax takes the first."""
-        return sorted(super().moves(), key=lambda place: self._listed[place][0])
+        return range(len(self._options))
+
+    @cached_property
+    def _options(self) -> list[Move]:
+        # Games shuffle their moves for variety, and a place must always mean the same move.
+        return sorted(self.holder.moves(), key=lambda move: (len(t := repr(move)), t))
+
+    def original(self, move: int) -> Any:
+        return copy.deepcopy(self._options[move])
+
+    def stand_in(self) -> StandIn:
+        return StandIn(self.holder, self._numbered)
+
+    def _numbered(self, originals: Sequence[Move]) -> tuple[int, ...]:
+        state, line = self, list[int]()
+        for original in originals:
+            state = state.after(line[-1]) if line else state
+            line.append(state._place_of(original))
+        return tuple(line)
+
+    def _place_of(self, original: Move) -> int:
+        wanted = key_of(original)
+        for place, move in enumerate(self._options):
+            if key_of(move) == wanted:
+                return place
+        raise GameError(
+            f"possible_moves() gave {printable(text_of(original))}, and later did not for the same "
+            f"position. {consistency.ADVICE}"
+        )
 
 
 def _parts(move: Any) -> Iterator[str]:
