@@ -1,6 +1,7 @@
 """Positions that hold an easyAI game and play its own moves, in the Python that compiles."""
 
 import copy
+import operator
 import threading
 from collections.abc import Callable, Hashable
 from functools import partial
@@ -10,6 +11,7 @@ from outplay import hooks
 from outplay.adapters import foreign
 from outplay.errors import GameError
 from outplay.game import MAX_MARGIN, Move, Unsigned
+from outplay.game.values import copy_of
 from outplay.search.primitives import MAX_DEPTH
 
 Scoring: TypeAlias = Callable[[Any], float]
@@ -30,8 +32,7 @@ class Holder(Protocol):
 
     def __init__(self, game: Any = None, left: int = MAX_DEPTH) -> None: ...
 
-    def copy(self) -> Self:
-        """Made by the game's own `copy()`."""
+    def copy(self) -> Self: ...
 
     def turn(self) -> int: ...
 
@@ -63,6 +64,13 @@ def _counts_moves(game: Any) -> bool:
     return type(vars(game).get("nmove")) is int
 
 
+def _copier(game: Any) -> Callable[[Any], Any]:
+    """Ours is quicker than the `deepcopy` that easyAI uses, but a game may know better."""
+    is_easyais = getattr(game.copy, "__module__", None) == "easyAI.TwoPlayerGame"
+    plain = is_easyais and not hasattr(game, "__deepcopy__")
+    return copy_of if plain else operator.methodcaller("copy")
+
+
 def own_scoring(game: Any) -> float:
     return game.scoring()  # type: ignore[no-any-return]
 
@@ -80,7 +88,7 @@ def with_bonus(score: float, left: int) -> float:
 
 def _holder(first: Any, scoring: Scoring | None, win_score: float | None) -> type[Holder]:
     judge, counts_moves = scoring or _won_or_lost, _counts_moves(first)
-    start = partial(copy.deepcopy, copy.deepcopy(first))
+    start, copier = partial(copy.deepcopy, copy.deepcopy(first)), _copier(first)
     has_horizon, certain = win_score is not None, min(win_score or 1, MAX_MARGIN / _SHRINK)
 
     class Held:
@@ -96,7 +104,7 @@ def _holder(first: Any, scoring: Scoring | None, win_score: float | None) -> typ
 
         def copy(self) -> Self:
             twin = object.__new__(type(self))
-            vars(twin).update(vars(self), game=self.game.copy())
+            vars(twin).update(vars(self), game=copier(self.game))
             return twin
 
         def turn(self) -> int:

@@ -1,10 +1,9 @@
-"""An easyAI game as a foreign state, which Python runs by the game's own `copy()`."""
+"""An easyAI game as a foreign state: what front ends see, and what Python searches."""
 
 import contextlib
 import copy
 import io
 import threading
-import types
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, Self
@@ -16,8 +15,6 @@ from outplay.errors import GameError, printable
 from outplay.game import Move, consistency
 from outplay.game.values import key_of, text_of
 
-_ATOMS = frozenset({int, float, bool, str, bytes, type(None)})
-_CODE = (type, types.FunctionType, types.BuiltinFunctionType, types.ModuleType)
 _SHOWING = threading.Lock()
 
 
@@ -29,7 +26,7 @@ class EasyState:
 
     def key(self) -> Hashable:
         # Not ttentry(): it often leaves out the side to move or a score, which is a silent error.
-        return self.holder.left, _frozen(self.holder.game, ())
+        return self.holder.left, key_of(self.holder.game)
 
     def turn(self) -> int:
         return self.holder.turn()
@@ -42,7 +39,7 @@ class EasyState:
         return list(self.holder.moves())
 
     def original(self, move: Move) -> Any:
-        return copy.deepcopy(move)
+        return move
 
     def after(self, move: Move) -> Self:
         child = self.holder.copy()
@@ -114,27 +111,3 @@ def _parts(move: Any) -> Iterator[str]:
             yield from _parts(part)
     else:
         yield str(plain)
-
-
-def _frozen(value: Any, owners: tuple[int, ...]) -> Hashable:
-    """All that a value holds, as something to hash. `owners` are the objects that hold it."""
-    kind = type(value)
-    if kind in _ATOMS or isinstance(value, _CODE):
-        return value  # type: ignore[no-any-return]
-    if id(value) in owners:
-        return "owner", owners.index(id(value))
-    owners = (*owners, id(value))
-    if kind in (list, tuple):
-        return tuple([part if type(part) in _ATOMS else _frozen(part, owners) for part in value])
-    if kind is dict:
-        return tuple([(name, _frozen(part, owners)) for name, part in value.items()])
-    if kind in (set, frozenset):
-        return frozenset(_frozen(part, owners) for part in value)
-    if hasattr(value, "dtype") and not value.dtype.hasobject:
-        return value.shape, value.dtype.char, value.tobytes()
-    # Anything else is what deepcopy would rebuild it from: its class, its state and its items.
-    recipe = value.__reduce_ex__(4)
-    if isinstance(recipe, str):
-        return recipe
-    parts = [list(part) if isinstance(part, Iterator) else part for part in recipe[1:]]
-    return _frozen(parts, owners)
