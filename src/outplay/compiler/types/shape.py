@@ -40,8 +40,8 @@ from outplay.compiler.types.kinds import (
     identity,
 )
 from outplay.compiler.types.lattice import MAX_BITS, Lattice, family, is_text, magnitude
-from outplay.game import Move, Position, Unsigned
-from outplay.game.classes import ATOMS
+from outplay.game import MAX_PLIES, Move, Position, Unsigned
+from outplay.game.classes import ATOMS, is_frozen_class
 
 UNFIT = (
     "a position or a move that holds a value of this class",
@@ -52,6 +52,8 @@ Step: TypeAlias = tuple[Hashable, int | None]
 """Into a type: the family of the option to take, then an item's place, or None for the element."""
 
 _FEW, _WORDS = 4, 24
+_WHOLE_GAME = MAX_PLIES + 200
+"""Room for an item a ply, to the end of a playout that starts well into a game."""
 
 
 def sampled(
@@ -128,8 +130,9 @@ class _Sampler:
         if len(sizes) == 1:
             return Run(cls, element, max(sizes), max(sizes))
         # A list that has outgrown one guess, such as that of past moves, is likely to go on.
-        times = 4 if cls is list and max(sizes) > 100 else 2
-        return Run(cls, element, 0, times * max(sizes) + 2)
+        longest = max(sizes)
+        leap = min(4 * longest, _WHOLE_GAME) if cls is list and longest > 100 else 0
+        return Run(cls, element, 0, max(leap, 2 * longest) + 2)
 
     def _of_structs(self, structs: list[Struct], path: Path | None) -> Record:
         first = structs[0]
@@ -318,6 +321,11 @@ def _are_unlike(lattice: Lattice, kind: Type, new: Type, families: set[Hashable]
     return not families <= {Symbol, float, str} or isinstance(lattice.join(kind, new), Either)
 
 
+def _holds_cells(kind: Record, cell: bool) -> bool:
+    """Whether a record's numbers are likely to stay small. An object's may be counters."""
+    return kind.cls is tuple or (cell and (not kind.names or is_frozen_class(kind.cls)))
+
+
 def widened_at(
     lattice: Lattice,
     kind: Type,
@@ -357,7 +365,7 @@ def widened_at(
         new,
         below,
         leap,
-        (cell and not kind.names) or kind.cls is tuple,
+        _holds_cells(kind, cell),
     )
     return replace(kind, items=tuple(items))
 
