@@ -24,7 +24,7 @@ PAGE = Path(__file__).parents[1] / "docs/writers/from-easyai.md"
 
 def port(size, folder):
     """The page's own code, so that what is measured is what is shown."""
-    source = re.search(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)[1]
+    source = re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)[1]
     path = Path(folder) / "knights.py"
     path.write_text(re.sub(r"SIZE = \d+", f"SIZE = {size}", source), "utf-8")
     return outplay.load(path)
@@ -66,7 +66,7 @@ def main():
             "easyAI, the quickest win": lambda: with_easyai(options.size, math.inf),
             "easyAI, any win": lambda: with_easyai(options.size, 100),
             "outplay, the unedited class": lambda: with_outplay(
-                adapt(original(options.size)), "python"
+                adapt(original(options.size)), "native"
             ),
             "outplay, the port, interpreted": lambda: with_outplay(ported, "python"),
             "outplay, the port, compiled": lambda: with_outplay(ported, "native"),

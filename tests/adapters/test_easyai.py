@@ -1,48 +1,23 @@
-import ast
 import copy
-import importlib
+import logging
 import random
-from pathlib import Path
 
 import pytest
 
 import outplay
 from outplay import records
-from outplay.adapters.easyai import Algorithm, adapt, original_move
+from outplay.adapters.easyai import adapt, original_move
 from outplay.cli import main
-
-easyAI = pytest.importorskip("easyAI")
-GAMES = Path(easyAI.__file__).parent / "games"
-
-# The two that have no scoring() are given the one from their own __main__.
-SCORINGS = {
-    "Awele": lambda game: game.player.score - game.opponent.score,
-    "Hexapawn": lambda game: -100 if game.lose() else 0,
-}
-DEPTHS = {"ConnectFour": 2, "Cram": 2, "Reversi": 2, "GameOfBones": 6, "TicTacToe": 4}
-SHIPPED = sorted(path.stem for path in GAMES.glob("[A-Z]*.py"))
-
-
-def shipped(name):
-    """A new game of an example. Two come inside a Flask or Kivy app, which is left out."""
-    if "-" not in name:
-        game = getattr(importlib.import_module(f"easyAI.games.{name}"), name)
-    else:
-        body = ast.parse((GAMES / f"{name}.py").read_text()).body
-        last = next(n for n, node in enumerate(body) if isinstance(node, ast.ClassDef))
-        kept = [n for n in body[: last + 1] if getattr(n, "module", "easyAI") == "easyAI"]
-        exec(compile(ast.Module(kept, []), name, "exec"), members := {"__name__": name})
-        game = members[name.partition("-")[0]]
-    return game([easyAI.Human_Player(), easyAI.Human_Player()])
-
-
-def along_a_random_game(game, seed):
-    """The start, a middle and the last three positions before the end."""
-    rng, line = random.Random(seed), []
-    while not game.is_over() and len(line) < 150:
-        line.append(copy.deepcopy(game))
-        game.play_move(rng.choice(game.possible_moves()))
-    return [line[0], line[len(line) // 2], *line[-3:]]
+from tests.adapters.easyai_games import (
+    DEPTHS,
+    GAMES,
+    SCORINGS,
+    SHIPPED,
+    along_a_random_game,
+    easyAI,
+    reference_scoring,
+    shipped,
+)
 
 
 def negamax(game, depth, scoring=None):
@@ -53,16 +28,14 @@ def negamax(game, depth, scoring=None):
 
 def our_value(game, depth, scoring=None):
     """On easyAI's scale, where an end counts a thousandth more for each ply to spare."""
-    best = outplay.Engine(memory="1MiB").analyse(adapt(game, scoring), depth=depth)[0]
+    engine = outplay.Engine(memory="1MiB", backend="python")
+    best = engine.analyse(adapt(game, scoring), depth=depth)[0]
     return best.margin * (1 + 0.001 * (depth - best.plies)) if best.margin else best.value
 
 
 @pytest.mark.parametrize("name", SHIPPED)
 def test_each_shipped_game_has_negamaxs_value_at_equal_depth(name):
-    scoring, depth = SCORINGS.get(name), DEPTHS.get(name, 3)
-    if name == "ThreeMusketeers":
-        # Its scoring() reads a flag that is_over() sets. See the next test.
-        scoring = lambda game: 100 if game.win() else 0  # noqa: E731
+    scoring, depth = reference_scoring(name), DEPTHS.get(name, 3)
     for game in along_a_random_game(shipped(name), 0):
         ours = our_value(game, depth, SCORINGS.get(name))
         assert ours == pytest.approx(negamax(game, depth, scoring))
@@ -80,29 +53,6 @@ def test_negamax_misses_a_win_of_the_musketeers_at_its_horizon():
     after.play_move(forced)
     assert after.is_over() and after.scoring() == 100
     assert (our_value(game, 1), negamax(game, 1)) == (-100, 0)
-
-
-class Gamble(easyAI.TwoPlayerGame):
-    """Stop now and win by 1, or go on to a position that merely looks good."""
-
-    def __init__(self):
-        self.players, self.current_player, self.stopped = None, 1, False
-
-    def possible_moves(self):
-        return ["go on", "stop"]
-
-    def make_move(self, move):
-        self.stopped = move == "stop"
-
-    def is_over(self):
-        return self.stopped
-
-    def scoring(self):
-        return -0.25 if self.stopped else -50
-
-
-def test_a_proven_win_outranks_an_estimate_however_small():
-    assert (Algorithm(1)(Gamble()), easyAI.Negamax(1)(Gamble())) == ("stop", "go on")
 
 
 @pytest.mark.parametrize(
@@ -150,14 +100,6 @@ def test_moves_are_typed_as_the_game_names_them(capsys):
     assert capsys.readouterr().out == ""
 
 
-def test_the_algorithm_drops_into_easyais_own_loop(caplog):
-    game = shipped("TicTacToe")
-    game.players = [easyAI.AI_Player(easyAI.Negamax(1)), easyAI.AI_Player(Algorithm(5))]
-    game.play(verbose=False)
-    assert game.lose() and game.current_player == 1
-    assert not caplog.records
-
-
 def test_a_game_is_named_as_any_other_and_can_be_saved():
     name = "easyAI.games:Nim:piles=1/2/4"
     match = outplay.new_match(name, moves="3-1")
@@ -174,3 +116,54 @@ def test_an_adapted_game_passes_check(capsys):
 def test_what_is_no_game_is_refused():
     with pytest.raises(outplay.GameError, match="has no possible_moves"):
         adapt("nim")
+
+
+def test_an_adapted_game_is_native_and_answers_in_its_own_numbers():
+    """Knights lists its moves in another order than that of their numbers."""
+    position = outplay.replay(adapt(shipped("Knights")), "B3 G6 C5 F4")
+    native, python = outplay.Engine(memory="8MiB"), outplay.Engine(backend="python")
+    rows, expected = (
+        engine.analyse(position, depth=5, perspective=1) for engine in (native, python)
+    )
+    assert (native.statistics.backend, python.statistics.backend) == ("native", "python")
+    assert rows.position == position
+    assert {row.move: row.value for row in rows} == {row.move: row.value for row in expected}
+    for row in rows:
+        end = outplay.replay(position, row.line)
+        assert row.line[0] == row.move and len(row.line) == (row.plies or 5)
+        assert (end.result() is None) == (row.outcome is None)
+
+
+def test_a_native_solution_has_the_winning_move():
+    """The game lists its moves backwards, so a place in its list is not a move's number."""
+
+    class Backwards(type(shipped("GameOfBones"))):
+        def possible_moves(self):
+            return ["3", "2", "1"]
+
+    engine, position = outplay.Engine(memory="8MiB"), adapt(Backwards())
+    solution = engine.solve(position)
+    assert (solution.move, original_move(position, solution.move)) == (2, "3")
+    assert engine.statistics.backend == "native"
+
+
+def test_a_callers_policy_is_given_the_adapted_position():
+    position, seen = adapt(shipped("TicTacToe")), set()
+
+    def open_squares(asked, player):
+        seen.add(type(asked))
+        return len(asked.moves())
+
+    engine = outplay.Engine([open_squares])
+    assert {row.value for row in engine.analyse(position, depth=2)} == {7}
+    assert (seen, engine.statistics.backend) == ({type(position)}, "python")
+
+
+def test_adapting_a_game_again_compiles_nothing(caplog):
+    engine, game = outplay.Engine(memory="8MiB"), shipped("TicTacToe")
+    engine.solve(adapt(game))
+    game.play_move(5)
+    game.play_move(2)
+    with caplog.at_level(logging.INFO, "outplay"):
+        assert engine.solve(adapt(game)).outcome == "win"
+    assert (caplog.messages, engine.statistics.backend) == ([], "native")

@@ -44,7 +44,7 @@ def test_the_python_runs(page):
 
 
 def test_the_commands_run(page, monkeypatch, capsys):
-    Path("knights.py").write_text(blocks("writers/from-easyai.md", "python")[0], "utf-8")
+    Path("knights.py").write_text(blocks("writers/from-easyai.md", "python")[1], "utf-8")
     commands = re.findall(r"^\$ outplay (.*)", "".join(blocks(page, "console")), re.MULTILINE)
     assert commands
     for command in commands:

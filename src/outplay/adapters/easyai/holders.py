@@ -3,7 +3,7 @@
 import copy
 import operator
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any, Protocol, Self, TypeAlias
 
@@ -21,7 +21,7 @@ _SHRINK = 2.0**-64
 """Brings scores as large as `sys.maxsize` within a margin's range. A power of 2 loses no digit."""
 
 _MOST_KEPT = 32
-_kept: dict[Hashable, tuple[Scoring | None, type["Holder"]]] = {}
+_kept: dict[object, tuple[Scoring | None, type["Holder"]]] = {}
 _keeping = threading.Lock()
 
 
