@@ -3,9 +3,9 @@
 python benchmarks/easyai_games.py [GAME ...]
 
 Each game is searched to two depths: that of its own `__main__`, and the one at which Negamax takes
-nearest to a second a move, or else to its end. Negamax has no table. Times are the processor's, for a
-whole call, and the mean of the positions after 2, 4 and 6 seeded random moves. The first call, from
-the start and with an empty cache, compiles, and is timed apart.
+nearest to a second a move, or else to its end. Negamax has no table. Times are the processor's,
+for a whole call, and the mean of the positions after 2, 4 and 6 seeded random moves. The first
+call, from the start and with an empty cache, compiles, and is timed apart.
 """
 
 import argparse

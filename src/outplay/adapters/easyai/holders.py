@@ -54,7 +54,9 @@ def holder_for(game: Any, scoring: Scoring | None, win_score: float | None = Non
     # A scoring need not be hashable. It is kept too, so that its id is not used again.
     key = type(game), players, _counts_moves(game), id(scoring), win_score
     with _keeping:
-        _kept[key] = _kept.pop(key, None) or (scoring, _holder(game, scoring, win_score))
+        _kept[key] = (
+            _kept.pop(key) if key in _kept else (scoring, _holder(game, scoring, win_score))
+        )
         if len(_kept) > _MOST_KEPT:
             del _kept[next(iter(_kept))]
         return _kept[key][1]
