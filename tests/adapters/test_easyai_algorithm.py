@@ -137,6 +137,19 @@ def test_to_a_depth_the_higher_score_is_taken_and_without_one_the_win():
     assert answer(Algorithm(nodes=10_000), Gamble()) == ("stop", 1)
 
 
+def test_an_extra_turn_is_the_same_players():
+    class Again(Scattered):
+        def make_move(self, move):
+            self.code += move + 1
+            self.switch_player()
+
+        def scoring(self):
+            return self.code if self.current_player == 1 else -self.code
+
+    assert answer(Algorithm(1), Again(1)) == (2, 4)
+    assert answer(easyAI.Negamax(1), Again(1)) == (0, -2)
+
+
 def test_a_whole_game_is_compiled_once(caplog, monkeypatch, tmp_path):
     class Unseen(type(shipped("TicTacToe"))):
         pass
