@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from outplay.compiler.errors import Unsupported
+from outplay.engine.stand_ins import stand_in_for
 from outplay.game import Position, rules
 from outplay.search.profiling import profile
 
@@ -25,6 +26,7 @@ class Share:
 
 def shares_of(start: Position, seconds: float) -> list[Share]:
     """By method, the dearest first. Empty if too few samples were taken to tell."""
+    start = stand_in.position if (stand_in := stand_in_for(start)) else start
     try:
         samples = profile(start, rules.default_policies(start), seconds)
     except Unsupported:

@@ -3,13 +3,14 @@
 import random
 import sys
 from collections.abc import Hashable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from types import FrameType
 from typing import Any
 
 from outplay.errors import GameError
 from outplay.game import Move, Position, rules
 from outplay.game.classes import Sort, attributes_of, is_users_file, sort_of
+from outplay.game.cost import counting_calls
 from outplay.game.playouts import playout
 from outplay.game.values import is_plain, key_of
 
@@ -75,7 +76,7 @@ class Samples:
         rng = random.Random(0)
         self.positions.append(start)
         self.families.append(family := [start])
-        with _count() as calls:
+        with counting_calls() as calls:
             for _ in range(_PLAYOUTS):
                 with suppress(GameError):
                     for ply in playout(start, rng, _PLIES):
@@ -131,20 +132,3 @@ def _own_start(game: Any) -> Position | None:
         if rules.result_of(start := game()) is None:
             return start  # type: ignore[no-any-return]
     return None
-
-
-@contextmanager
-def _count() -> Iterator[list[int]]:
-    """Count this thread's calls and returns, unless a profiler is at work."""
-    calls = [0]
-
-    def note(*_: Any) -> None:
-        calls[0] += 1
-
-    if free := sys.getprofile() is None:
-        sys.setprofile(note)
-    try:
-        yield calls
-    finally:
-        if free:
-            sys.setprofile(None)

@@ -20,7 +20,7 @@ from outplay.search.budget import NEVER, Budget, Clock, Meter, SearchThread
 from outplay.search.interpreted import PythonKernel
 from outplay.search.kernels import Backend, BuiltKernel, Kernel, KernelSpec, Workspace
 from outplay.search.margins import Fractional
-from outplay.search.size import is_small_game, is_tree_within
+from outplay.search.size import has_quick_rules, is_small_game, is_tree_within
 from outplay.search.solver import GraphCache
 
 _log = logging.getLogger("outplay")
@@ -128,10 +128,10 @@ class Runner:
         held = type(position) is self._game and all(map(self._held.is_native, job.kernels))
         if held and not limits.repeatable:
             return True
-        if (limits.nodes or NEVER) <= _FEW_NODES:
-            return False
-        if limits.depth and is_tree_within(position, limits.depth, _SMALL_TREE):
-            return False
+        if (limits.nodes or NEVER) <= _FEW_NODES or (
+            limits.depth and is_tree_within(position, limits.depth, _SMALL_TREE)
+        ):
+            return not has_quick_rules(position)
         return job.kernels == (mcts.KERNEL,) or not is_small_game(position)
 
     def _stand_in(self, job: SearchJob[_Answer]) -> StandIn | None:

@@ -7,12 +7,14 @@ from functools import lru_cache
 from typing import Any
 
 from outplay.game import MAX_PLIES, Position, rules
+from outplay.game.cost import counting_calls
 from outplay.game.playouts import playout
 from outplay.game.values import text_of
 
 _PLAYOUTS = 3
 _SMALL_GAME = 3_000_000
 _SLOW = 0.0002
+_MOST_CALLS = 4000
 
 
 def is_small_game(position: Position) -> bool:
@@ -44,6 +46,14 @@ def _starts_small(game: Any) -> bool:
         return small
     except Exception:
         return True  # It has no start of its own, so the position must speak for it.
+
+
+def has_quick_rules(position: Position) -> bool:
+    """Whether Python gets through some thousands of positions in the time of a compile."""
+    rules.legal_moves(position)  # What is worked out once does not count.
+    with counting_calls() as calls:
+        rules.legal_moves(position)
+    return calls[0] <= _MOST_CALLS
 
 
 def is_tree_within(position: Position, depth: int | None, leaves: int) -> bool:
