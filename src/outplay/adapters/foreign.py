@@ -6,27 +6,30 @@ from typing import Any, NamedTuple, Protocol, Self
 
 from outplay import hooks, notation
 from outplay.errors import GameError
-from outplay.game import MAX_MARGIN, Position
+from outplay.game import MAX_MARGIN, Move, Position
 from outplay.view import View
 
 _START = "start"
 
 
 class ForeignState(Protocol):
-    """A private copy of a library's state, on which no move is ever made."""
+    """A private copy of a library's state, on which no move is ever made.
+
+    One that can be compiled also has a method `stand_in()`, which gives the engine a `StandIn`.
+    """
 
     def key(self) -> Hashable:
         """Equal only for states from which the same play follows."""
 
     def turn(self) -> int: ...
 
-    def moves(self) -> Sequence[int]: ...
+    def moves(self) -> Sequence[Move]: ...
 
-    def after(self, move: int) -> Self: ...
+    def after(self, move: Move) -> Self: ...
 
-    def result(self) -> int | None: ...
+    def result(self) -> float | None: ...
 
-    def move_text(self, move: int) -> str: ...
+    def move_text(self, move: Move) -> str: ...
 
     def picture(self) -> str: ...
 
@@ -37,7 +40,7 @@ class HashedState:
     __slots__ = ("_hash", "_key", "line", "state")
     _outplay_atom = True
 
-    def __init__(self, state: ForeignState, line: tuple[int, ...] = ()) -> None:
+    def __init__(self, state: ForeignState, line: tuple[Move, ...] = ()) -> None:
         self.state = state
         self.line = line
         self._key = state.key()
@@ -67,17 +70,17 @@ def game_from(
         def turn(self) -> int:
             return self.node.state.turn()
 
-        def moves(self) -> Sequence[int]:
+        def moves(self) -> Sequence[Move]:
             return self.node.state.moves()
 
-        def play(self, move: int) -> "Foreign":
+        def play(self, move: Move) -> "Foreign":
             return Foreign(HashedState(self.node.state.after(move), (*self.node.line, move)))
 
-        def result(self) -> int | None:
+        def result(self) -> float | None:
             return self.node.state.result()
 
         @hooks.move_text
-        def name(self, move: int) -> str:
+        def name(self, move: Move) -> str:
             return self.node.state.move_text(move)
 
         @hooks.position_text
@@ -97,6 +100,8 @@ def game_from(
     game: Any = Foreign
     game.__name__ = game.__qualname__ = name
     game._outplay_interpreted = True
+    if hasattr(root, "stand_in"):
+        game._outplay_stand_in = lambda position: position.node.state.stand_in()
     if estimate:
         game.estimate = hooks.policy(lambda position, player: estimate(position.node.state, player))
     return Foreign()
@@ -117,7 +122,7 @@ def state_of(position: Position) -> Any:
 
 def margin_of(score: float) -> int:
     """A final score as a margin: rounded away from zero, so that no win becomes a draw."""
-    if math.isnan(score):
+    if score != score:
         raise GameError("A finished game's score is NaN.")
     size = math.ceil(min(abs(score), MAX_MARGIN))
     return size if score > 0 else -size
