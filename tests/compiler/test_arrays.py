@@ -11,11 +11,14 @@ pytestmark = pytest.mark.filterwarnings("ignore:overflow", "ignore:divide by zer
 
 TABLE = np.array([[3, -1, 4], [1, 5, -9]])
 
+
 def grid(a, b):
     return np.array([[a, 1, 0], [2, b, -1], [0, a * b, 3]])
 
+
 def shown(values):
     return tuple(values.flatten().tolist())
+
 
 @compiles
 def test_small_ints_wrap(a, b):
@@ -23,20 +26,24 @@ def test_small_ints_wrap(a, b):
     y = x.astype(np.uint8)
     return shown(x * 3), shown(y - 3), (x[0] + x[0], -y[1], ~y[2], abs(x[0] + 28)), shown(y << 6)
 
+
 @compiles
 def test_sums_are_wider_than_their_items_but_pythons_are_not(a, b):
     x = np.array([100, 100, a], dtype=np.int8)
     return x.sum(), int(sum(x)), (x > b).sum(), (int(sum(x > b)), x.astype(np.uint8).sum() - 1000)
+
 
 @compiles
 def test_int64_wraps(a, b):
     x = np.array([a, b])
     return x[0] * 2**62, (1 << (x[1] + 58)) * 4, shown(x * 2**61 * 3), (x + 2**62).sum()
 
+
 @compiles
 def test_unlike_types_are_promoted(a, b):
     x, y = np.array([a, 127], dtype=np.int8), np.array([b % 3, 255], dtype=np.uint8)
     return (x + y)[1], (x * 0.5)[0], (x / 2)[0], (x + np.array([1, b]))[1]
+
 
 @compiles
 def test_an_int_too_large_for_the_dtype_raises(a, b):
@@ -44,44 +51,68 @@ def test_an_int_too_large_for_the_dtype_raises(a, b):
     x[0] = a * 40
     return x[0], x[1] + b * 40
 
+
 @compiles
 def test_a_comparison_with_a_large_int_does_not_wrap(a, b):
     x = np.array([a % 3, 255], dtype=np.uint8)
     return shown(x == -1), shown(x < 300), x[1] > b * 100
+
 
 @compiles
 def test_division_rounds_down(a, b):
     x = np.array([a, -7, 7])
     return shown(x // (b or 2)), shown(x % (b or -3)), divmod(x[0], 3), shown(x**2)
 
+
 @compiles
 def test_bools_have_their_own_arithmetic(a, b):
     x, y = np.array([a > 0, True, False]), np.array([b > 0, True, True])
-    return shown(x + y), shown(~x * y), (x[0] + y[0], x[0] + 1, ~x[0], x[0] ^ True), shown(x * 2 - y)
+    return (
+        shown(x + y),
+        shown(~x * y),
+        (x[0] + y[0], x[0] + 1, ~x[0], x[0] ^ True),
+        shown(x * 2 - y),
+    )
+
 
 @compiles
 def test_a_numpy_number_is_no_int_or_bool(a, b):
     x = np.array([a, b])
-    return isinstance(x[0], int), (x[0] > 0) is True, type(x[1].item()) is int, isinstance(x[0] / 2, float)
+    return (
+        isinstance(x[0], int),
+        (x[0] > 0) is True,
+        type(x[1].item()) is int,
+        isinstance(x[0] / 2, float),
+    )
+
 
 @compiles
 def test_a_numpy_number_is_an_index_and_a_key(a, b):
     n = np.array([a, b])[0]
-    return (1, 2, 3)[n], {0: 5, 1: 6}.get(n), n in {1, 2}, (len([0] * n), sum(range(n)), f"{n}", bool(max(n, 1) == b))
+    return (
+        (1, 2, 3)[n],
+        {0: 5, 1: 6}.get(n),
+        n in {1, 2},
+        (len([0] * n), sum(range(n)), f"{n}", bool(max(n, 1) == b)),
+    )
+
 
 @compiles
 def test_a_numpy_bool_is_no_index(a, b):
     return (1, 2)[(np.array([a]) > b)[0]] if a > 3 else 0
 
+
 @agrees_or_falls_back
 def test_a_numpy_number_beside_a_tuple_makes_an_array(a, b):
     n = np.array([a, b])[0]
-    return bool(n == (1,)), bool([2] == n)
+    return bool(n == (1,)), bool(n == [2])
+
 
 @agrees_or_falls_back
 def test_a_number_that_may_be_numpys_or_pythons(a, b):
     n = np.int8(100) if a > 0 else 100
     return int(n + b * 10)
+
 
 @agrees_or_falls_back
 def test_a_total_that_starts_as_pythons(a, b):
@@ -90,11 +121,13 @@ def test_a_total_that_starts_as_pythons(a, b):
         total += x[n % 3]
     return int(total + b)
 
+
 @compiles
 def test_a_float_is_cut_when_it_is_stored(a, b):
     x, y, z = np.zeros(2, dtype=int), np.zeros(2, dtype=bool), np.zeros(2)
     x[0], y[0], z[0] = a * 0.7, b, a
     return x[0], y[0], z[0], shown(np.array([a / 2, 1.0]).astype(int))
+
 
 @compiles
 def test_views_see_changes_and_copies_do_not(a, b):
@@ -104,6 +137,7 @@ def test_views_see_changes_and_copies_do_not(a, b):
     x[1, 1] = 9
     corner[0, 0] = 7
     return shown(row), shown(column), shown(turned), (shown(line), sum(one.sum() for one in copies))
+
 
 @compiles
 def test_flips_and_turns_are_views(a, b):
@@ -115,12 +149,14 @@ def test_flips_and_turns_are_views(a, b):
     x.ravel()[1] = 6
     return shown(x), shown(np.flipud(x)), shown(np.rot90(x, -1))
 
+
 @compiles
 def test_a_reshaped_column_is_still_a_view(a, b):
     x = grid(a, b)
     column = x[:, 0].reshape(3, 1)
     x[0, 0] = 9
     return shown(column)
+
 
 @compiles
 def test_the_ravel_of_a_column_is_a_copy(a, b):
@@ -129,12 +165,14 @@ def test_the_ravel_of_a_column_is_a_copy(a, b):
     x[0, 0] = 9
     return shown(column)
 
+
 @compiles
 def test_the_ravel_of_one_row_is_a_view(a, b):
     x = grid(a, b)
     row = x[:1, :2].ravel()
     x[0, 0] = 9
     return shown(row)
+
 
 @compiles
 def test_an_assignment_between_parts_that_overlap(a, b):
@@ -144,6 +182,7 @@ def test_an_assignment_between_parts_that_overlap(a, b):
     x[0], x[2] = x[2], x[0]
     return shown(x)
 
+
 @compiles
 def test_an_operator_in_place_is_seen_by_every_name(a, b):
     x = y = np.array([a, 100], dtype=np.int8)
@@ -152,15 +191,18 @@ def test_an_operator_in_place_is_seen_by_every_name(a, b):
     x = x + 1
     return shown(x), shown(y)
 
+
 @compiles
 def test_indices_count_from_either_end(a, b):
     x = grid(a, b)
     return x[a, b], x[a][b], TABLE[b, a], x[(a, b)[::-1]]
 
+
 @compiles
 def test_slices_may_be_empty(a, b):
     part = grid(a, b)[a:b, b::-1]
     return part.shape, part.sum(), (part.all(), part.any()), shown(part)
+
 
 @compiles
 def test_masks_and_lists_of_indices(a, b):
@@ -169,39 +211,74 @@ def test_masks_and_lists_of_indices(a, b):
     x[[0, 0, 1], [b, b, 2]] += 1
     return shown(x), shown(x[np.where(x > a)]), shown(x[0][[2, 0]]), shown(x[:, 1][x[0] > 0])
 
+
 @compiles
 def test_rows_are_chosen_by_a_list(a, b):
     x = grid(a, b)
+    x[[0, b]] += 1
+    x[x[:, 1] > 1] = [a, 0, 1]
+    x[TABLE % 2, 1] = 4
     return shown(x[[2, 0]]), shown(x[x[:, 0] > 0]), shown(x[0][TABLE % 3])
+
 
 @compiles
 def test_where_and_its_kin(a, b):
     x = grid(a, b)
     rows, columns = np.where(x == 0)
-    return tuple(zip(rows.tolist(), columns.tolist(), strict=True)), shown(np.argwhere(x > b)), shown(np.where(x > 0, x, -1)), np.count_nonzero(x)
+    return (
+        tuple(zip(rows.tolist(), columns.tolist(), strict=True)),
+        shown(np.argwhere(x > b)),
+        shown(np.where(x > 0, x, -1)),
+        np.count_nonzero(x),
+    )
+
 
 @compiles
 def test_where_of_two_bools_gives_bools(a, b):
     return (~np.where(grid(a, b) > 0, True, False))[0, 0]
 
+
 @compiles
 def test_reductions_along_an_axis(a, b):
     x = grid(a, b)
-    return shown(x.sum(axis=0)), shown((x > 0).all(axis=1)), (shown(x.argmax(axis=-1)), x.argmin(), x.max(), np.min(x[0])), x.trace(a)
+    return (
+        shown(x.sum(axis=0)),
+        shown((x > 0).all(axis=1)),
+        (shown(x.argmax(axis=-1)), x.argmin(), x.max(), np.min(x[0])),
+        x.trace(a),
+    )
+
 
 @compiles
 def test_diagonals_of_a_board_that_is_not_square(a, b):
-    return shown(TABLE.diagonal(a)), shown(np.diag(np.fliplr(TABLE), b)), shown(np.diagonal(TABLE.T, offset=a))
+    return (
+        shown(TABLE.diagonal(a)),
+        shown(np.diag(np.fliplr(TABLE), b)),
+        shown(np.diagonal(TABLE.T, offset=a)),
+    )
+
 
 @compiles
 def test_shapes_are_broadcast(a, b):
     x = grid(a, b)
-    return shown(x + x[0]), shown(x[:, :1] * x[:1]), shown(x[0] == [a, 1, b]), shown(x[0, : a + 1] + x[1, :2])
+    return (
+        shown(x + x[0]),
+        shown(x[:, :1] * x[:1]),
+        shown(x[0] == [a, 1, b]),
+        shown(x[0, : a + 1] + x[1, :2]),
+    )
+
 
 @compiles
 def test_the_truth_of_an_array_and_in(a, b):
     x = grid(a, b)
-    return 4 in x, bool(x[0, :1]), np.array_equal(x[0], [2, 1, 0]), (all(x[1]), any(x[0] == b), np.all(x == x.T))
+    return (
+        4 in x,
+        bool(x[0, :1]),
+        np.array_equal(x[0], [2, 1, 0]),
+        (all(x[1]), any(x[0] == b), np.all(x == x.T)),
+    )
+
 
 @compiles
 def test_an_array_is_walked_as_it_changes(a, b):
@@ -213,28 +290,44 @@ def test_an_array_is_walked_as_it_changes(a, b):
             total += int(value)
     return total, shown(x)
 
+
 @compiles
 def test_flat_is_indexed(a, b):
     x = grid(a, b)
-    x.T.flat[a] = 9
-    return x.flat[b], shown(x), len(list(x.flat))
+    x.flat[a] = 9
+    return x[::-1, ::-1].flat[b * 3], shown(x), len(list(x.flat))
+
 
 @compiles
 def test_arrays_are_made(a, b):
     x = np.full((2, a % 3), b)
-    return shown(x), shown(np.arange(a, 5, 2)), (np.ones(2)[0], np.zeros_like(TABLE)[0, 0], np.full(2, a > 0)[0], np.full_like(TABLE, 2.7)[0, 0]), shown(np.append(x, 3))
+    return (
+        shown(x),
+        shown(np.arange(a, 5, 2)),
+        (
+            np.ones(2)[0],
+            np.zeros_like(TABLE)[0, 0],
+            np.full(2, a > 0)[0],
+            np.full_like(TABLE, 2.7)[0, 0],
+        ),
+        shown(np.append(x, 3)),
+    )
+
 
 @agrees_or_falls_back
 def test_an_array_of_ints_and_floats(a, b):
     return np.array([a, b / 2])[0], np.array([a > 0, b])[0]
 
+
 @agrees_or_falls_back
 def test_an_array_of_ints_too_large_for_int64(a, b):
     return np.array([a * 2**62, b])[0] if a > 1 else np.int64(0)
 
+
 @compiles
 def test_ragged_rows_raise(a, b):
     return shown(np.array([[1] * (a % 2 + 1), [2] * (b % 2 + 1)]))
+
 
 @agrees_or_falls_back
 def test_a_constant_array_is_not_changed_in_silence(a, b):
@@ -245,10 +338,12 @@ def test_a_constant_array_is_not_changed_in_silence(a, b):
     row[0] -= 1
     return after - before
 
+
 @agrees_or_falls_back
 def test_a_list_of_arrays_is_compared_by_identity_first(a, b):
     x, y = np.array([a, b]), np.array([a, b])
     return x in [x], x is y, x[:] is x, np.asarray(x) is x
+
 
 @agrees_or_falls_back
 def test_a_deep_copy_parts_a_view_from_its_base(a, b):
@@ -257,26 +352,37 @@ def test_a_deep_copy_parts_a_view_from_its_base(a, b):
     whole[0, 0] = 9
     return row[0], again[0, 0]
 
+
 @compiles
 def test_min_of_nothing_raises(a, b):
     return grid(a, b)[0, a:b].min()
 
+
 @compiles
 def test_numpys_numbers_round_and_convert(a, b):
     x = np.array([a / 2, b], dtype=float)
-    return round(x[0]), int(x[0]), np.sign(x[1]), (abs(x[0]), float(x[1]), np.int8(a) + np.int16(b), x.sum())
+    return (
+        round(x[0]),
+        int(x[0]),
+        np.sign(x[1]),
+        (abs(x[0]), float(x[1]), np.int8(a) + np.int16(b), x.sum()),
+    )
+
 
 @compiles
 def test_a_negative_power_raises(a, b):
     return np.array([2, a])[0] ** b
 
+
 @agrees_or_falls_back
 def test_uint64_beside_int64_is_a_float(a, b):
     return np.uint64(2**63 + a % 2) + np.int64(b), np.uint64(2**63 + 1) > np.int64(a)
 
+
 @agrees_or_falls_back
 def test_a_numpy_int_is_compared_with_a_float_as_a_float(a, b):
     return np.int64(2**53 + a) == float(2**53)
+
 
 @agrees_or_falls_back
 def test_nan_is_the_largest(a, b):

@@ -145,12 +145,8 @@ def test_declared_fields_hold_their_whole_width_with_one_compile(caplog):
         ("import re", "re.match('a', 'b')", "re.match cannot be compiled"),
         ("import random", "random.random()", "same answer each time"),
         ("SEEN = []", "SEEN.append(move)", "append on something that outlives the call"),
-        ("", "try: pass\n        finally: pass", "try cannot be compiled"),
-        (
-            "",
-            "x = (1, 2) if move > 1 else 3.5; move += x == 0",
-            "sometimes tuple and sometimes float",
-        ),
+        ("", "try: pass\n        finally: pass", "finally cannot be compiled"),
+        ("", "(self.moves if move > 1 else self.turn)()", "a choice between a method and a method"),
     ],
 )
 def test_what_cannot_compile_runs_in_python_with_one_message(
@@ -286,14 +282,6 @@ def test_a_changed_table_or_method_is_noticed_on_either_back_end(table, backend)
     names["Sticks"].moves = define("def moves(self): return [1]")["moves"]
     assert engine.solve(names["Sticks"]()).plies == 21
     assert engine.statistics.backend == backend
-
-
-def test_a_list_in_a_field_is_named_as_the_cause():
-    start = define(
-        game_text(extra="return self._replace(player=[0])").replace("self.player\n", "0\n")
-    )
-    with pytest.raises(outplay.GameError, match="tuples, not lists"):
-        Engine(backend="python").solve(start["Sticks"]())
 
 
 LONG_GAME = """

@@ -1,6 +1,9 @@
-"""`try` catches what Python's would, where it would, and leaves things as Python leaves them."""
+"""`try` catches what Python's would, where it would, and leaves things as Python leaves them.
 
-# ruff: noqa: B018, B904, E722, SIM105
+The compiler needs the asserts as they are written: PYTEST_DONT_REWRITE
+"""
+
+# ruff: noqa: E722, SIM105
 
 import functools
 from collections import deque
@@ -13,15 +16,19 @@ NAMES = {0: 3, 1: 4}
 Colour = IntEnum("Colour", "RED BLUE")
 PREPARED = KeyError("no")
 
+
 class Illegal(ValueError):
     pass
+
 
 def down(n, row):
     return row[n] if n > 2 or n < 0 else down(n + 2, row) + 1
 
+
 @functools.cache
 def cached(n):
     return sum(ROW[i] for i in range(n))
+
 
 def guarded(n):
     for i in range(n):
@@ -29,6 +36,7 @@ def guarded(n):
             yield ROW[i]
         except IndexError:
             yield -1
+
 
 @compiles
 def test_the_first_clause_that_fits_is_taken(a, b):
@@ -43,6 +51,7 @@ def test_the_first_clause_that_fits_is_taken(a, b):
     else:
         return x
 
+
 @compiles
 def test_what_was_done_before_the_error_stays_done(a, b):
     x, cells = 0, [0, 0, 0]
@@ -56,6 +65,7 @@ def test_what_was_done_before_the_error_stays_done(a, b):
         x += 10
     return x, tuple(cells)
 
+
 @compiles
 def test_else_and_a_handler_are_not_guarded(a, b):
     try:
@@ -67,6 +77,7 @@ def test_else_and_a_handler_are_not_guarded(a, b):
             return ROW[b + 1]
     except IndexError:
         return -1
+
 
 @compiles
 def test_a_loop_goes_on_after_an_error(a, b):
@@ -82,6 +93,7 @@ def test_a_loop_goes_on_after_an_error(a, b):
         total *= 2
     return total
 
+
 @compiles
 def test_a_generator_does_not_catch_what_its_consumer_raises(a, b):
     total = 0
@@ -91,6 +103,7 @@ def test_a_generator_does_not_catch_what_its_consumer_raises(a, b):
     except IndexError:
         total += 1000
     return total
+
 
 @compiles
 def test_a_consumer_does_not_catch_what_its_generator_raises_later(a, b):
@@ -106,6 +119,7 @@ def test_a_consumer_does_not_catch_what_its_generator_raises_later(a, b):
             total += 100
     return total
 
+
 @agrees_or_falls_back
 def test_an_error_comes_out_of_a_recursion(a, b):
     try:
@@ -113,12 +127,14 @@ def test_an_error_comes_out_of_a_recursion(a, b):
     except IndexError:
         return -1
 
+
 @agrees_or_falls_back
 def test_an_error_comes_out_of_a_cached_function(a, b):
     try:
         return cached(a) + cached(b)
     except IndexError:
         return -1
+
 
 @compiles
 def test_a_class_of_ones_own_is_caught_by_its_base(a, b):
@@ -136,6 +152,7 @@ def test_a_class_of_ones_own_is_caught_by_its_base(a, b):
         return 3
     return 0
 
+
 @compiles
 def test_the_arguments_of_a_raise_are_worked_out(a, b):
     cells = [1, 2, 3]
@@ -146,6 +163,7 @@ def test_the_arguments_of_a_raise_are_worked_out(a, b):
     except IndexError:
         return -len(cells)
 
+
 @compiles
 def test_the_message_of_an_assert_is_worked_out(a, b):
     cells = [1, 2, 3]
@@ -154,6 +172,7 @@ def test_the_message_of_an_assert_is_worked_out(a, b):
     except AssertionError:
         pass
     return len(cells)
+
 
 @agrees_or_falls_back
 def test_a_bare_raise_keeps_its_class(a, b):
@@ -167,6 +186,7 @@ def test_a_bare_raise_keeps_its_class(a, b):
     except Exception:
         return -2
 
+
 @agrees_or_falls_back
 def test_a_prepared_exception_keeps_its_class(a, b):
     try:
@@ -178,6 +198,7 @@ def test_a_prepared_exception_keeps_its_class(a, b):
         return 2
     return 0
 
+
 @agrees_or_falls_back
 def test_an_exception_is_unbound_after_its_handler(a, b):
     error = 5
@@ -187,38 +208,60 @@ def test_an_exception_is_unbound_after_its_handler(a, b):
         pass
     return error
 
+
 @compiles
 def test_the_built_ins_raise_their_own_classes(a, b):
     cells, found = [1, 2, 3][: max(a, 0)], 0
     for n in range(9):
         try:
-            if n == 0: cells.index(b)
-            elif n == 1: max(cells)
-            elif n == 2: {1, 2}.remove(b)
-            elif n == 3: deque(cells).popleft()
-            elif n == 4: next(c for c in cells if c > b)
-            elif n == 5: Colour(b)
-            elif n == 6: _, _ = cells
-            elif n == 7: 1 << b
-            else: cells.pop(b)
+            if n == 0:
+                cells.index(b)
+            elif n == 1:
+                max(cells)
+            elif n == 2:
+                {1, 2}.remove(b)
+            elif n == 3:
+                deque(cells).popleft()
+            elif n == 4:
+                next(c for c in cells if c > b)
+            elif n == 5:
+                Colour(b)
+            elif n == 6:
+                _, _ = cells
+            elif n == 7:
+                1 << b
+            else:
+                cells.pop(b)
             code = 0
-        except ValueError: code = 1
-        except KeyError: code = 2
-        except IndexError: code = 3
-        except StopIteration: code = 4
+        except ValueError:
+            code = 1
+        except KeyError:
+            code = 2
+        except IndexError:
+            code = 3
+        except StopIteration:
+            code = 4
         found = found * 5 + code
     return found
+
 
 @compiles
 def test_a_list_keeps_what_it_was_given_before_the_error(a, b):
     cells, members, table = [0], {0}, {0: 0}
-    try: cells.extend(ROW[i] for i in range(a))
-    except IndexError: pass
-    try: members.update(ROW[i] for i in range(a))
-    except IndexError: pass
-    try: table.update((ROW[i], 1) for i in range(b))
-    except IndexError: pass
+    try:
+        cells.extend(ROW[i] for i in range(a))
+    except IndexError:
+        pass
+    try:
+        members.update(ROW[i] for i in range(a))
+    except IndexError:
+        pass
+    try:
+        table.update((ROW[i], 1) for i in range(b))
+    except IndexError:
+        pass
     return tuple(cells), tuple(sorted(members)), tuple(table)
+
 
 @agrees_or_falls_back
 def test_a_sort_whose_key_fails_keeps_its_list(a, b):
@@ -229,16 +272,19 @@ def test_a_sort_whose_key_fails_keeps_its_list(a, b):
         pass
     return tuple(cells)
 
+
 @agrees_or_falls_back
 def test_a_stop_in_a_generator_is_a_runtime_error(a, b):
     def first():
         yield next(i for i in range(a))
+
     try:
         return sum(first())
     except StopIteration:
         return -1
     except RuntimeError:
         return -2
+
 
 @agrees_or_falls_back
 def test_a_stop_in_a_map_ends_it(a, b):
@@ -247,28 +293,36 @@ def test_a_stop_in_a_map_ends_it(a, b):
     except StopIteration:
         return -1
 
+
 @agrees_or_falls_back
 def test_none_and_unset_names_raise_their_own_classes(a, b):
     try:
         if a > 0:
             x = None if b > 1 else b
         return x + 1 if a > 2 else x.bit_length()
-    except TypeError: return -1
-    except AttributeError: return -2
-    except NameError: return -3
+    except TypeError:
+        return -1
+    except AttributeError:
+        return -2
+    except NameError:
+        return -3
+
 
 @compiles
 def test_a_closure_changes_a_name_before_it_fails(a, b):
     count = 0
+
     def step(n):
         nonlocal count
         count += 1
         return ROW[n]
+
     try:
         step(a), step(b), step(a + b)
     except IndexError:
         count += 10
     return count
+
 
 @compiles
 def test_an_unused_index_still_raises(a, b):
@@ -276,9 +330,12 @@ def test_an_unused_index_still_raises(a, b):
     try:
         grid[a][b]
         _ = NAMES[a]
-    except IndexError: return 1
-    except KeyError: return 2
+    except IndexError:
+        return 1
+    except KeyError:
+        return 2
     return 0
+
 
 @compiles
 def test_an_error_in_what_is_printed_is_still_caught(a, b):
@@ -287,6 +344,7 @@ def test_an_error_in_what_is_printed_is_still_caught(a, b):
     except IndexError:
         return 1
     return 0
+
 
 @agrees_or_falls_back
 def test_a_dict_that_grows_in_its_loop_raises(a, b):
@@ -298,6 +356,7 @@ def test_a_dict_that_grows_in_its_loop_raises(a, b):
         return -len(table)
     return len(table)
 
+
 @agrees_or_falls_back
 def test_a_set_that_grows_in_its_loop_raises(a, b):
     members = {1}
@@ -308,12 +367,16 @@ def test_a_set_that_grows_in_its_loop_raises(a, b):
         return -len(members)
     return len(members)
 
+
 @agrees_or_falls_back
 def test_floats_raise_their_own_classes(a, b):
     try:
         return int(1e308 * a) % 7 + int(1.0 / b) + int(10.0 ** (b * 100)) % 3
-    except OverflowError: return -1
-    except ZeroDivisionError: return -2
+    except OverflowError:
+        return -1
+    except ZeroDivisionError:
+        return -2
+
 
 @compiles
 def test_a_list_made_in_a_failed_try_outlives_it(a, b):

@@ -15,6 +15,7 @@ from tests.compiler.fuzzer.__main__ import main
 from tests.compiler.fuzzer.comparing import Verdict, compare, python_answers, report
 from tests.compiler.fuzzer.games import write_game
 from tests.compiler.fuzzer.shrinking import shrink
+from tests.compiler.fuzzer.subjects import SUBJECTS, grammar_with
 from tests.compiler.fuzzer.worker import Worker
 from tests.compiler.fuzzer.writing import Program, subjects_of, write
 from tests.compiler.playing import tree_of
@@ -50,25 +51,14 @@ def test_random_kinds_of_moves_are_searched_as_in_python(seed):
     assert native == python and engines[0].statistics.backend == "native"
 
 
-def names_used_by(source):
-    """The words in a program's code, and the two signs that the manual writes out."""
-    code = re.sub(r"(?m)^(import|from) .*|'[^'\n]*'", "", source)
-    words = {*re.findall(r"\w+|:=", code), *re.findall(r"yield from", code)}
-    return words | ({"del x[i]"} if re.search(r"del \w+\[", code) else set())
-
-
-def test_the_programs_use_every_name_in_the_manual():
+def test_the_grammar_has_every_name_in_the_manual():
     table = re.search(r"## What compiles\n+((?:\|.*\n)+)", MANUAL.read_text(encoding="utf-8"))[1]
-    missing = set()
-    for quoted in re.findall(r"`(.+?)`", table):
-        is_phrase = quoted in ("yield from", "del x[i]")
-        missing |= {quoted} if is_phrase else set(re.findall(r"\w+|:=", quoted))
-    assert {"zip", "nonlocal", "pairwise", "swapcase"} <= missing
-    for seed in range(5000):
-        missing -= names_used_by(write(seed).source)
-        if not missing:
-            break
-    assert not missing
+    quoted = " ".join(re.findall(r"`(.+?)`", table)).replace("del x[i]", "del")
+    wanted = set(re.findall(r"\w+|:=", quoted))
+    assert {"zip", "nonlocal", "pairwise", "swapcase", "fliplr"} <= wanted
+    rules = repr(vars(grammar_with(tuple(SUBJECTS)))).replace("\\n", " ")
+    # The writer itself declares what a closure changes.
+    assert wanted - set(re.findall(r"\w+|:=", rules)) == {"nonlocal"}
 
 
 def test_a_seed_always_gives_the_same_program():

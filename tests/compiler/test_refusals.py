@@ -38,15 +38,6 @@ CASES = {
         """,
         "Vec.__radd__", "ordinary name", {"__radd__": "after", "(a,) + ONE": "ONE.after((a,))"},
     ),
-    "an object's truth": (
-        """
-        class Flag:
-            def __bool__(self): return False  # here
-        FLAG = Flag()
-        def f(a, b): return a if FLAG else b
-        """,
-        "Flag.__bool__", "ordinary name", {"__bool__": "is_up", "if FLAG": "if FLAG.is_up()"},
-    ),
     "a nonlocal write from a recursion": (
         """
         def walk(n, visit):
@@ -138,16 +129,6 @@ CASES = {
         """,
         "`is` on a str", "==", {" is empty": " == empty"},
     ),
-    "a set or a frozenset": (
-        """
-        def f(a, b):
-            s = frozenset({1}) if a > 0 else {1}  # here
-            t = s
-            s |= {2}
-            return len(t)
-        """,
-        "sometimes frozenset and sometimes set", "one type", {"frozenset({1})": "{1}"},
-    ),
     "a closure from the last round": (
         """
         def make(k): return lambda: k
@@ -160,14 +141,22 @@ CASES = {
         """,
         "kept from one round", "results", {"make(0)": "make(0)()", "last()": "last", "make(i)": "make(i)()"},
     ),
-    "an ordinary class": (
+    "a class that makes up attributes": (
         """
-        class Pair:
-            x: int = 0
-        def f(a, b):
-            return Pair().x + a  # here
+        class Lenient:
+            def __getattr__(self, name): return 0  # here
+        def f(a, b): return Lenient().x + a
         """,
-        "making a Pair", "NamedTuple", {"class Pair": "class Pair(NamedTuple)"},
+        "Lenient.__getattr__", "Do without", {"def __getattr__(self, name): return 0": "x = 0"},
+    ),
+    "an error from a recursion": (
+        """
+        def down(n): return (1, 2)[n] if n < 1 else down(n - 2)  # here
+        def f(a, b):
+            try: return down(a + 2 * b)
+            except IndexError: return 0
+        """,
+        "recursive", "with if", {"(1, 2)[n] if n < 1": "((1, 2)[n] if n > -3 else 0) if n < 1"},
     ),
     "a cached_property": (
         """
@@ -293,20 +282,6 @@ CASES = {
             return len(x)
         """,
         "+= on a list or tuple", "a list on every path", {"(7, 8)": "[7, 8]"},
-    ),
-    "a set of tuples of several lengths": (
-        """
-        def f(a, b):
-            return len({tuple(range(a)), (b,)})  # here
-        """,
-        "several lengths", "in a tuple", {"{tuple(range(a)), (b,)}": "(tuple(range(a)), (b,))"},
-    ),
-    "None among the numbers in a set": (
-        """
-        def f(a, b):
-            return len({(b, a * 1000), (b, None if b else a * 1000)})  # here
-        """,
-        "None beside many numbers", "-1", {"None if": "-1 if", "1000": "3"},
     ),
     "a zip that would fail further on": (
         """

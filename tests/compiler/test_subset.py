@@ -249,6 +249,9 @@ BODIES = {
     "a method of None that is never called": "x = Point(a) if a else None\nm = x._replace\nreturn 1",
     "a loop over a helper's text": "s = 'XO.'[a % 3]\nfor c in '.'.replace('XO.'[b % 3], s):\n    t = set([{(0, 2)}, {(1, 1), (2, 2)}][b % 2])\n    t ^= t\n    a = (a * 3 + len(t)) % 1009\nreturn a",
     "find from None": "s = 'xo.x o..X'[a:]\nreturn s.find('x', None), s.index('.', b or None)",
+    "a set or a frozenset": "s = frozenset({1}) if a > 0 else {1}\nt = s\ns |= {2}\nreturn len(t)",
+    "a set of tuples of several lengths": "return len({tuple(range(a)), (b,)})",
+    "None among the numbers in a set": "return len({(b, a * 1000), (b, None if b else a * 1000)})",
     "chosen function": "f = min if a > 0 else max\nreturn f(a, b)",
 }  # fmt: skip
 
@@ -270,6 +273,7 @@ def test_it_compiles_and_agrees_with_python(name):
 
 def test_the_manual_lists_just_what_compiles():
     page = (Path(__file__).parents[2] / "docs/writers/compiler.md").read_text(encoding="utf-8")
+    page = page.partition("## What does not")[0]
     rows = {
         kind: set(re.findall(r"\w+", " ".join(re.findall("`(.+?)`", text))))
         for kind, text in re.findall(r"(?m)^\| (.+?) \| (.+) \|$", page)

@@ -120,7 +120,9 @@ def test_a_refusal_gives_way_once_its_helper_is_mended():
 def test_a_refusal_that_is_due_to_samples_is_not_kept(count):
     wide = GAME.replace("left=self.left - 1", "left=self.left - 1, part=Part(big()[0])")
     wide = wide.replace("Part(big()[0])", "big()") + "def big(): return {}"
-    start = define(wide.replace("return {}", "return Part((0,) * 5000)"), name="<game>")["Game"]()
+    start = define(wide.replace("return {}", "return Part(frozenset({0, 10**9}))"), name="<game>")[
+        "Game"
+    ]()
     assert outplay.Engine(backend="native").prepare(start._replace(left=1)) == "python"
     assert count(define(wide.replace("return {}", "return Part()"), name="<game>"))[1]
 

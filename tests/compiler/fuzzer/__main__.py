@@ -76,8 +76,12 @@ def summary(verdicts: dict[int, Verdict]) -> str:
             shown = " ".join(map(str, seeds[:3] if kind == "fell back" else seeds))
             lines.append(f"  {len(seeds):5} {detail} (seeds {shown})")
     tried = Counter(name for seed in verdicts for name in subjects_of(seed) or ["plain"])
-    native = [subjects_of(seed) or ["plain"] for seed in verdicts if verdicts[seed].kind == "native"]
-    shares = (f"{name} {sum(name in one for one in native)}/{n}" for name, n in sorted(tried.items()))
+    native = [
+        subjects_of(seed) or ["plain"] for seed in verdicts if verdicts[seed].kind == "native"
+    ]
+    shares = (
+        f"{name} {sum(name in one for one in native)}/{n}" for name, n in sorted(tried.items())
+    )
     return "\n".join([*lines, f"native by subject: {', '.join(shares)}"])
 
 

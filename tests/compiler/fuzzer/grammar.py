@@ -16,6 +16,7 @@ A type is a word, or a container and its items, as in `list_pair`. `T` and `U` s
 A `small` is an int from 0 to about 5, a `pair` is two of them, a `far` is one of some ints that lie
 far apart, a `square` is a frozen dataclass of two, and a `link` is a pair or None, and then a pair. A `seq`, `members` or `mapping` may be a
 constant, so it is only read. An `iter` is any iterable, and a `lazy` is an iterator.
+A `fresh` value is worked out on the spot, and is never just a variable.
 
 Every program ends, for three reasons. A rule that begins with `+` makes a container longer, and
 where it can run more than once it is skipped for a long one. A `kept` value is cut to size there
@@ -158,7 +159,7 @@ EXPRESSIONS = {
 .4  operator.itemgetter(`0 1`)($pair)
 .3  operator.`lshift rshift pow`($small, $small)
 .2  int(operator.truediv($small, $small + 1) * 4)
-.2  operator.index($int)
+.2  operator.`index invert pos`($int)
 2   sum(map(`sum len`, @grid))
 2   @counter[$small]
 2   len(@groups[$small])
@@ -223,7 +224,7 @@ EXPRESSIONS = {
 1   $side `is == !=` $side
 .7  isinstance($any, `int bool str tuple float list (set,dict) frozenset`)
 .5  type($any) is `int bool str tuple float list set frozenset`
-.5  operator.`lt le eq ne gt ge`($T, $T)
+1   operator.`lt le eq ne gt ge`($T, $T)
 """,
     "any": """
 6   $T
@@ -243,7 +244,7 @@ EXPRESSIONS = {
 1   $float ** 2
 2   math.sqrt(abs($float))
 2   math.`log log2`($small + 1)
-2   math.`exp tanh`($index / 2)
+3   math.`exp tanh`($index / 2)
 1   sum((%small / 4 for %small in $iter_small), 0.0)
 """,
     "str": """

@@ -25,7 +25,7 @@ _BLOCKS = (
     "attempt", "hazard",
 )  # fmt: skip
 
-_HOLES = {"": 15, "arrays": 10, "hashing": 8}
+_HOLES = {"": 15, "arrays": 9, "hashing": 8}
 """After so many choices, or else 11, a program only finishes what it has begun, to compile fast."""
 
 _SUBJECTS = (
@@ -157,7 +157,9 @@ class _Writer:
         self.rng, self.subjects, self.grammar = rng, subjects, grammar_with(subjects)
         self.numbers = itertools.count(1)
         self.holes = min(_HOLES.get(subject, 11) for subject in subjects or [""])
-        self.definitions: dict[str, list[str]] = {home: [] for home in ("module", *self.grammar.CLASSES)}
+        self.definitions: dict[str, list[str]] = {
+            home: [] for home in ("module", *self.grammar.CLASSES)
+        }
         self.constants: dict[str, tuple[str, str]] = {}
         self.calls: list[tuple[str, str]] = []
         self.last_used: dict[str, int] = {}
@@ -318,8 +320,11 @@ class _Writer:
         scope.variables |= declared
         return "\n".join([*before, *lines]).replace("@@", "@")
 
-    def expression(self, kind: str, scope: Scope, depth: int) -> str:
+    def expression(self, kind: str, scope: Scope, depth: int, is_fresh: bool = False) -> str:
         head, _, item = kind.partition("_")
+        if head == "fresh":
+            self.holes += self.holes <= 0
+            return self.expression(item, scope, max(1, depth), is_fresh=True)
         if head == "const":
             return self.constant(item)
         if head == "kept":
@@ -335,7 +340,7 @@ class _Writer:
         if kind == "int":
             names += [name for name, own in scope.variables.items() if own in ("small", "depth")]
         eagerness = 0.85 if is_leaf else 0.55 if head in _CHANGEABLE else 0.15
-        if names and self.rng.random() < eagerness:
+        if names and not is_fresh and self.rng.random() < eagerness:
             return self.variable(names)
         rules = [] if is_leaf else _rules(self.grammar.EXPRESSIONS, kind)
         if rules:
@@ -346,7 +351,9 @@ class _Writer:
             new = _definitions(self.subjects, kind)
             scale = share / max(8, sum(rule.weight for rule in new))
             rules += [rule._replace(weight=rule.weight * scale) for rule in new]
-        text, home = self.chosen(rules or _rules(self.grammar.LEAVES, kind) or _definitions(self.subjects, kind), scope)
+        text, home = self.chosen(
+            rules or _rules(self.grammar.LEAVES, kind) or _definitions(self.subjects, kind), scope
+        )
         if home:
             text = self.defined(text, home, Scope())
         return self.filled(text, scope, depth + bool(_HOLE.fullmatch(text)))
@@ -380,7 +387,9 @@ class _Writer:
         return kind, call.replace("; ", "\n"), self.filled(body, inner, 2)
 
     def closure(self, scope: Scope, depth: int) -> str:
-        table = self.rng.choice((self.grammar.FUNCTIONS, self.grammar.CLOSURES, self.grammar.CLOSURES))
+        table = self.rng.choice(
+            (self.grammar.FUNCTIONS, self.grammar.CLOSURES, self.grammar.CLOSURES)
+        )
         kind, call, definition = self.function(self.chosen(_parsed(table), scope)[0], scope)
         definition = _with_nonlocals(definition, scope)
         if kind != "statement":

@@ -4,6 +4,7 @@ The dtype and the number of axes belong to the type. The list holds Python's own
 narrow as its range allows, so that a board of int64 takes a byte a cell.
 """
 
+import ast
 from collections.abc import Callable
 from typing import Any
 
@@ -14,6 +15,7 @@ from outplay.compiler.emit.members import is_array
 from outplay.compiler.emit.queries import for_reading, index_of, is_number, is_open, range_parts
 from outplay.compiler.emit.scalars import numpy
 from outplay.compiler.errors import Unsupported
+from outplay.compiler.source.scopes import own_nodes
 from outplay.compiler.types.flat import DTYPES, OF_ARRAYS, is_known_array
 from outplay.compiler.types.kinds import (
     NONE,
@@ -66,10 +68,22 @@ def attribute(em: Emitter, value: Value, name: str) -> Value:
         return const(axes if name == "ndim" else numpy().dtype(cls))
     if name not in subset.OF_ARRAYS.split():
         raise Unsupported(f"an array's {name}", "Write it out as a loop.")
+    if name == "flat" and _is_indexed(em):
+        return em.helper(prelude.as_one_row, value)
     found = vars(prelude.NDArray)[name]
     if isinstance(found, property):
         return em.helper(found.fget, value)  # type: ignore[arg-type]
     return Value(Method(value, const(found)))
+
+
+def _is_indexed(em: Emitter) -> bool:
+    """Whether the expression in hand is given an index at once, and not a slice."""
+    return any(
+        isinstance(node, ast.Subscript)
+        and node.value is em.frame.node
+        and not isinstance(node.slice, ast.Slice | ast.Tuple)
+        for node in own_nodes(em.frame.scope.node)
+    )
 
 
 def _settled(value: Value) -> Value:

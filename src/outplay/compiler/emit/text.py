@@ -67,7 +67,9 @@ def joined(em: Emitter, *parts: Value) -> Value:
     nodes = getattr(em.frame.node, "args", [])
     for n, part in enumerate(parts):
         if cells_in(part.type) and any(map(_may_have_effects, nodes[n + 1 :])):
-            raise Unsupported("an f-string with a call after an object", "Write the object with !s.")
+            raise Unsupported(
+                "an f-string with a call after an object", "Write the object with !s."
+            )
     return _joined(em, *parts)
 
 

@@ -70,7 +70,8 @@ class NDArray:
         parts = parts_of(self, index)
         if is_basic(parts):
             return viewed(self, *sliced(self.start, self.shape, self.steps, parts))
-        return listed([item_at(self.data, at) for at in chosen_places(self, parts)], self.dtype)
+        chosen, shape = chosen_places(self, parts)
+        return laid_out([item_at(self.data, at) for at in chosen], shape, self.dtype)
 
     def __setitem__(self: Any, index: Any, values: Any) -> None:
         parts = parts_of(self, index)
@@ -78,8 +79,8 @@ class NDArray:
             start, shape, steps = sliced(self.start, self.shape, self.steps, parts)
             assign(self, start, shape, steps, values)
             return
-        chosen = chosen_places(self, parts)
-        for at, number in zip(chosen, spread(values, (len(chosen),), self.dtype)):  # noqa: B905
+        chosen, shape = chosen_places(self, parts)
+        for at, number in zip(chosen, spread(values, shape, self.dtype)):  # noqa: B905
             self.data[at] = number
 
     @property
@@ -174,6 +175,12 @@ class NDArray:
             return listed([n // steps[axis] % self.shape[axis] for n in found], dtype_named(int))
 
         return each(indices, range(self.ndim))
+
+
+def as_one_row(a: Any) -> Any:
+    """An array's `flat`, where that is only indexed."""
+    assume(is_by_rows(a) or stride_of(a)[0], "the flat of a part of an array", "Index each axis.")
+    return a.reshape(a.size)
 
 
 def as_pythons(number: Any) -> Any:

@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Iterator
+from itertools import repeat
 from types import NoneType
 from typing import Any
 
@@ -28,7 +29,7 @@ from outplay.compiler.prelude.primitives import (
 )
 from outplay.compiler.prelude.sequences import ends_of
 
-_FANCY = "Index with ints and slices, with a mask, or with a list for every axis."
+_FANCY = "Index with ints and slices, with a mask, or with lists of one length."
 
 
 def steps_for(shape: Any) -> Any:
@@ -253,26 +254,46 @@ def is_basic(parts: Any) -> Any:
 
 
 def chosen_places(a: Any, parts: Any) -> Any:
-    """The places that a mask picks, or a list or an int for each axis."""
+    """The places that a mask picks, or lists and ints for the first axes, and their shape."""
     assume(not any(each(is_slice, parts)), "an index with both a list and a slice", _FANCY)
-    first = operand(parts[0])
-    if is_array(first) and kind_of(first.dtype) == "b":
-        assume(len(parts) == 1 and first.ndim == a.ndim, "a mask with fewer axes", _FANCY)
-        if first.shape != a.shape:
-            raise IndexError
-        pairs = paired_places(a.shape, a.start, a.steps, first.start, first.steps)
-        return [at for at, other in pairs if item_at(first.data, other)]
-    assume(
-        len(parts) == a.ndim and max(each(axes_of, parts)) == 1, "this index of an array", _FANCY
-    )
-    count = max(each(lambda part: 0 if is_number(part) else len(part), parts))
+    indices = each(operand, parts)
+    if len(parts) == 1 and kind_of(indices[0].dtype) == "b":
+        used, starts = indices[0].ndim, masked(a, indices[0])
+        shape = (len(starts),)
+    else:
+        used, shape = len(parts), first_shape(indices)
+        starts = looked_up(a, indices, shape)
+    if used == a.ndim:
+        return starts, shape
+    rest, steps = a.shape[used:], a.steps[used:]
+    return [at for start in starts for at in places(start, rest, steps)], shape + rest
 
-    def offset(axis: int, n: int) -> Any:
-        part = parts[axis]
-        assume(is_number(part) or len(part) == count, "indices of unlike lengths", _FANCY)
-        return along(part if is_number(part) else part[n], a.shape[axis]) * a.steps[axis]
 
-    return [a.start + sum(each(lambda axis: offset(axis, n), range(a.ndim))) for n in range(count)]  # noqa: B023
+def masked(a: Any, mask: Any) -> Any:
+    if mask.ndim > a.ndim or mask.shape != a.shape[: mask.ndim]:
+        raise IndexError
+    pairs = paired_places(mask.shape, a.start, a.steps, mask.start, mask.steps)
+    return [at for at, other in pairs if item_at(mask.data, other)]
+
+
+def first_shape(indices: Any) -> Any:
+    return first_shape(indices[1:]) if is_number(indices[0]) else indices[0].shape
+
+
+def looked_up(a: Any, indices: Any, shape: Any) -> Any:
+    if len(indices) > a.ndim:
+        raise IndexError
+    starts = [a.start] * math.prod(shape)
+
+    def move(axis: int) -> None:
+        index, size, step = indices[axis], a.shape[axis], a.steps[axis]
+        assume(is_number(index) or index.shape == shape, "indices of unlike shapes", _FANCY)
+        numbers = repeat(index, len(starts)) if is_number(index) else numbers_in(index)
+        for n, number in enumerate(numbers):
+            starts[n] += along(number, size) * step
+
+    each(move, range(len(indices)))
+    return starts
 
 
 def axis_of(a: Any, axis: Any) -> Any:

@@ -28,5 +28,7 @@ def grammar_with(subjects: tuple[str, ...]) -> SimpleNamespace:
 
 def _joined(old, new):
     if isinstance(old, dict):
-        return old | {key: _joined(old[key], one) if key in old else one for key, one in new.items()}
+        return old | {
+            key: _joined(old[key], one) if key in old else one for key, one in new.items()
+        }
     return f"{old.strip()}\n{new.strip()}" if isinstance(old, str) else old + new

@@ -7,7 +7,9 @@ A `number` is one of NumPy's ints. A program's arrays start with one dtype.
 
 IMPORTS = {"np": "import numpy as np"}
 
-CLASSES = {"Cells": "1   class Cells:\n        DTYPE = `int np.int64 np.int8 np.int8 np.uint8 np.int16 'int32'`"}
+CLASSES = {
+    "Cells": "1   class Cells:\n        DTYPE = `int np.int64 np.int8 np.int8 np.uint8 np.int16 'int32'`"
+}
 
 LEAVES = {
     "cell": "3   $small\n1   $int % 128",
@@ -27,7 +29,12 @@ LEAVES = {
 EXPRESSIONS = {
     "array": """
 3   $array`.T .copy()`
-3   np.`fliplr flipud flip rot90 transpose array abs sign`($array)
+3   np.`fliplr flipud flip rot90 transpose array asarray copy absolute sign`($array)
+1   np.`zeros_like ones_like`($array)
+.5  np.full_like($array, $cell)
+1.5 $array[[$axis, 0, $axis]]
+1   $vector[$array % 3]
+1   $array[$array % 3, `$axis $array%2`]
 1   np.rot90($array, $index)
 1   $array[`::-1 :,::-1 :`]
 2   `copy.copy copy.deepcopy`($array)
@@ -45,13 +52,16 @@ EXPRESSIONS = {
 1   $array.`sum argmax`(axis=`0 -1`).astype(Cells.DTYPE)
 2   $vector `+ - *` `$vector $cell`
 1   $vector[`::-1 [2,0,0]`]
-1   $array.`flatten() reshape(-1)`[`::4 2:7:2 :3`]
+1   np.`amax amin`($array, 0)
+.5  np.`diag diagonal`($array).copy()
+1   $array.`flatten() reshape(-1) ravel().copy()`[`::4 2:7:2 :3`]
 """,
     "run": """
 2   $array[$mask]
 1   $array[np.`where nonzero`($mask)]
 2   $array.diagonal($index).copy()
 1   $array[$index:, :$index].flatten()
+1   $array[$vector > $cell].flatten()
 1   np.append($vector, $run)
 1   $vector[$index:$index]
 """,
@@ -69,6 +79,7 @@ EXPRESSIONS = {
 1   $number `// % << >>` ($small + 1)
 1   `- ~ abs`($number)
 1   $array.`min max`()
+1   $array.copy().flat[$int % 9]
 """,
     "int": """
 22  int($number)
@@ -77,6 +88,8 @@ EXPRESSIONS = {
 3   int($array.`argmax argmin trace`())
 3   int(np.count_nonzero(`$array $mask $run`))
 3   len($run)
+2   $run.`size ndim shape[0]`
+.5  np.empty(2, $array.dtype).size
 2   sum(int(row) * 3 + int(column) for row, column in `np.argwhere($mask) zip(*np.where($mask))`)
 """,
     "bool": """
@@ -103,6 +116,13 @@ TRACES = dict.fromkeys(("array", "vector", "run", "mask"), "1   int(IT.sum())")
 STATEMENTS = {
     "declaration": "50  #array = $array\n12  #vector = $vector\n4   #run = $run\n4   #mask = $mask\n4   #number = $number",
     "statement": """
+30  #array = $fresh_array
+14  #vector = $fresh_vector
+10  #run = $fresh_run
+8   #mask = $fresh_mask
+12  #number = $fresh_number
+14  @int = $fresh_int % 101
+8   #bool = $fresh_bool
 5   #vector = @array[`$axis :,$axis`]
     $change!
 4   #array = `@array @array.T @array[::-1] @array.copy()`
@@ -118,6 +138,7 @@ STATEMENTS = {
 2   IT[$mask] `= +=` $cell
 2   IT[:] `= += ^=` $array
 1   IT[[0, $axis], [$axis, 2]] `= +=` $cell
+1   IT[[$axis, 1]] = `$cell $vector`
 1   IT[0], IT[-1] = IT[-1], IT[0]
 """,
     "change_vector": "3   IT[$axis] `= +=` `$cell $number`\n1   IT[1:] = IT[:-1]\n1   IT `+= *=` $vector",

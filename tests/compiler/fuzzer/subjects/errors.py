@@ -1,7 +1,5 @@
 """`try`, around steps that often fail."""
 
-# ruff: noqa: E501
-
 CLASSES = {"Illegal": "1   class Illegal(`ValueError KeyError Exception`):\n        pass"}
 
 LEAVES = {

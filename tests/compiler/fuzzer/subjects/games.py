@@ -3,8 +3,6 @@
 `MOVE` is the type of the game's moves, and a `step` is what `play` does.
 """
 
-# ruff: noqa: E501
-
 MOVES = {"small": 4, "pair": 2, "str": 2, "square": 2, "path": 2, "choice": 2}
 
 LEAVES = {
@@ -45,8 +43,8 @@ STATEMENTS = {
     return None if self.moves() else 0
 """,
     "step": """
-6   $change
-3   $statement
+5   $change
+5   $statement
 1   @T = $kept_T
 1   @list_T = @list_T2
 1   @list_T, @list_T2 = @list_T2, $kept_list_T

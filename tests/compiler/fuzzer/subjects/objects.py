@@ -150,6 +150,13 @@ TRACES = dict.fromkeys(("box", "stock"), "1   IT.n + len(IT.cells)")
 STATEMENTS = {
     "declaration": "22  #box = $box\n7   #boxes = $boxes\n3   #shelf = $shelf\n8   #stock = $stock\n4   #mixed = $mixed\n2   #opt_box = $opt_box",
     "statement": """
+6   #box = $fresh_box
+    $change!
+3   #boxes = $fresh_boxes
+2   #stock = $fresh_stock
+2   #mixed = $fresh_mixed
+2   #grid = $fresh_grid
+2   #list_int = list($fresh_lazy_int)
 4   #box = @box
     $change!
 4   #box = `copy.copy copy.deepcopy`(@box)

@@ -22,14 +22,15 @@ EXPRESSIONS = {
 3   '`- ,`'.join(map(str, $iter_int))
 2   $str.partition('`. X - XO`')[`0 1 2`]
 """,
-    "int": "16  int($numeral)\n2   int(format($int, 'b'), 2)\n3   sum(map(int, f'{@int},{@int2}'.split(',')))\n6   len($str)",
+    "int": "26  int($numeral)\n2   int(format($int, 'b'), 2)\n3   sum(map(int, f'{@int},{@int2}'.split(',')))\n6   len($str)",
     "bool": "5   `$str $numeral`.isdigit()\n4   $numeral `== <` $numeral",
 }
 
 STATEMENTS = {
     "declaration": "24  #str = $str",
     "statement": """
-8   #str = $str
+30  #str = $fresh_str
+12  @int = $fresh_int % 101
 2   print(@T, 'of', f'{@int:>4}'`, ,end=""`)
 2   print($effect)
 2   logging.debug('%s', `@int $effect`)
