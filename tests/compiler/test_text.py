@@ -11,6 +11,7 @@ from typing import NamedTuple
 from tests.compiler.agreeing import agrees_or_falls_back, compiles
 
 LOG = logging.getLogger("a game")
+MIXED = "{0}{}"
 Colour = IntEnum("Colour", "RED BLUE")
 Side = Enum("Side", "LEFT RIGHT")
 Mark = StrEnum("Mark", "X O")
@@ -51,13 +52,7 @@ def test_format_with_empty_and_numbered_fields(a, b):
 
 @compiles
 def test_format_with_both_kinds_of_field_is_an_error(a, b):
-    return (
-        "{0}{}".format(
-            a,
-        )
-        if a > 3
-        else ""
-    )  # noqa: F525
+    return MIXED.format(a, b) if a > 3 else ""
 
 
 @agrees_or_falls_back

@@ -27,7 +27,7 @@ RAISED = re.compile(r"'(\w+Error|StopIteration|Illegal)'")
 
 class Verdict(NamedTuple):
     kind: str
-    """Either "native", "fell back", "too long" or "unplayable", or a failure such as "differs" or "crash"."""
+    """Either "native", "fell back", "too long" or "unplayable", or a failure, as "differs" is."""
     detail: str = ""
     pair: tuple[int, ...] | None = None
     """The input or the line of play, where one is to blame."""

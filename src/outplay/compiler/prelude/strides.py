@@ -198,10 +198,9 @@ def assign(a: Any, start: Any, shape: Any, steps: Any, values: Any) -> None:
         for at in places(start, shape, steps):
             a.data[at] = number
         return
-    data, n = spread(values, shape, a.dtype), 0
-    for at in places(start, shape, steps):
+    data = spread(values, shape, a.dtype)
+    for n, at in enumerate(places(start, shape, steps)):
         a.data[at] = data[n]
-        n += 1
 
 
 def updated(function: Any, a: Any, other: Any) -> Any:
@@ -338,10 +337,9 @@ def total_of(a: Any) -> Any:
 def place_of_extreme(a: Any, largest: bool) -> Any:
     if math.prod(a.shape) == 0:
         raise ValueError
-    found, best, n = 0, item_at(a.data, a.start), 0
-    for at in places_in(a):
+    found, best = 0, item_at(a.data, a.start)
+    for n, at in enumerate(places_in(a)):
         number = item_at(a.data, at)
         if number > best if largest else number < best:
             found, best = n, number
-        n += 1
     return found, best
