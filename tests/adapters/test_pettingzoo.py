@@ -13,8 +13,7 @@ from outplay.adapters.pettingzoo import Environment
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.py"))
 SMALLER = {"gomoku": "gomoku:size=7", "breakthrough": "breakthrough:columns=5,rows=6"}
-# Random games cannot find every path of jumps, so draughts needs its actions listed.
-GAMES = [SMALLER.get(name, name) for name in BUILT_IN if name != "draughts"]
+GAMES = [SMALLER.get(name, name) for name in BUILT_IN]
 
 
 # It advises against a dictionary with a mask, but for its own board games, which all use one.
@@ -70,10 +69,21 @@ def test_actions_and_observations_can_be_given():
         Environment(actions=range(8)).last()
 
 
+def test_a_move_that_random_games_never_met_takes_a_spare_action():
+    env = Environment("draughts")
+    listed = len(env.actions)
+    with pytest.raises(outplay.IllegalMove, match="stands for no move"):
+        env.step(listed)
+    env.match = outplay.new_match("draughts", start="B:W6,7,14,15,29:BK2")
+    assert env.last()[0]["action_mask"].nonzero()[0].tolist() == [listed, listed + 1]
+    env.step(listed + 1)
+    assert env.match.history == ((2, 9, 18, 11, 2),)
+
+
 def test_a_game_of_any_class_and_moves_is_an_environment(varied):
     env = Environment(varied[0])
     assert len(env.actions) == 4
     for action in range(4):
-        assert env.last()[0]["action_mask"].tolist() == [0] * action + [1] * (4 - action)
+        assert env.last()[0]["action_mask"][:4].tolist() == [0] * action + [1] * (4 - action)
         env.step(action)
     assert env.infos["player_0"]["margin"] % 1 == 0.5

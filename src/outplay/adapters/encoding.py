@@ -8,23 +8,24 @@ import itertools
 import math
 import random
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from outplay import notation
 from outplay.errors import GameError
 from outplay.game import Move, Position, rules
 from outplay.game.classes import Sort, attributes_of, is_numpy, sort_of
 from outplay.game.moves import names_of, numbers_of
 from outplay.game.playouts import playout
 from outplay.game.values import key_of
+from outplay.notation.drawing import own_view
 from outplay.view import Cell, Piece
 
 _SAMPLE = 5000
 _VIEWS = 300
 _MOST_ACTIONS = 100_000
+_SPARE = 32
 _DEEPEST = 8
 
 
@@ -36,13 +37,16 @@ def sample(start: Position) -> list[Position]:
     return list({key_of(position): position for position in positions[:_SAMPLE]}.values())
 
 
-def all_moves(positions: Sequence[Position]) -> list[Move]:
-    """Ints from 0 up to the largest that was seen, part by part. Other moves as they were seen."""
+def all_moves(positions: Sequence[Position]) -> tuple[list[Move], int]:
+    """Ints from 0 up to the largest that was seen, part by part. Other moves as they were seen.
+
+    With them comes the number of spare actions, for the moves that were too rare to be seen.
+    """
     seen = {key_of(move): move for one in positions for move in rules.legal_moves(one)}.values()
     numbers: list[Any] = list(map(numbers_of, seen))
     shapes = {len(move) if isinstance(move, tuple) else None for move in numbers}
     if None in numbers or len(shapes) > 1:
-        return [move for move, _ in sorted(names_of(seen).items(), key=lambda pair: pair[1])]
+        return by_name(seen), _SPARE
     rows = [move if isinstance(move, tuple) else (move,) for move in numbers]
     spans = [range(min(0, *part), max(part) + 1) for part in zip(*rows, strict=False)]
     if math.prod(span.stop - span.start for span in spans) > _MOST_ACTIONS:
@@ -50,17 +54,22 @@ def all_moves(positions: Sequence[Position]) -> list[Move]:
             f"The game's moves span more than {_MOST_ACTIONS:,} actions. List them in actions=."
         )
     if any(isinstance(move, tuple) for move in seen):
-        return list(itertools.product(*spans))
-    return list(spans[0]) if spans else []
+        return list(itertools.product(*spans)), 0
+    return list(spans[0]) if spans else [], 0
+
+
+def by_name(moves: Iterable[Move]) -> list[Move]:
+    """In an order that does not depend on how they were listed."""
+    return [move for move, _ in sorted(names_of(moves).items(), key=lambda pair: pair[1])]
 
 
 def observer(positions: Sequence[Position]) -> Callable[[Position, int], list[Any]]:
     """A function from a position and a player to nested lists of numbers, always of one shape."""
-    cells = notation.view_of(positions[0]).cells
+    cells = own_view(positions[0]).cells
     if not cells:
         return partial(_observe_fields, max(len(list(_numbers(one))) for one in positions))
     spread = positions[:: len(positions) // _VIEWS + 1]
-    drawn = {cell for position in spread for cell in notation.view_of(position).cells}
+    drawn = {cell for position in spread for cell in own_view(position).cells}
     pieces = {cell.piece for cell in drawn if cell.piece}
     owners = [piece.player for piece in pieces]
     plain = None not in owners and len(set(owners)) == len(owners)
@@ -79,7 +88,7 @@ class _Planes:
 
     def __call__(self, position: Position, player: int) -> list[Any]:
         flat, n = (
-            [self._of(cell, player) for cell in notation.view_of(position).cells],
+            [self._of(cell, player) for cell in own_view(position).cells],
             self.columns,
         )
         return [flat[i : i + n] for i in range(0, len(flat), n)] if n else flat

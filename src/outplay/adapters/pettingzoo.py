@@ -32,7 +32,8 @@ class Environment(pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
 
     Action `n` is the move `actions[n]`. The actions, and an observation made from the game's view,
     are worked out from random games, unless they are given: `actions` as every move that can
-    occur, and `observe(position, player)` as a function to an array of one shape.
+    occur, and `observe(position, player)` as a function to an array of one shape. Where
+    random games cannot find every move, spare actions follow, for a position's unlisted moves.
     """
 
     def __init__(
@@ -51,8 +52,9 @@ class Environment(pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
         if self.match.result:
             raise InvalidInput("The game is over at its start.")
         sample = encoding.sample(start) if actions is None or observe is None else []
-        moves = encoding.all_moves(sample) if actions is None else actions
+        moves, spare = encoding.all_moves(sample) if actions is None else (actions, 0)
         self.actions = tuple(map(_plain, moves))
+        self._size = len(self.actions) + spare
         self._numbers = ByMove((move, number) for number, move in enumerate(self.actions))
         self._observe = observe or encoding.observer(sample)
         self.render_mode = render_mode
@@ -64,11 +66,11 @@ class Environment(pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
         self.possible_agents = list(_AGENTS)
         shape = numpy.shape(self._observe(self.match.start, 0))
         reach = numpy.finfo(numpy.float32).max
-        self.action_spaces = {agent: spaces.Discrete(len(self.actions)) for agent in _AGENTS}
+        self.action_spaces = {agent: spaces.Discrete(self._size) for agent in _AGENTS}
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=spaces.Box(-reach, reach, shape, numpy.float32),
-                action_mask=spaces.Box(0, 1, (len(self.actions),), numpy.int8),
+                action_mask=spaces.Box(0, 1, (self._size,), numpy.int8),
             )
             for agent in _AGENTS
         }
@@ -93,14 +95,20 @@ class Environment(pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
 
     def observe(self, agent: str) -> dict[str, Any]:
         player, position = _AGENTS.index(agent), self.match.position
-        mask = numpy.zeros(len(self.actions), numpy.int8)
-        for move in rules.legal_moves(position) if player == self.match.turn else ():
-            if move not in self._numbers:
-                shown = printable(text_of(move), 200)
-                raise GameError(f"The move {shown} has no action. List every move in actions=.")
-            mask[self._numbers[move]] = 1
+        mask = numpy.zeros(self._size, numpy.int8)
+        if player == self.match.turn:
+            mask[list(self._legal_actions())] = 1
         observation = numpy.asarray(self._observe(position, player), numpy.float32)
         return {"observation": observation, "action_mask": mask}
+
+    def _legal_actions(self) -> dict[int, Move]:
+        legal = rules.legal_moves(self.match.position)
+        found = {self._numbers[move]: move for move in legal if move in self._numbers}
+        unlisted = encoding.by_name(move for move in legal if move not in self._numbers)
+        if len(self.actions) + len(unlisted) > self._size:
+            shown = printable(text_of(unlisted[-1]), 200)
+            raise GameError(f"The move {shown} has no action. List every move in actions=.")
+        return found | dict(enumerate(unlisted, len(self.actions)))
 
     def step(self, action: Any) -> None:
         """Play an action. An illegal one raises `IllegalMove` and changes nothing."""
@@ -108,9 +116,14 @@ class Environment(pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
         if self.terminations[agent]:
             self._was_dead_step(action)
             return
-        if not hasattr(action, "__index__") or not 0 <= action < len(self.actions):
-            raise IllegalMove(f"An action is from 0 to {len(self.actions) - 1}, not {action!r}.")
-        self.match.play(self.actions[operator.index(action)])
+        if not hasattr(action, "__index__") or not 0 <= action < self._size:
+            raise IllegalMove(f"An action is from 0 to {self._size - 1}, not {action!r}.")
+        if (number := operator.index(action)) < len(self.actions):
+            self.match.play(self.actions[number])
+        elif number in (legal := self._legal_actions()):
+            self.match.play(legal[number])
+        else:
+            raise IllegalMove(f"The spare action {number} stands for no move in this position.")
         self._cumulative_rewards[agent] = 0
         if result := self.match.result:
             for seat, name in enumerate(_AGENTS):
