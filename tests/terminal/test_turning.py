@@ -61,12 +61,35 @@ def test_a_promotion_is_chosen_from_a_list():
     sit(script, "chess", start="7k/P7/8/8/8/8/8/K7 w - - 0 1")
 
 
-@pytest.mark.parametrize("typed", ["Qh5", "a1a3"])
+@pytest.mark.parametrize("typed", ["Qh5", "qh5", "a1a3"])
 def test_a_mistaken_move_neither_quits_nor_plays_another(typed):
     async def script(pilot, table):
         await pilot.press(*typed, "enter")
         await until(pilot, lambda: f'"{typed}" is not a legal' in shown(pilot))
         assert played(table) == []
+
+    sit(script, "chess")
+
+
+def test_a_queens_move_may_be_typed_small_and_a_lone_q_still_quits():
+    async def script(pilot, table):
+        await pilot.press(*"qh5", "enter")
+        await until(pilot, lambda: played(table)[2:] == ["Qh5+"])
+        await pilot.press("q")
+        await until(pilot, lambda: "enter quits" in shown(pilot))
+        await pilot.press("enter")
+        await until(pilot, lambda: pilot.app._exit)
+
+    sit(script, "chess", moves="e4 f6")
+
+
+def test_a_queens_move_that_is_typed_out_of_turn_does_not_quit():
+    async def script(pilot, table):
+        screen = pilot.app.screen
+        screen.post_message(Told(replace(screen.state, mine=(1,)), ""))
+        await until(pilot, lambda: not screen.state.my_turn)
+        await pilot.press(*"Qh4")
+        assert not pilot.app._exit
 
     sit(script, "chess")
 

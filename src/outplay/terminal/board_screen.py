@@ -83,7 +83,7 @@ class BoardScreen(Screen[None]):
         self._listed: list[Stored] = []
         self._lines: list[Text] = []
         self._typed = self._note = ""
-        self._moved = self._spare_enter = False
+        self._moved = self._spare_enter = self._browsing = False
 
     def compose(self) -> ComposeResult:
         with Horizontal(id="main"):
@@ -183,11 +183,12 @@ class BoardScreen(Screen[None]):
         self.query_one("#seats", Static).update(seats)
         paused = bool(self._local and self._local.paused)
         self.query_one("#headline", Static).update(panel.headline(state, paused))
+        verb = "quits" if self._asks_to_quit() else "plays"
         notes = [
             Text(printable(text, 400), style)
             for text, style in (
                 (self._typed and f"> {self._typed}", "bold"),
-                (self._typed and "enter plays, esc clears", palette.MUTED),
+                (self._typed and f"enter {verb}, esc clears", palette.MUTED),
                 (state.question, f"bold {palette.GOLD}"),
                 (state.asking and f"{state.asking} Waiting for an answer…", ""),
                 (self._note, ""),
@@ -289,14 +290,22 @@ class BoardScreen(Screen[None]):
         spare, self._spare_enter = self._spare_enter, False
         if spare and key == "enter":
             return True
+        # After the arrows, enter takes the move that they came to, and not the half that is typed.
+        browsing, self._browsing = self._browsing, listing and key in ("up", "down")
         if key == "escape" and (self._typed or picker.picked):
             self._typed, picker.picked = "", ()
             self.set_focus(self.query_one(OptionList) if self._only_buttons() else None)
-        elif not self.state.my_turn:
-            return False
+        elif key == "enter" and self._asks_to_quit():
+            self.app.call_later(self.app.run_action, "quit")
         elif key == "backspace":
             self._typed = self._typed[:-1]
-        elif key == "enter" and self._typed:
+        elif not self.state.my_turn:
+            # A queen's move that is typed too early must not quit either.
+            waiting = bool(self.state.mine) and not (self.state.sheet.result or self.state.closed)
+            self._typed = key if waiting and key in ("q", "Q") and picker.starts_a_move(key) else ""
+            if not self._typed:
+                return False
+        elif key == "enter" and self._typed and not browsing:
             self._submit()
         elif char and self._is_typing(char):
             self._typed, self._note = self._typed + char, ""
@@ -326,6 +335,10 @@ class BoardScreen(Screen[None]):
             return False
         commands = " ?.rwpvuxsq" + "t" * (self.picker.view.facing is not None)
         return self.picker.starts_a_move(char) or char.lower() not in commands
+
+    def _asks_to_quit(self) -> bool:
+        """Where `q` begins a move, it is the command only if enter follows."""
+        return self._typed in ("q", "Q") and "q" not in map(str.lower, self.picker.texts.values())
 
     def _submit(self) -> None:
         typed, self._typed = self._typed, ""

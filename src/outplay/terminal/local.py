@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from outplay.errors import InvalidInput, OutOfTurn, OutplayError, printable
@@ -133,7 +134,7 @@ class LocalTable:
             self._series,
             mine=self._humans(),
             names=self._series.seated(_shown(self._first.players, self._names)),
-            title=str(self._first.game or type(self._first.start).__name__),
+            title=_title(self._first),
             status=str(self.fault or ""),
             closed=self.fault is not None,
         )
@@ -227,3 +228,10 @@ def _unused(path: Path) -> Path:
         number += 1
         free = path.with_stem(f"{path.stem}-{number}")
     return free
+
+
+def _title(match: Match) -> str:
+    """A file's folder is left out, or there would be no room for its name."""
+    if match.game is None:
+        return type(match.start).__name__
+    return str(replace(match.game, name=Path(match.game.name).name))

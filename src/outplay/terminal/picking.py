@@ -102,10 +102,11 @@ class Picker:
         return [move for move, text in self.texts.items() if _bare(text).startswith(_bare(typed))]
 
     def starts_a_move(self, key: str) -> bool:
-        """A figure's letter does even if it cannot move, or a mistaken `Qh5` would quit."""
-        pieces = (cell.piece for cell in self.view.cells if cell.piece)
-        letters = (piece.symbol.upper() for piece in pieces if piece.shape in FIGURES)
-        return key in letters or any(text.startswith(key) for text in self.texts.values())
+        """A figure's letter does even if it cannot move, or a mistaken `qh5` would quit."""
+        figures = any(cell.piece and cell.piece.shape in FIGURES for cell in self.view.cells)
+        if figures and key.upper() in "KQRBN":
+            return True
+        return any(text.startswith(key) for text in self.texts.values())
 
     def read(self, typed: str) -> Stored:
         """The move that was typed. Its separators may be left out."""
