@@ -90,16 +90,20 @@ class BothBackends:
 
 def speed(start: Position, backend: Backend) -> float:
     """The positions that perft makes, judges and lists the moves of in a processor's second."""
-    perft(start, 1, backend=backend)
-    made, fastest, begun = 1, 0.0, time.process_time()
-    for depth in range(1, 64):
+
+    def timed(depth: int) -> tuple[int, float]:
         before = time.process_time()
-        # The last ply's moves are counted and not played, so they are no measure of work.
-        leaves = perft(start, depth, backend=backend)
-        took = max(time.process_time() - before, 1e-6)
-        fastest = made / took
-        next_takes = took * (made + leaves) / made
-        made += leaves
-        if not leaves or time.process_time() - begun > _TIMED or next_takes > 20 * _TIMED:
+        return perft(start, depth, backend=backend), max(time.process_time() - before, 1e-6)
+
+    timed(1)
+    leaves, took = timed(1)
+    # A native call first asks the rules in Python, and slow ones would hide the compiled code.
+    made, fixed = 1, took if backend == "native" else 0.0
+    for depth in range(2, 64):
+        work = took - fixed
+        if not leaves or work > max(_TIMED, fixed) or work * (made + leaves) / made > 20 * _TIMED:
             break
-    return fastest
+        # The last ply's moves are counted and not played, so they are no measure of work.
+        made += leaves
+        leaves, took = timed(depth)
+    return made / (took - fixed if took > 2 * fixed else took)
