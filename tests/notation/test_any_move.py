@@ -140,3 +140,45 @@ def test_a_game_with_no_view_shows_its_grids_and_the_words_of_what_it_holds():
     type(position).__str__ = lambda self: "my own"
     position.made.append(1)
     assert outplay.view_of(position).caption == "my own"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "path"),
+    [
+        ("....", "..x.", (2,)),
+        ("xo..", "xxx.", (2,)),
+        ("b...", "..b.", (0, 2)),
+        ("bw..", "..b.", (0, 2)),
+        ("bw..", "..B.", (0, 2)),
+        ("bw..", ".b..", (0, 1)),
+        ("bb..", "..b.", ()),
+        ("....", "bb..", ()),
+        ("b...", "b...", ()),
+    ],
+)
+def test_a_move_that_names_no_cell_is_clicked_where_it_changes_the_picture(before, after, path):
+    start = game_with([frozenset([7])], view=lambda p: outplay.grid(after if p.made else before, 4))
+    assert outplay.view_of(start).paths.values() == [path]
+    assert notation.move_texts(start).values() == ["7"]
+
+
+def test_a_traced_move_can_be_typed_as_its_cells():
+    start = game_with(["1-3"], view=lambda p: outplay.grid("..b" if p.made else "b..", 3))
+    assert notation.read_move(start, "a1c1") == "1-3"
+
+
+def test_a_swap_stays_a_button():
+    start = game_with([1, "swap"], view=lambda p: outplay.grid("o." if p.made else "x.", 2))
+    assert outplay.view_of(start).paths.values() == [(1,), ()]
+
+
+def test_a_game_with_no_view_numbers_a_flat_board_and_names_the_parts_of_a_move():
+    @dataclass
+    class Step:
+        to: int
+        source: int | None = None
+
+    position = game_with([Step(4), Step(4, 3)])
+    position.made = [None] * 8 + ["x"]
+    lines = ["0:. 1:. 2:.", "3:. 4:. 5:.", "6:. 7:. 8:x", "", "A move is to-source."]
+    assert outplay.view_of(position).caption.splitlines() == lines

@@ -12,13 +12,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from outplay import notation
 from outplay.checking.lines import Line, timer
 from outplay.errors import OutplayError
 from outplay.game import Move, Position, rules
 from outplay.game.classes import Sort, attributes_of, blank, is_code, set_attributes, sort_of
 from outplay.game.moves import ByMove, names_of
 from outplay.game.values import copy_of, key_of
+from outplay.notation.drawing import own_view
 
 _PAIRS = 8
 """How many pairs that differ in the same attributes are tried, if there are so many."""
@@ -192,7 +192,7 @@ def _play_alike(pairs: list[_Pair], rng: random.Random, has_time: Callable[[], b
         for one, other in starts:
             if key and rules.ask(key, one) == rules.ask(key, other):
                 return False
-            if notation.view_of(one).cells != notation.view_of(other).cells:
+            if own_view(one).cells != own_view(other).cells:
                 return False
         return all(
             _game_alike(*start, rng, plies)

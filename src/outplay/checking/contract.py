@@ -19,7 +19,7 @@ from outplay.game import Position, consistency, rules
 from outplay.game.classes import attributes_of, blank, set_attributes
 from outplay.game.consistency import ADVICE
 from outplay.game.values import copy_of, key_of, same, text_of
-from outplay.notation.drawing import cell_names, cells_named, given_paths, own_view
+from outplay.notation.drawing import cell_names, cells_named, given_paths, own_view, stated_view
 
 _CHILDREN = 12
 
@@ -162,7 +162,6 @@ def drawn(position: Position) -> str | None:
     """The view refers only to cells that it has, and they are those that the notation names."""
     if not rules.hook(position, "view"):
         return None
-    notation.view_of(position)
     view, legal = own_view(position), rules.legal_moves(position)
 
     def references() -> Iterator[tuple[str, int]]:
@@ -176,15 +175,15 @@ def drawn(position: Position) -> str | None:
     for part, cell in references():
         if cell not in range(len(view.cells)):
             return f"The view's {part} names cell {cell!r}, but it has {len(view.cells)} cells."
-    return _contradiction(position, guessed=view.paths is None)
+    return _contradiction(position, from_text=view.paths is None)
 
 
 _SQUARES = re.compile(r"[A-Z]?((?:[a-z]\d+[-x:]?)+)[+#]?", re.IGNORECASE)
 
 
-def _contradiction(position: Position, guessed: bool) -> str | None:
+def _contradiction(position: Position, from_text: bool) -> str | None:
     """A move that is written with the names of some cells, and is drawn on others."""
-    view = notation.view_of(position)
+    view = stated_view(position)
     names, paths = cell_names(view), view.paths or {}
     for move, text in some(notation.move_texts(position).items(), _CHILDREN):
         squares = None if text in names else _SQUARES.fullmatch(text)
@@ -195,9 +194,9 @@ def _contradiction(position: Position, guessed: bool) -> str | None:
             _SQUARES.fullmatch(view.cells[n].name) for n in cells
         ):
             continue
-        if not cells or (guessed and cells == named):
+        if not cells or (from_text and cells == named):
             # The path was itself read from the text, so see which cells the move changes.
-            later = notation.view_of(rules.after(position, move)).cells
+            later = own_view(rules.after(position, move)).cells
             pairs = enumerate(zip(view.cells, later, strict=False))
             cells = tuple(n for n, (a, b) in pairs if (a.piece, a.text) != (b.piece, b.text))
         if cells and set(cells).isdisjoint(named):

@@ -77,6 +77,16 @@ def names_of(moves: Iterable[Move]) -> ByMove[str]:
     return told_apart(ByMove(zip(listed, names, strict=True)))
 
 
+def naming_fields(move: Move) -> tuple[str, ...]:
+    """The attributes that name a move, if it has a few and each is one part of its name."""
+    if sort_of(move) in (Sort.OBJECT, Sort.FROZEN):
+        held = attributes_of(move)
+    else:
+        held = move._asdict() if hasattr(move, "_fields") else {}
+    simple = all(sort_of(part) is Sort.ATOM for part in held.values())
+    return tuple(held) if simple and len(held) <= _LEADING else ()
+
+
 def told_apart(names: ByMove[str]) -> ByMove[str]:
     """With a mark on each that is too long or is shared. Ints and tuples of them keep theirs."""
     counts = Counter(names.values())

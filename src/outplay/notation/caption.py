@@ -1,32 +1,52 @@
 """The picture of a game that has no view: its own words, or else what it holds."""
 
 import enum
+import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+from outplay.errors import GameError
 from outplay.game import Position, rules
 from outplay.game.classes import Sort, attributes_of, is_code, is_numpy, sort_of
-from outplay.game.moves import names_of
+from outplay.game.moves import names_of, naming_fields
 from outplay.game.values import copy_of, is_plain, text_of
 
 _LINES, _WIDTH = 60, 160
 _DEEPEST, _LONGEST = 3, 3000
+_ROW, _BRIEF = 8, 52
+"""How many items, and how many characters, fit on a line beside the terminal's panel."""
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 
 
 def caption_of(position: Position) -> str:
     with rules.blaming_the_game():
-        if is_plain(position):
-            return str(position)
-        position = copy_of(position)
-        if own := _own_words(position):
-            return own
-        lines = islice(_attributes(position, {id(position)}, 1), _LINES)
-        cut = (line[:_WIDTH] + "…" * (len(line) > _WIDTH) for line in lines)
-        return "\n".join(cut)[:_LONGEST] or type(position).__name__
+        picture = _picture(copy_of(position))
+        return "\n\n".join(filter(None, [picture, _move_legend(position)]))
+
+
+def _picture(position: Position) -> str:
+    if own := _own_words(position):
+        return own
+    if is_plain(position) and (len(str(position)) <= _BRIEF or not hasattr(position, "_fields")):
+        return str(position)
+    lines = islice(_attributes(position, {id(position)}, 1), _LINES)
+    cut = (line[:_WIDTH] + "…" * (len(line) > _WIDTH) for line in lines)
+    return "\n".join(cut)[:_LONGEST] or type(position).__name__
+
+
+def _move_legend(position: Position) -> str:
+    """What the parts of `4-3` are, where moves are objects that are written by their parts."""
+    try:
+        moves = [] if rules.hook(position, "move_text") else rules.legal_moves(position)
+    except GameError:
+        return ""
+    if len(fields := {naming_fields(move) for move in moves}) != 1:
+        return ""
+    names = fields.pop()
+    return f"A move is {'-'.join(names)}." if len(names) > 1 else ""
 
 
 def _own_words(value: Any) -> str:
@@ -72,7 +92,7 @@ def _lines(value: Any, met: set[int], depth: int) -> list[str]:
     if _is_grid(value):
         return _grid(value)
     if isinstance(value, list | tuple) and value:
-        return [" ".join(map(_word, value[:_WIDTH]))]
+        return _numbered(value) if len(value) > _ROW else [" ".join(map(_word, value))]
     return ["None" if value is None else _word(value)]
 
 
@@ -88,6 +108,14 @@ def _grid(rows: Any) -> list[str]:
     words = [[_word(cell) for cell in row[:_WIDTH]] for row in rows[:_LINES]]
     width = max(len(word) for row in words for word in row)
     return [" ".join(word.rjust(width) for word in row) for row in words]
+
+
+def _numbered(cells: Any) -> list[str]:
+    """A flat board, square if it can be. Each cell has its index, by which a move may name it."""
+    side = math.isqrt(len(cells))
+    columns = side if side * side == len(cells) else _ROW
+    words = [f"{n}:{_word(cell)}" for n, cell in enumerate(cells[: _LINES * columns])]
+    return _grid([words[n : n + columns] for n in range(0, len(words), columns)])
 
 
 def _word(value: Any) -> str:

@@ -12,7 +12,7 @@ from outplay.game.classes import Sort, sort_of
 from outplay.game.moves import ByMove, numbers_of
 from outplay.game.values import copy_of, is_plain, key_of, text_of
 from outplay.notation.caption import caption_of
-from outplay.view import View
+from outplay.view import Piece, View
 
 _Answer = TypeVar("_Answer")
 
@@ -37,6 +37,43 @@ def remembering(function: Callable[[Position], _Answer]) -> Callable[[Position],
 @remembering
 def view_of(position: Position) -> View:
     """The position's view, with a path for every legal move and for no other."""
+    view = stated_view(position)
+    paths = view.paths or {}
+    # Where other moves have cells, one that has none is a pass or a swap, and stays a button.
+    if not (view.cells and paths) or any(paths.values()) or own_view(position).paths is not None:
+        return view
+    traced = ((move, _traced(position, view, move)) for move in paths)
+    return dataclasses.replace(view, paths=ByMove(traced))
+
+
+def _traced(position: Position, view: View, move: Move) -> tuple[int, ...]:
+    """Where the move puts a piece, after where that came from, if the next picture shows it."""
+    try:
+        later = own_view(rules.after(position, move)).cells
+    except GameError:
+        return ()  # It is reported if the move is made.
+    pairs = enumerate(zip(view.cells, later, strict=False))
+    changes = {n: (old.piece, new.piece) for n, (old, new) in pairs if old.piece != new.piece}
+    reached = {n: new for n, (_, new) in changes.items() if new}
+    # A piece that is put down may turn others over.
+    reached = {n: new for n, new in reached.items() if not changes[n][0]} or reached
+    if len(reached) != 1:
+        return ()
+    ((target, piece),) = reached.items()
+    left = {n: old for n, (old, new) in changes.items() if old and not new}
+    sources = [n for n, old in left.items() if old == piece]
+    sources = sources or [n for n, old in left.items() if _owner(old) == _owner(piece)]
+    return (*sources, target) if len(sources) < 2 else ()
+
+
+def _owner(piece: Piece) -> int | str:
+    """With no player, a piece is taken to be promoted to its capital letter."""
+    return piece.symbol.lower() if piece.player is None else piece.player
+
+
+@remembering
+def stated_view(position: Position) -> View:
+    """The view with no path that is only guessed, as a move's notation must not rest on a guess."""
     view = own_view(position)
     moves = rules.legal_moves(position)
     with rules.blaming_the_game():

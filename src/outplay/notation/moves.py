@@ -10,7 +10,14 @@ from outplay.errors import GameOver, IllegalMove, InvalidInput, printable
 from outplay.game import Move, Position, rules
 from outplay.game.moves import ByMove, Stored, names_of, numbers_of, told_apart
 from outplay.game.values import copy_of, key_of, text_of
-from outplay.notation.drawing import as_tuples, cell_names, cells_named, remembering, view_of
+from outplay.notation.drawing import (
+    as_tuples,
+    cell_names,
+    cells_named,
+    remembering,
+    stated_view,
+    view_of,
+)
 from outplay.view import View
 
 MAX_TEXT = 100_000
@@ -38,7 +45,7 @@ def move_texts(position: Position) -> ByMove[str]:
     if write := rules.hook(position, "move_text"):
         moves = rules.legal_moves(position)
         return ByMove((move, str(rules.ask(write, position, move))) for move in moves)
-    view = view_of(position)
+    view = stated_view(position)
     moves, paths = list(view.paths or ()), (view.paths or {}).values()
     with rules.blaming_the_game():
         names = names_of(moves).values()
@@ -129,7 +136,7 @@ def _cell_spellings(view: View) -> dict[str, int]:
 def _spellings(position: Position, texts: Mapping[Move, str]) -> dict[str, Move]:
     spellings: dict[str, Move] = {}
     if not rules.hook(position, "move_text"):
-        view = view_of(position)
+        view = stated_view(position)
         clicks = {
             path[0]: move
             for move, path in (view.paths or {}).items()
@@ -158,12 +165,16 @@ def _find(position: Position, texts: Mapping[Move, str], typed: str) -> list[Mov
     if len(found := [move for move, text in pairs if text.rstrip("+#") == typed.strip()]) == 1:
         return found
     spellings, plain = _spellings(position, texts), _plain(typed[:200])
-    return [spellings[plain]] if plain in spellings else _by_cells(position, texts, typed[:200])
+    if plain in spellings:
+        return [spellings[plain]]
+    if len(found := [move for move, text in pairs if _plain(text.rstrip("+#")) == plain]) == 1:
+        return found
+    return _by_cells(position, texts, typed[:200])
 
 
 def _by_cells(position: Position, texts: Mapping[Move, str], typed: str) -> list[Move]:
     """The one move along these cells or between these ends: `g1f3`, `e7e8q`, `22x8`."""
-    if not (rules.hook(position, "move_text") and rules.hook(position, "view")):
+    if not rules.hook(position, "view"):
         return []
     view, typed = view_of(position), typed.strip().lower()
     cells = cells_named(cell_names(view), typed)
@@ -216,7 +227,7 @@ def _listed(texts: Iterable[str]) -> str:
 
 
 def _refusal(position: Position, texts: Mapping[Move, str], typed: str) -> str:
-    view = view_of(position)
+    view = stated_view(position)
     legal = _listed(texts.values())
     shown = printable(typed.strip())
     if set(texts.values()) <= {cell.name for cell in view.cells if cell.piece is None}:
