@@ -2,6 +2,7 @@ import shlex
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -113,7 +114,9 @@ def test_a_slip_of_the_users_is_an_error_and_no_forfeit(player, words):
 def test_no_process_outlives_an_arena_that_is_stopped(processes, sign):
     arguments = ["reversi", f"{PLAYERS}:hangs", f"{FAKE} hang", "--timeout=500", "--plies=0"]
     command = [sys.executable, "-m", "outplay", "arena", *arguments, "--workers=2"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as arena:
+    # A shell's background job ignores SIGINT, and its children would too.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed) as arena:
         try:
             # A worker with a hung function and an idle engine, and one with a hung engine.
             wait_for(lambda: len(psutil.Process(arena.pid).children(recursive=True)) == 5)

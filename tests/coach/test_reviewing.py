@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pytest
 
-from outplay import IllegalMove, coach, load
+from outplay import Engine, IllegalMove, coach, load
 from outplay.coach import MoveValue, reviewing
 from outplay.game import playouts, rules
 from tests.match.test_match import minimax
@@ -180,3 +180,11 @@ def test_a_thrown_away_draw_is_shown_by_the_move_that_is_proven_to_draw():
     values = (worth(0, 0.4, True), worth(2, "draw", False), worth(1, "loss", False))
     step = reviewing._step(1, 0, 1, values, 0.75)
     assert (step.verdict, step.better.move) == ("threw away a draw", 2)
+
+
+def test_a_few_random_games_accuse_nobody():
+    engine = Engine(method="mcts", backend="python")
+    review = coach.review(load("mnk:k=4"), ["a1", "b1", "c1", "d1"], engine, nodes=200)
+    assert {-1, 1} <= {value.estimate for step in review.steps for value in step.values}
+    assert review.mistakes == ()
+    assert max(abs(point.value) for point in review.graph) < 0.25

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, count
 from typing import Literal, TypeAlias
 
 from outplay import notation
@@ -22,6 +22,8 @@ _ESTIMATES_REACH = 0.75
 _SECOND_LOOK = 8
 _SLIP = 0.5
 """The fall on the graph, against the best move, that marks an estimate as a likely mistake."""
+_DOUBT = 10
+"""Tree search's estimates are drawn as if each move had had this many drawn playouts as well."""
 
 
 @dataclass(frozen=True)
@@ -102,14 +104,20 @@ def review(
 
     # From the end backwards: what is proven about a position then settles the move before it.
     offers: list[tuple[MoveValue, ...]] = [()] * len(positions)
-    for ply in reversed(range(len(positions))):
+    trust = [1.0] * len(positions)
+
+    def look(ply: int, seconds: float | None) -> None:
         offers[ply] = move_values(positions[ply], engine, seconds=seconds, nodes=nodes, stop=stop)
+        # One random game a move gives values of ±1 that say nothing, and must accuse nobody.
+        if offers[ply] and (playouts := engine.statistics.simulations):
+            trust[ply] = playouts / (playouts + _DOUBT * len(offers[ply]))
+
+    for ply in reversed(range(len(positions))):
+        look(ply, seconds)
         if ply < len(line):
             # Where the proofs give out, a longer look often carries them back to the start.
             if seconds and _all_proven(offers[ply + 1]) and not _all_proven(offers[ply]):
-                offers[ply] = move_values(
-                    positions[ply], engine, seconds=seconds * _SECOND_LOOK, nodes=nodes, stop=stop
-                )
+                look(ply, seconds * _SECOND_LOOK)
             same_side = movers[ply] == movers[ply + 1]
             offers[ply] = _with_hindsight(offers[ply], line[ply], offers[ply + 1], same_side)
         if progress:
@@ -118,8 +126,9 @@ def review(
     # Policies have no unit, so the game's own widest estimate sets the scale.
     estimates = [abs(values[0].estimate or 0) for values in offers if values]
     scale = _ESTIMATES_REACH / max([1.0, *estimates])
-    steps = (_step(ply + 1, movers[ply], move, offers[ply], scale) for ply, move in enumerate(line))
-    graph = (_point(*place, scale) for place in zip(positions, movers, offers, strict=True))
+    scales = [scale * share for share in trust]
+    steps = map(_step, count(1), movers, line, offers, scales)
+    graph = map(_point, positions, movers, offers, scales)
     return Review(tuple(steps), tuple(graph))
 
 

@@ -42,9 +42,10 @@ def _under_way(position: Position, plies: int) -> Position:
 
 
 def pieces_of(position: Position) -> tuple[Piece | None, ...]:
-    """The piece that each player puts down, found by trying the first few moves."""
+    """The piece that each player puts down, found by trying the first few moves, or its king."""
     found: dict[int, Piece] = {}
     view = notation.view_of(position)
+    kings = {c.piece.player: c.piece for c in view.cells if c.piece and c.piece.shape == "king"}
     for _ in range(6):
         paths = view.paths or {}
         if len(found) == 2 or not paths:
@@ -59,7 +60,7 @@ def pieces_of(position: Position) -> tuple[Piece | None, ...]:
         piece = view.cells[path[-1]].piece if alone else None
         if piece and piece.player == mover and piece.shape != "text":
             found[mover] = piece
-    return found.get(0), found.get(1)
+    return kings.get(0, found.get(0)), kings.get(1, found.get(1))
 
 
 def played(position: Position, move: Move) -> Played:

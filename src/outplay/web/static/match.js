@@ -173,11 +173,11 @@ function renderButtons(moves) {
   const bare = (text) => text.toLowerCase().replace(/[-\s,]/g, "");
   const typed = moves.length > FEW_BUTTONS ? bare($("typed").value) : "";
   const fitting = moves.filter(({ text }) => bare(text).startsWith(typed));
-  const key = JSON.stringify([fitting, study.hinted]);
+  const key = JSON.stringify([fitting, study.hinted, state.board.moves.length === 1]);
   if ($("buttons").dataset.key === key) return;
   $("buttons").dataset.key = key;
   const button = (move) => {
-    const marked = moves.length === 1 || move.text === study.hinted;
+    const marked = state.board.moves.length === 1 || move.text === study.hinted;
     return make("button", { className: marked ? "primary" : "", onclick: () => board.send(move) }, move.text);
   };
   $("buttons").classList.toggle("many", moves.length > FEW_BUTTONS);
