@@ -29,6 +29,7 @@ from outplay.compiler.runtime.calling import Context, Faulted
 from outplay.compiler.runtime.entries import Entry
 from outplay.compiler.samples import Samples
 from outplay.compiler.source.world import World
+from outplay.compiler.types.baggage import is_attribute_site
 from outplay.compiler.types.flat import Ref
 from outplay.compiler.types.kinds import (
     FIELDS,
@@ -62,6 +63,8 @@ class BuildSpec(NamedTuple):
     """Roots that may fail to compile. A kernel that calls one then fails."""
     threads: bool = False
     base: "Code | None" = None
+    profiled: bool = False
+    """Whether the code keeps saying which of the game's functions it is in."""
 
     @property
     def all_functions(self) -> Functions:
@@ -125,6 +128,8 @@ class Compilation:
     def __init__(self) -> None:
         self.samples: Samples | None = None
         self.outgrown: Counter[Any] = Counter()
+        self._found: Counter[Any] = Counter()
+        """The attributes that a build has found to be needed, for the next to start with."""
         self._code: Code | None = None
         self._refusal: tuple[Unsupported, World] | None = None
         self._constants: dict[int, Any] = {}
@@ -186,7 +191,15 @@ class Compilation:
         self._constants |= {id(one): one for one in _constants_in(position, base)}
         roots = [*request.functions.values(), game.play, *self._constants.values()]
         asked = request.storage, request.threads, sorted(request.optional), list(request.functions)
-        key = repr((asked, self._history, base and base.entry.digest, _declared_widths(game)))
+        key = repr(
+            (
+                asked,
+                request.profiled,
+                self._history,
+                base and base.entry.digest,
+                _declared_widths(game),
+            )
+        )
         cacheable = base is None or base.entry.name is not None
         entry = entries.find(key, roots) if cacheable else None
         if compiled := entry is None:
@@ -235,11 +248,15 @@ class Compilation:
         from outplay.compiler.emit.program import Program
 
         base, functions = request.base, request.all_functions
-        outgrown = self.outgrown + (base.compilation.outgrown if base else Counter())
+        outgrown = (self.outgrown | self._found) + (
+            base.compilation.outgrown if base else Counter()
+        )
         try:
             below = base.build if base else None
             program = Program(world, outgrown, request.storage, request.threads, below, functions)
+            program.sites = {} if request.profiled else None
             build, text = builder.build(program, request.optional, None if base else samples)
+            self._found = Counter(site for site in outgrown if is_attribute_site(site) and not base)
             return build._replace(code=machine.assemble(text))
         except (Unsupported, Needed):
             raise
@@ -269,7 +286,8 @@ def _constants_in(position: Any, base: Code | None) -> list[Any]:
         known += [cls for kind in kinds for cls in sorted(classes_of(kind), key=repr)]
         known += [kind.value for kind in kinds if isinstance(kind, Fixed)]
         return [one for one in known if type(one) not in subset.ATOMS]
-    find_tokens(type(position))
+    game: Any = type(position)
+    find_tokens(game)
     found: list[Any] = []
     pending, met = [position], set[int]()
     for value in pending:

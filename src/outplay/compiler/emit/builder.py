@@ -11,9 +11,10 @@ from outplay.compiler.primitives import mark_of
 from outplay.compiler.runtime import context
 from outplay.compiler.runtime.build import Build, Fault, Root
 from outplay.compiler.samples import Samples
+from outplay.compiler.source.idioms import attributes_read
 from outplay.compiler.types import shape
-from outplay.compiler.types.baggage import TABLES, has_tables
-from outplay.compiler.types.kinds import FIELDS, MOVES
+from outplay.compiler.types.baggage import TABLES, has_tables, site_of
+from outplay.compiler.types.kinds import FIELDS, MOVES, Record
 from outplay.compiler.types.lattice import LISTED, SETS, NoBits
 from outplay.game.classes import is_users_file
 
@@ -78,7 +79,15 @@ def _compile_rules(
             return _compile_for_samples(program, names, optional, samples)
         except Needed as needed:
             assert not outgrown[needed.args[0]]
-            outgrown[needed.args[0]] += 1
+            # A function that reads one log, as an undo does, is taken at its word about the rest.
+            read = attributes_read(needed.function) if needed.function else ()
+            logs = [
+                site_of(*key)
+                for key, is_list in program.unread.items()
+                if is_list and key[1] in read
+            ]
+            outgrown.update({needed.args[0], *logs})
+            program.steps //= 2
         except Unsupported as error:
             line = error.place and error.place[:2]
             if (
@@ -109,8 +118,8 @@ def _compile_for_samples(
 ) -> None:
     """Compile for the samples' types, and start over while the rules make anything wider."""
     lattice = program.lattice
-    position, move, program.unread = shape.sampled(
-        lattice, samples.positions, list(samples.moves.values())
+    position, move, program.unread, program.keyed = shape.sampled(
+        lattice, samples.positions, list(samples.moves.values()), samples.families
     )
     seen = {FIELDS: position, MOVES: move}
     kinds = {site: shape.first_type(kind, samples.roomy) for site, kind in seen.items()}
@@ -123,9 +132,11 @@ def _compile_for_samples(
             except Unsupported as error:
                 refusal = error
             for site, steps, kind, place in unit.parts:
+                # The fields of a move are squares and the like.
+                small = site == MOVES and isinstance(move, Record)
                 try:
                     kinds[site] = shape.widened_at(
-                        lattice, kinds[site], steps, kind, seen[site], reshapes > 1
+                        lattice, kinds[site], steps, kind, seen[site], reshapes > 1, small
                     )
                 except Unsupported as error:
                     error.place = place
@@ -170,6 +181,7 @@ def _finish(program: Program, own: list[str]) -> tuple[Build, str]:
     made = Build(
         program.position, program.move, program.unread, program.roots, faults, caches, shared
     )
+    made = made._replace(sites=tuple(program.sites or ()), keyed=tuple(sorted(program.keyed)))
     return made._replace(shared={}) if base else made, module.text(exports)
 
 

@@ -28,6 +28,7 @@ from outplay.compiler.emit.queries import (
     is_open,
     range_parts,
     special,
+    table_in,
     truth,
 )
 from outplay.compiler.errors import Unsupported
@@ -36,6 +37,7 @@ from outplay.compiler.source.signs import PYTHON
 from outplay.compiler.types.kinds import (
     NONE,
     Const,
+    Either,
     Int,
     List,
     Maybe,
@@ -85,7 +87,9 @@ def _is_name(choice: Any) -> bool:
     if isinstance(choice, _COPIED) or type(choice) in subset.CONTAINERS:
         return False
     if sort_of(choice) in (Sort.OBJECT, Sort.FROZEN, Sort.ARRAY):
-        return type(choice).__eq__ is object.__eq__ and type(choice).__ne__ is object.__ne__
+        return all(
+            getattr(type(choice), name) is getattr(object, name) for name in ("__eq__", "__ne__")
+        )
     check_data(choice)
     return True
 
@@ -204,8 +208,26 @@ def _equal_sequences(em: Emitter, a: Value, b: Value) -> Test:
             if any(float in classes_of(item.type) for item in pair):
                 same = em.both(same, truth(em, em.helper(prelude.same, *pair)))
             else:
-                same = em.both(same, compare(em, "==", *pair))
+                same = em.both(same, same_item(em, *pair))
     return same
+
+
+def same_item(em: Emitter, a: Value, b: Value) -> Test:
+    """A container asks no `__eq__` about an object and itself."""
+    options = [*em.lattice.options(a.type)] if isinstance(a.type, Object | Maybe | Either) else []
+    if not any(isinstance(one, Object) and one.cls.__eq__ is not object.__eq__ for one in options):
+        return compare(em, "==", a, b)
+    if is_open(a) or is_open(b):
+        return truth(
+            em, by_cases(em, a, b, lambda x, y: integers.from_test(em, same_item(em, x, y)))
+        )
+    found = flow.choose(
+        em,
+        _is(em, a, b),
+        lambda: const(True),
+        lambda: integers.from_test(em, compare(em, "==", a, b)),
+    )
+    return truth(em, found)
 
 
 def _is(em: Emitter, a: Value, b: Value) -> Test:
@@ -221,7 +243,8 @@ def _is(em: Emitter, a: Value, b: Value) -> Test:
     unique = all(issubclass(cls, bool | enum.Enum) or not issubclass(cls, _COPIED) for cls in left)
     if isinstance(a.type, Const) and isinstance(b.type, Const):
         same = a.type.value is b.type.value
-        if unique or compare(em, "!=", a, b):
+        copied = same and em.program.shares_tables and isinstance(a.type.value, list | dict | set)
+        if not copied and (unique or compare(em, "!=", a, b)):
             return same
     elif isinstance(a.type, Int) and unique and len(left | right) == 1:
         return compare(em, "==", a, b)
@@ -241,7 +264,8 @@ def _contains(em: Emitter, container: Value, item: Value) -> Test:
     kind = container.type
     constant: Any = kind.value if isinstance(kind, Const) else None
     if isinstance(kind, Const) and isinstance(item.type, Const) and not _is_rich(container, item):
-        return truth(em, folded(em, operator.contains, constant, item.type.value))
+        keys = em.program.derived(constant, dict.keys) if table_in(container) else constant
+        return truth(em, folded(em, operator.contains, keys, item.type.value))
     if is_open(container):
         found = flow.split(em, container, lambda known: holds(known, item))
     elif is_open(item) and (isinstance(kind, Const) or not isinstance(item.type, Symbol)):

@@ -135,6 +135,7 @@ class _Copier:
         if isinstance(kind, Const) and _shares_a_part(kind.value):
             return _refuse(kind)
         if self._under_way and not is_instance(value) and not _holds_objects(kind):
+            em.program.shares_tables = True
             return value  # A table inside an object stays one, and may then not be changed.
         if sequences.is_sequence(value):
             made = self._items(value, sequences.new_list(em))
@@ -146,7 +147,7 @@ class _Copier:
         return _refuse(kind)
 
     def _array(self, value: Value) -> Value:
-        em, (data, *_) = self._em, parts_of(value) or ()
+        em, (data, *_) = self._em, parts_of(value) or []
         if self._visits and isinstance(data.type, List) and data.type.cell.root in self._shareable:
             em.guess(em.negate(self._visits.find(data)[0]), None, _VIEWS)
             self._visits.note(data, const(0))

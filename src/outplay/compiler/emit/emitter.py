@@ -11,12 +11,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 from outplay.compiler.emit.blocks import Block, phi, spill
 from outplay.compiler.emit.module import LIKELY
 from outplay.compiler.emit.program import Exhausted, Program, Unit, Variable
-from outplay.compiler.errors import Place, Unsupported
+from outplay.compiler.errors import Needed, Place, Unsupported
 from outplay.compiler.runtime.build import Fault
 from outplay.compiler.runtime.context import ARENA_END, ARENA_TOP, STOP
 from outplay.compiler.types.kinds import Cell, Closure, Scope, Type, Unreachable, Value, const
@@ -62,6 +62,17 @@ class Catcher:
     arrivals: list[Checkpoint] = field(default_factory=list)
 
 
+class Gate(NamedTuple):
+    """How things stood before a test that may be skipped."""
+
+    site: Any
+    writes: int
+    size: int
+    repeats: int
+    scopes: set[int]
+    cells: set[Cell]
+
+
 @dataclass
 class Frame:
     """One call that is being compiled in line."""
@@ -102,6 +113,8 @@ class _Node:
     def __exit__(self, kind: object, error: object, trace: object) -> None:
         if isinstance(error, Unsupported) and not error.place:
             error.place = self._em.place()
+        elif isinstance(error, Needed) and not (error.function or self._frame.in_prelude):
+            error.function = self._frame.closure.node
         self._frame.node = self._outer
 
 
@@ -125,9 +138,13 @@ class Emitter(ABC):
         self.size = 0
         self.repeats = 0
         """The loops and the calls of real functions so far."""
+        self.marks = 0
         self.inlined: set[ast.FunctionDef] = set()
         self.writes: list[Cell | Variable] = []
         self.promises: list[list[tuple[int, set[Cell | Variable], Place]]] = []
+        self.keywords: dict[Value, tuple[Keywords, int, int]] = {}
+        """For each `**keywords`: its items, and the writes and the open loops when it was made."""
+        self.gates: list[Gate | None] = []
         self.compared_richly = False
         """Whether the last condition was a comparison that may give other than a bool."""
         self.early = False
@@ -397,7 +414,8 @@ class Emitter(ABC):
         is_lazy = False
         while frame:
             yield from ((catcher, is_lazy) for catcher in reversed(frame.catchers))
-            frame, is_lazy = frame.caller, is_lazy or frame.consume is not None
+            is_lazy = is_lazy or frame.consume is not None
+            frame = frame.caller
 
     def guess(self, test: Test, site: Any, why: Why) -> None:
         """Go on only if a guess holds. If not, the program is built again with the site widened.

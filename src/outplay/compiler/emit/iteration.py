@@ -28,6 +28,7 @@ from outplay.compiler.types.kinds import (
     Generator,
     List,
     Maybe,
+    Record,
     Run,
     Set,
     Symbol,
@@ -91,6 +92,8 @@ def iterate(em: Emitter, value: Value, consume: Consumer) -> None:
         _walk(em, items_ahead, consume)
     elif isinstance(kind, Generator):
         generators.run(em, kind, consume)
+    elif isinstance(kind, Record) and kind.cls is prelude.Cases:
+        flow.in_each_case(em, Value(kind.items[0], value.regs), consume)
     elif not ordered and (constants := constant_items(em, value)) is not None:
         iterate(em, const(constants), consume)
     elif isinstance(kind, Symbol) and is_text(kind) and size(em, value) == const(1):
@@ -98,7 +101,7 @@ def iterate(em: Emitter, value: Value, consume: Consumer) -> None:
     elif isinstance(kind, Maybe):
         iterate(em, _present(em, value), consume)
     elif isinstance(kind, Symbol | Either) and not is_text(kind):
-        flow.split(em, value, lambda known: iterate(em, known, consume) or NONE)  # type: ignore[func-returns-value]
+        flow.in_each_case(em, value, lambda known: iterate(em, known, consume))
     elif sets.is_set(value):
         iterate(em, em.helper(prelude.members_of, value), consume)
     elif generator := special(em, value, "__iter__"):
@@ -124,9 +127,9 @@ def begin(em: Emitter, value: Value) -> Value:
     if isinstance(value.type, Maybe):
         value = _present(em, value)
     elif is_open(value) and not is_text(value.type):
-        flow.split(em, value, lambda known: begin(em, known) and NONE)
+        flow.in_each_case(em, value, lambda known: begin(em, known))
     if value == NONE or is_number(value):
-        em.fail()
+        em.fail(TypeError)
     if isinstance(value.type, Set):
         return em.helper(prelude.members_of, value)
     return special(em, value, "__iter__") or value
@@ -141,7 +144,7 @@ def backwards(em: Emitter, value: Value) -> Value:
         return em.helper(iter, const(constants[::-1]))
     if is_instance(value):
         raise Unsupported(f"reversed of a {name_of(value.type)}", "Make it a list first.")
-    return special(em, value, "__iter__", const(True)) or em.fail()
+    return special(em, value, "__iter__", const(True)) or em.fail(TypeError)
 
 
 def _present(em: Emitter, value: Value) -> Value:

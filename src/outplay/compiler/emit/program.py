@@ -12,7 +12,7 @@ from outplay.compiler.emit.module import Module
 from outplay.compiler.errors import Place, Unsupported
 from outplay.compiler.primitives import Storage
 from outplay.compiler.runtime import context
-from outplay.compiler.runtime.build import Build, Fault, Root
+from outplay.compiler.runtime.build import Build, Fault, Root, Site
 from outplay.compiler.source.world import World
 from outplay.compiler.types import layout
 from outplay.compiler.types.flat import Misfit, Unread
@@ -121,8 +121,16 @@ class Program:
         self.lattice = Lattice(outgrown)
         self.steps = 0
         self.unread: Unread = base.unread if base else {}
+        self.keyed: set[tuple[str, str]] = set(base.keyed if base else ())
+        """The str keys of dicts, each with the name of a class that has been seen under it."""
+        self.narrowed: set[str] = set()
+        """The keys for which code has relied on that."""
         self.put_off: dict[tuple[str, int], Unsupported] = {}
         """Lines that do not compile and seem never to run. If one does, Python takes over."""
+        self.sites: dict[Site, int] | None = None
+        """In a build for profiling, the number of each function."""
+        self.shares_tables = False
+        """Whether a constant table stands for a deep copy of itself somewhere."""
         self.catches_across_calls = False
         self.recursive: set[Closure] = set()
         self.in_cycles: set[Closure] = set()
@@ -135,7 +143,7 @@ class Program:
         self.faults = {fault: code for code, fault in enumerate(base.faults if base else (), 1)}
         self.helpers: dict[Any, Any] = {}
         self.cells: dict[Any, Cell] = {}
-        """Those of objects and of thawed positions. All roots share them, and so can share their helpers."""
+        """Those of objects and thawed positions. Roots share them, and so can share helpers."""
         self._tables: dict[tuple[int, Run], tuple[Any, str | None]] = {}
         self._derived: dict[tuple[int, Hashable], tuple[Any, Any]] = {}
         if base:

@@ -5,7 +5,7 @@ import operator
 from typing import Any
 
 from outplay.compiler import prelude
-from outplay.compiler.emit import flow, integers, intrinsics, sequences, tables
+from outplay.compiler.emit import fields, flow, integers, intrinsics, sequences, tables
 from outplay.compiler.emit.comparisons import by_cases
 from outplay.compiler.emit.emitter import Emitter
 from outplay.compiler.emit.folding import constants_in, folded
@@ -35,8 +35,10 @@ from outplay.compiler.types.kinds import (
     name_of,
     record,
 )
+from outplay.game.classes import is_numpy
 
 _VAST = "indexing a range of over 62 bits", "Work the number out with * and +."
+_BY_TRUTH = "a NumPy bool as the index of a list", "Make it an int."
 _DEFAULTED = (
     "a missing key of a defaultdict that outlives the call",
     "Ask with get and a default, which adds no key.",
@@ -61,7 +63,7 @@ def get(em: Emitter, value: Value, index: Value) -> Value:
     if classes_of(kind) <= {set, frozenset}:
         em.fail(TypeError)
     if found := special(em, value, "__getitem__", index):
-        return found
+        return fields.narrowed(em, index, found)
     if parts := range_parts(value):
         count = range_size(em, *parts)
         place = sequences.checked_index(em, index_of(em, index), count)
@@ -69,6 +71,7 @@ def get(em: Emitter, value: Value, index: Value) -> Value:
         steps = Number(place, 0, max(1, min(2**62, count.high - 1)))
         return integers.value_of(integers.add(em, parts[0], integers.multiply(em, steps, parts[2])))
     if sequences.is_sequence(value):
+        em.guess(not any(is_numpy(cls, "bool_") for cls in classes_of(index.type)), None, _BY_TRUTH)
         try:
             if not isinstance(index.type, Const):
                 em.lattice.as_run(kind)
@@ -123,7 +126,7 @@ def cut(em: Emitter, value: Value, start: Value, stop: Value, step: Value) -> Va
     if ends is not None and isinstance(value.type, Const):
         return folded(em, operator.getitem, value.type.value, slice(*ends))
     if ends is not None and items is not None:
-        return em.fail() if ends[2] == 0 else record(items[slice(*ends)])
+        return em.fail(ValueError) if ends[2] == 0 else record(items[slice(*ends)])
     if step != NONE or is_open(start) or is_open(stop):
         return sequences.finished(em, em.helper(prelude.strided, value, start, stop, step), cls)
     first, last = (None if end == NONE else index_of(em, end) for end in (start, stop))
@@ -132,6 +135,7 @@ def cut(em: Emitter, value: Value, start: Value, stop: Value, step: Value) -> Va
 
 
 def put(em: Emitter, target: Value, index: Value, item: Value) -> None:
+    fields.note(em, index, item)
     if isinstance(target.type, Array):
         intrinsics.write(em, target, index_of(em, index), item)
     elif isinstance(target.type, List):
@@ -139,14 +143,14 @@ def put(em: Emitter, target: Value, index: Value, item: Value) -> None:
     elif is_array(target) and (is_open(index) or is_open(item)):
         by_cases(em, index, item, lambda at, known: put(em, target, at, known) or NONE)  # type: ignore[func-returns-value]
     elif is_open(target):
-        flow.split(em, target, lambda known: put(em, known, index, item) or NONE)  # type: ignore[func-returns-value]
+        flow.in_each_case(em, target, lambda known: put(em, known, index, item))
     elif not special(em, target, "__setitem__", index, item):
         _cannot_change(em, target)
 
 
 def put_slice(em: Emitter, target: Value, ends: list[Value], values: Value) -> None:
     if is_open(target):
-        flow.split(em, target, lambda known: put_slice(em, known, ends, values) or NONE)  # type: ignore[func-returns-value]
+        flow.in_each_case(em, target, lambda known: put_slice(em, known, ends, values))
     elif is_array(target):
         put(em, target, record(ends, slice), values)
     elif not isinstance(target.type, List):
@@ -161,14 +165,14 @@ def delete(em: Emitter, target: Value, index: Value) -> None:
     if isinstance(target.type, List):
         em.helper(prelude.List.pop, target, index)
     elif is_open(target):
-        flow.split(em, target, lambda known: delete(em, known, index) or NONE)  # type: ignore[func-returns-value]
+        flow.in_each_case(em, target, lambda known: delete(em, known, index))
     elif not special(em, target, "__delitem__", index):
         _cannot_change(em, target)
 
 
 def _cannot_change(em: Emitter, target: Value) -> None:
     if all(issubclass(cls, tuple | str | int | None) for cls in classes_of(target.type)):
-        em.fail()
+        em.fail(TypeError)
     if isinstance(target.type, Const) or len(classes_of(target.type)) == 1:
         raise Unsupported(*sequences.OUTLIVES)
     raise Unsupported(f"a change to a {name_of(target.type)}", "Make it a list on every path.")

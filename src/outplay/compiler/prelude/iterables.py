@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from outplay.compiler.prelude.primitives import (
+    append_if,
     assume,
     backwards,
     can_change,
@@ -18,8 +19,11 @@ from outplay.compiler.prelude.primitives import (
     is_stored,
     listed_ahead,
     may_be,
+    private_list,
+    published,
     sealed,
     unset,
+    view,
 )
 from outplay.compiler.prelude.sequences import sort_by
 
@@ -95,6 +99,16 @@ def iter_(values: Any, /) -> Iterator[Any]:
     yield from values
 
 
+class Cases:
+    """A loop over this runs once, and is compiled for each class that the value may have."""
+
+
+def dispatched(receiver: Any, name: str, arguments: Any) -> Iterator[Any]:
+    """A generator method of one of several classes."""
+    for known in view(receiver, Cases):
+        yield from getattr(known, name)(*arguments)
+
+
 def by_index(values: Any) -> Iterator[Any]:
     """A loop over an instance that has `__getitem__` and no `__iter__`."""
     for n in count():
@@ -117,6 +131,11 @@ def enumerate_(values: Any, /, start: int = 0) -> Iterator[Any]:
 def enumerated(values: Any, start: int) -> Iterator[Any]:
     if is_stored(values):
         for n in range(len(values)):
+            yield start + n, values[n]
+    elif can_change(values):
+        for n in range(2**24):
+            if n >= len(values):
+                return
             yield start + n, values[n]
     else:
         for value in values:
@@ -243,10 +262,25 @@ def sorted_(values: Any, /, *, key: Any = None, reverse: bool = False) -> Any:
 
 
 def collect(values: Any) -> Any:
-    items = []
+    items = private_list()
     for value in values:
         items.append(value)
-    return items
+    return published(items)
+
+
+def collect_true(pairs: Any) -> Any:
+    items = private_list()
+    for item, test in pairs:
+        append_if(items, item, test)
+    return published(items)
+
+
+def lines_through(by_point: Any, sought: Any) -> Iterator[Any]:
+    point = sought()
+    if 0 <= point < len(by_point):
+        for line in by_point[point]:
+            yield line
+            assume(sought() == point, "a change to what this filter seeks", "Make it a list first.")
 
 
 def power(base: int, exponent: int) -> int:

@@ -124,10 +124,6 @@ def as_parts(values: Any, likely: Any) -> Any:
     """A sequence as a tuple whose length is known, and anything else as a tuple of one."""
 
 
-def read_only(items: Any) -> Any:
-    """A copy of a list. If it is ever changed, Python takes over."""
-
-
 def typed(number: Any, dtype: Any) -> Any:
     """A stored number as one of NumPy's."""
 
@@ -166,3 +162,19 @@ def bit_set() -> Any:
 
 def empty_like(members: Any) -> Any:
     """An empty listed set or frozenset."""
+
+
+def append_if(items: Any, item: Any, test: Any) -> None:
+    """Append if the test holds, with no branch on it."""
+
+
+def same_item(a: Any, b: Any) -> Any:
+    """`a is b or a == b`, which is how containers compare their items."""
+
+
+def private_list() -> Any:
+    """An empty list that is only appended to until it is `published` or `sealed`."""
+
+
+def published(items: Any) -> Any:
+    """The list, as one like any other."""

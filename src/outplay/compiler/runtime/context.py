@@ -14,12 +14,14 @@ from outplay.compiler.primitives import Array
 
 # The fault comes first, so that the pointer is its address.
 FAULT, CULPRIT, ARENA_TOP = 0, 8, 16
+# In a build for profiling, one word has the `Site` that is running and the one that was asked.
+RUNNING, ASKED = 24, 28
 # Another thread writes these two, so they have a cache line of their own.
 NOW, STOP = 64, 72
 ARGUMENT = 128
 """A move that Python passes, or the culprit's move or number."""
 
-MAX_POSITION, MAX_MOVE = 2**15, 512
+MAX_POSITION, MAX_MOVE = 2**16, 512
 """The most bytes that each may take."""
 
 POSITION = ARGUMENT + MAX_MOVE

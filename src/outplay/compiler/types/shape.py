@@ -40,8 +40,8 @@ from outplay.compiler.types.kinds import (
     identity,
 )
 from outplay.compiler.types.lattice import MAX_BITS, Lattice, family, is_text, magnitude
-from outplay.game import Move, Position, Unsigned
-from outplay.game.classes import ATOMS
+from outplay.game import MAX_PLIES, Move, Position, Unsigned
+from outplay.game.classes import ATOMS, is_frozen_class
 
 UNFIT = (
     "a position or a move that holds a value of this class",
@@ -52,21 +52,25 @@ Step: TypeAlias = tuple[Hashable, int | None]
 """Into a type: the family of the option to take, then an item's place, or None for the element."""
 
 _FEW, _WORDS = 4, 24
+_WHOLE_GAME = MAX_PLIES + 200
+"""Room for an item a ply, to the end of a playout that starts well into a game."""
 
 
 def sampled(
-    lattice: Lattice, positions: list[Position], moves: list[Move]
-) -> tuple[Type, Type, Unread]:
-    """The narrowest types that hold some positions and some moves, and what they leave out."""
+    lattice: Lattice, positions: list[Position], moves: list[Move], families: list[list[Position]]
+) -> tuple[Type, Type, Unread, set[tuple[str, str]]]:
+    """The narrowest types that hold some positions and some moves, what they leave out, and the
+    classes that their dicts have under each str."""
     everything = [*positions, *moves]
     unread = baggage.unread_in(everything, lattice.outgrown)
+    unread |= baggage.set_by_the_caller(families, lattice.outgrown)
     while True:
         try:
             flats = [flattened(value, unread) for value in everything]
             sampler = _Sampler(lattice, flats, unread)
             position = sampler.type_of(flats[: len(positions)], ())
             move = sampler.type_of(flats[len(positions) :] or [0], None)
-            return _declared(position, type(positions[0])), move, unread
+            return _declared(position, type(positions[0])), move, unread, sampler.keyed
         except baggage.Unfit as unfit:
             baggage.do_without(unfit, unread, lattice.outgrown)
         except Misfit:
@@ -81,12 +85,13 @@ class _Sampler:
     def __init__(self, lattice: Lattice, flats: list[Any], unread: Unread) -> None:
         self._lattice, self._unread = lattice, unread
         self._homes = {path for flat in flats for path in baggage.homes_in(flat)}
+        self.keyed: set[tuple[str, str]] = set()
         self._within = 0
         """How many structs and lists are around."""
 
     def type_of(self, values: list[Any], path: Path | None) -> Type:
         """In a move, which has no path, nothing is fixed."""
-        groups: dict[Hashable, list[Any]] = {}
+        groups: dict[Any, list[Any]] = {}
         for value in values:
             cls = type(value)
             if cls is Struct:
@@ -128,8 +133,9 @@ class _Sampler:
         if len(sizes) == 1:
             return Run(cls, element, max(sizes), max(sizes))
         # A list that has outgrown one guess, such as that of past moves, is likely to go on.
-        times = 4 if cls is list and max(sizes) > 100 else 2
-        return Run(cls, element, 0, times * max(sizes) + 2)
+        longest = max(sizes)
+        leap = min(4 * longest, _WHOLE_GAME) if cls is list and longest > 100 else 0
+        return Run(cls, element, 0, max(leap, 2 * longest) + 2)
 
     def _of_structs(self, structs: list[Struct], path: Path | None) -> Record:
         first = structs[0]
@@ -138,6 +144,13 @@ class _Sampler:
             names = first.names
         else:
             names = tuple(sorted({name for row in rows for name in row}))
+        for row in rows if issubclass(first.cls, dict) else ():
+            pairs = zip(row["names"], row["entries"], strict=True)
+            self.keyed |= {
+                (key, (part.cls if type(part) is Struct else type(part)).__qualname__)
+                for key, part in pairs
+                if type(key) is str
+            }
         items = []
         for name in names:
             column, below = (
@@ -318,6 +331,11 @@ def _are_unlike(lattice: Lattice, kind: Type, new: Type, families: set[Hashable]
     return not families <= {Symbol, float, str} or isinstance(lattice.join(kind, new), Either)
 
 
+def _holds_cells(kind: Record, cell: bool) -> bool:
+    """Whether a record's numbers are likely to stay small. An object's may be counters."""
+    return kind.cls is tuple or (cell and (not kind.names or is_frozen_class(kind.cls)))
+
+
 def widened_at(
     lattice: Lattice,
     kind: Type,
@@ -357,7 +375,7 @@ def widened_at(
         new,
         below,
         leap,
-        (cell and not kind.names) or kind.cls is tuple,
+        _holds_cells(kind, cell),
     )
     return replace(kind, items=tuple(items))
 
