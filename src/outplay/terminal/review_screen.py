@@ -51,7 +51,7 @@ class ReviewScreen(Screen[None]):
             yield self._board
             with Vertical(id="panel"):
                 first = sides_of(self._state)[0]
-                yield Static(Text(f"Review · light is {first}"), id="title")
+                yield Static(Text(f"Review · up favours {first}"), id="title")
                 yield ValueGraph()
                 yield Static(id="verdict")
                 yield Moves()
