@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+import outplay
+from outplay.games import BUILT_IN
 from tests.compiler.probing import define
 
 ROOT = Path(__file__).parents[2]
@@ -16,6 +18,14 @@ def test_the_examples_run(page):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S)
     assert blocks
     define("\n".join(blocks))
+
+
+def test_the_readmes_game_is_native_and_its_count_of_games_is_right():
+    readme = PAGES[0].read_text(encoding="utf-8")
+    game = define(re.findall(r"```python\n(.*?)```", readme, re.S)[0])["Sticks"]
+    assert outplay.Engine(backend="native").prepare(game()) == "native"
+    numbers = ["ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen"]
+    assert f"the {numbers[len(BUILT_IN) - 10]} games" in readme
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -35,7 +35,7 @@ def test_the_chapter_runs_from_top_to_bottom(tmp_path, monkeypatch):
                 monkeypatch.setattr("sys.stdin", io.StringIO("quit\n"))
                 assert main([*words, *["--games", "2"] * (words[0] == "check")]) == 0
                 commands += 1
-    assert commands == 5
+    assert commands == 7
 
     plain, fast = outplay.load("quads.py"), outplay.load("fast_quads.py")
     for start in (plain, fast):
@@ -44,6 +44,10 @@ def test_the_chapter_runs_from_top_to_bottom(tmp_path, monkeypatch):
     for seed in range(50):
         *_, (end, moves) = random_game(plain, random.Random(seed))
         assert outplay.replay(fast, moves).result() == end.result()
+    for adopted in ("held.py", "derived.py"):
+        engine = outplay.Engine(backend="native")
+        assert engine.solve(outplay.load(adopted)).margin == 3
+        assert engine.statistics.backend == "native"
 
 
 def test_the_chapter_names_every_hook_and_every_part_of_a_view():
