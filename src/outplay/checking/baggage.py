@@ -15,8 +15,8 @@ from typing import Any, TypeAlias
 from outplay.checking.lines import Line, timer
 from outplay.errors import OutplayError
 from outplay.game import Move, Position, rules
-from outplay.game.classes import Sort, attributes_of, blank, is_code, set_attributes, sort_of
-from outplay.game.moves import ByMove, names_of
+from outplay.game.classes import Sort, fields_of, is_code, is_object, sort_of, with_fields
+from outplay.game.moves import names_of
 from outplay.game.values import copy_of, key_of
 from outplay.notation.drawing import own_view
 
@@ -105,12 +105,8 @@ def _is_limited(one: _Reached, name: str, rng: random.Random) -> bool:
 def _with(holder: Any, path: list[str], value: Any) -> Any:
     if not path:
         return value
-    name, *rest = path
-    if isinstance(holder, tuple):
-        return holder._replace(**{name: _with(getattr(holder, name), rest, value)})  # type: ignore[attr-defined]
-    held = attributes_of(holder)
-    set_attributes(made := blank(type(holder)), {**held, name: _with(held[name], rest, value)})
-    return made
+    held, (name, *rest) = fields_of(holder), path
+    return with_fields(type(holder), held | {name: _with(held[name], rest, value)})
 
 
 def _reached(position: Position, line: Line) -> _Reached:
@@ -127,11 +123,10 @@ def _reached(position: Position, line: Line) -> _Reached:
 
 def _attributes(holder: Any, prefix: str, met: set[int]) -> Iterator[tuple[str, Any]]:
     """Each by its path, through the objects that hold it."""
-    held = holder._asdict() if hasattr(holder, "_fields") else attributes_of(holder)
-    for name, part in held.items():
+    for name, part in fields_of(holder).items():
         if sort_of(part) in (Sort.METHOD, Sort.SHARED) or id(part) in met:
             continue
-        if sort_of(part) in (Sort.OBJECT, Sort.FROZEN) and attributes_of(part):
+        if is_object(part) and fields_of(part):
             yield from _attributes(part, f"{prefix}{name}.", met | {id(part)})
         elif isinstance(part, dict) and is_code(part):
             continue  # A table of bound methods leads back to all the rest.
@@ -180,8 +175,7 @@ def _transposed(
 
 def _named(position: Position) -> dict[str, Move]:
     """By name, since a move may itself hold the position that it is made in."""
-    names: ByMove[str] = names_of(rules.legal_moves(position))
-    return {name: move for move, name in names.items()}
+    return {name: move for move, name in names_of(rules.legal_moves(position)).items()}
 
 
 def _play_alike(pairs: list[_Pair], rng: random.Random, has_time: Callable[[], bool]) -> bool:

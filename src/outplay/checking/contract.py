@@ -7,7 +7,6 @@ import math
 import numbers
 import random
 import re
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -16,7 +15,7 @@ from outplay import notation
 from outplay.checking.lines import some
 from outplay.errors import GameError, printable
 from outplay.game import Position, consistency, rules
-from outplay.game.classes import attributes_of, blank, set_attributes
+from outplay.game.classes import fields_of, with_fields
 from outplay.game.consistency import ADVICE
 from outplay.game.values import copy_of, key_of, same, text_of
 from outplay.notation.drawing import cell_names, cells_named, given_paths, own_view, stated_view
@@ -72,8 +71,7 @@ def _change(position: Position) -> str | None:
 
 
 def _unordered(answer: object) -> object:
-    """The moves may be shuffled."""
-    return Counter(map(key_of, answer)) if isinstance(answer, list) else answer
+    return consistency.counted(answer) if isinstance(answer, list) else answer
 
 
 def lawful(position: Position, children: int = _CHILDREN) -> str | None:
@@ -87,7 +85,7 @@ def lawful(position: Position, children: int = _CHILDREN) -> str | None:
     if margin is not None:
         return None
     rules.turn_of(position)
-    counts = Counter(map(key_of, moves))
+    counts = consistency.counted(moves)
     if len(counts) < len(moves):
         twice = next(move for move in moves if counts[key_of(move)] > 1)
         return f"moves() gives {shown(twice)} more than once."
@@ -113,12 +111,8 @@ def _takes_zero_for_none(position: Position) -> bool:
         listed = rules.checked_moves(position, game.moves(copy_of(position)))
         if same(listed, [0]) and (margin := rules.ask(game.result, position)) is not None:
             other: Any = type(game.__name__, (game,), {"moves": moves})
-            own: Any = copy_of(position)
-            if isinstance(own, tuple):
-                twin = tuple.__new__(other, own)
-            else:
-                set_attributes(twin := blank(other), attributes_of(own))
-            return bool(other.result(twin) != margin)
+            fields = fields_of(copy_of(position))
+            return bool(fields and other.result(with_fields(other, fields)) != margin)
     return False
 
 
@@ -186,13 +180,10 @@ def _contradiction(position: Position, from_text: bool) -> str | None:
     view = stated_view(position)
     names, paths = cell_names(view), view.paths or {}
     for move, text in some(notation.move_texts(position).items(), _CHILDREN):
-        squares = None if text in names else _SQUARES.fullmatch(text)
-        if not (named := cells_named(names, squares[1] if squares else text)):
-            continue
-        cells = paths[move]
-        if not (squares or text in names) or not all(
-            _SQUARES.fullmatch(view.cells[n].name) for n in cells
-        ):
+        squares = _SQUARES.fullmatch(text)
+        written = text if text in names else squares[1] if squares else ""
+        named, cells = written and cells_named(names, written), paths[move]
+        if not (named and all(_SQUARES.fullmatch(view.cells[n].name) for n in cells)):
             continue
         if not cells or (from_text and cells == named):
             # The path was itself read from the text, so see which cells the move changes.

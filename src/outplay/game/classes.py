@@ -8,6 +8,7 @@ import os
 import sys
 import traceback
 import types
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -168,6 +169,32 @@ def attributes_of(value: Any) -> dict[str, Any]:
             except AttributeError:
                 continue
     return own
+
+
+def is_object(value: Any) -> bool:
+    """Whether all that it holds is in its attributes."""
+    return sort_of(value) in (Sort.OBJECT, Sort.FROZEN)
+
+
+def fields_of(value: Any) -> dict[str, Any]:
+    """What an object or a NamedTuple holds, by name."""
+    if isinstance(value, tuple):
+        return dict(zip(getattr(value, "_fields", ()), value, strict=False))
+    return attributes_of(value)
+
+
+def with_fields(cls: Any, fields: dict[str, Any]) -> Any:
+    """An object or a NamedTuple that holds these, made with none of its class's code."""
+    if issubclass(cls, tuple):
+        return tuple.__new__(cls, fields.values())
+    set_attributes(made := blank(cls), fields)
+    return made
+
+
+def recipe_of(value: Any) -> list[Any]:
+    """What a pickle would rebuild a library's object from."""
+    recipe = value.__reduce_ex__(4)[1:]
+    return [tuple(part) if isinstance(part, Iterator) else part for part in recipe]
 
 
 def blank(cls: Any) -> Any:

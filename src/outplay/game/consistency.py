@@ -68,14 +68,15 @@ def _ask_twice(position: Position, rng: random.Random) -> Position | None:
     if margin is not None:
         return None
     moves, others = rules.legal_moves(position), rules.legal_moves(position)
-    if _counted(moves) != _counted(others):
+    if counted(moves) != counted(others):
         raise _refuse("moves", "", position, moves, others)
     if moves and (mover := rules.turn_of(position)) != rules.turn_of(position):
         raise _refuse("turn", "", position, mover, 1 - mover)
     return after(position, rng.choice(moves)) if moves else None
 
 
-def _counted(moves: list[Move]) -> Counter[Hashable]:
+def counted(moves: list[Move]) -> Counter[Hashable]:
+    """The moves in no order, as the rules may shuffle them."""
     return Counter(map(key_of, moves))
 
 

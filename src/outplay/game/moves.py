@@ -5,12 +5,12 @@ import hashlib
 import re
 import types
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from numbers import Integral
 from typing import Any, TypeAlias, TypeVar
 
 from outplay.game import Move
-from outplay.game.classes import Sort, attributes_of, is_numpy, sort_of
+from outplay.game.classes import Sort, attributes_of, fields_of, is_numpy, recipe_of, sort_of
 from outplay.game.values import copy_of, key_of
 
 _Value = TypeVar("_Value")
@@ -79,10 +79,7 @@ def names_of(moves: Iterable[Move]) -> ByMove[str]:
 
 def naming_fields(move: Move) -> tuple[str, ...]:
     """The attributes that name a move, if it has a few and each is one part of its name."""
-    if sort_of(move) in (Sort.OBJECT, Sort.FROZEN):
-        held = attributes_of(move)
-    else:
-        held = move._asdict() if hasattr(move, "_fields") else {}
+    held = {} if sort_of(move) is Sort.ATOM else fields_of(move)
     simple = all(sort_of(part) is Sort.ATOM for part in held.values())
     return tuple(held) if simple and len(held) <= _LEADING else ()
 
@@ -181,21 +178,17 @@ def _outline(value: Any, met: dict[int, tuple[int, Any]]) -> Any:
         met[id(value)] = len(met), value
     if isinstance(value, set | frozenset):
         return name, sorted(ascii(_outline(member, dict(met))) for member in value)
-    opened: Callable[[], Any] = {
-        Sort.OBJECT: lambda: sorted(attributes_of(value).items(), key=lambda pair: pair[0]),
-        Sort.FROZEN: lambda: list(attributes_of(value).items()),
-        Sort.DICT: lambda: list(value.items()),
-        Sort.ARRAY: lambda: [value.tolist()],
-        Sort.LIST: lambda: value,
-        Sort.TUPLE: lambda: value,
-    }.get(sort, lambda: _recipe(value))
-    return name, [_outline(part, met) for part in opened()]
+    return name, [_outline(part, met) for part in _opened(value, sort)]
 
 
-def _recipe(value: Any) -> list[Any]:
-    """What a pickle would rebuild a library's object from."""
+def _opened(value: Any, sort: Sort) -> Any:
+    if sort is Sort.OBJECT:
+        return sorted(attributes_of(value).items(), key=lambda pair: pair[0])
+    if sort is Sort.FROZEN or sort is Sort.DICT:
+        return list((value if sort is Sort.DICT else attributes_of(value)).items())
+    if sort is Sort.ARRAY:
+        return [value.tolist()]
     try:
-        recipe = value.__reduce_ex__(4)
+        return value if sort in (Sort.LIST, Sort.TUPLE) else recipe_of(value)
     except TypeError:
         return []
-    return [tuple(part) if isinstance(part, Iterator) else part for part in recipe[1:]]

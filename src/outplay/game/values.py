@@ -7,11 +7,21 @@ is held in two places, since a change through one then shows through the other.
 import copy
 import operator
 import types
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from functools import partial
 from typing import Any, TypeVar
 
-from outplay.game.classes import ATOMS, Sort, attributes_of, blank, set_attributes, sort_of
+from outplay.game.classes import (
+    ATOMS,
+    Sort,
+    attributes_of,
+    blank,
+    fields_of,
+    recipe_of,
+    set_attributes,
+    sort_of,
+    with_fields,
+)
 from outplay.game.tokens import TOKENS, find_tokens
 
 _Value = TypeVar("_Value")
@@ -62,7 +72,7 @@ def _copy(value: Any, copies: dict[int, Any]) -> Any:
     elif sort is _FROZEN:
         held, made = attributes_of(value), value
         if not all(map(operator.is_, parts := _copies(held.values(), copies), held.values())):
-            set_attributes(made := blank(type(value)), dict(zip(held, parts, strict=True)))
+            made = with_fields(type(value), dict(zip(held, parts, strict=True)))
     elif sort is _DICT:
         made = copies[id(value)] = value.copy()
         if not (_are_atoms(map(type, value)) and _are_atoms(map(type, value.values()))):
@@ -132,9 +142,7 @@ def _key(value: Any, met: dict[int, tuple[int, Any]]) -> Any:
         # Adding 0 makes a negative zero plain.
         data = (value + 0 if value.dtype.kind == "f" else value).tobytes()
         return cls, value.shape, value.dtype, data
-    # Anything else is what a pickle would rebuild it from.
-    recipe = value.__reduce_ex__(4)[1:]
-    return cls, _keys([tuple(p) if isinstance(p, Iterator) else p for p in recipe], met)
+    return cls, _keys(recipe_of(value), met)
 
 
 def _again(value: Any, met: dict[int, tuple[int, Any]]) -> Hashable:
@@ -175,8 +183,7 @@ def _text(value: Any, depth: int, met: set[int]) -> str:
     if sort is _DICT:
         return "{" + ", ".join(f"{text(key)}: {text(part)}" for key, part in value.items()) + "}"
     if sort in (_OBJECT, _FROZEN) or hasattr(cls, "_fields"):
-        held = value._asdict() if sort is _TUPLE else attributes_of(value)
-        listed = ", ".join(f"{name}={text(part)}" for name, part in held.items())
+        listed = ", ".join(f"{name}={text(part)}" for name, part in fields_of(value).items())
         return f"{cls.__name__}({listed})"
     listed = ", ".join(map(text, value))
     return f"[{listed}]" if sort is _LIST else f"({listed})"

@@ -10,7 +10,7 @@ from typing import Any
 
 from outplay.errors import GameError
 from outplay.game import Position, rules
-from outplay.game.classes import Sort, attributes_of, is_code, is_numpy, sort_of
+from outplay.game.classes import Sort, fields_of, is_code, is_numpy, is_object, sort_of
 from outplay.game.moves import names_of, naming_fields
 from outplay.game.values import copy_of, is_plain, text_of
 
@@ -30,7 +30,7 @@ def caption_of(position: Position) -> str:
 def _picture(position: Position) -> str:
     if own := _own_words(position):
         return own
-    if is_plain(position) and (len(str(position)) <= _BRIEF or not hasattr(position, "_fields")):
+    if is_plain(position) and (len(str(position)) <= _BRIEF or not fields_of(position)):
         return str(position)
     lines = islice(_attributes(position, {id(position)}, 1), _LINES)
     cut = (line[:_WIDTH] + "…" * (len(line) > _WIDTH) for line in lines)
@@ -59,10 +59,7 @@ def _own_words(value: Any) -> str:
 
 
 def _attributes(holder: Any, met: set[int], depth: int) -> Iterator[str]:
-    if isinstance(holder, dict | tuple):
-        held = holder if isinstance(holder, dict) else holder._asdict()  # type: ignore[attr-defined]
-    else:
-        held = attributes_of(holder)
+    held = holder if isinstance(holder, dict) else fields_of(holder)
     for name, value in list(held.items()):
         if is_code(value) or id(value) in met:
             continue
@@ -78,13 +75,10 @@ def _attributes(holder: Any, met: set[int], depth: int) -> Iterator[str]:
 
 def _lines(value: Any, met: set[int], depth: int) -> list[str]:
     sort = sort_of(value)
-    if sort in (Sort.OBJECT, Sort.FROZEN):
-        if own := _own_words(value):
-            return own.splitlines()
-        if depth < _DEEPEST:
-            return list(islice(_attributes(value, met | {id(value)}, depth + 1), _LINES))
+    if is_object(value) and (own := _own_words(value)):
+        return own.splitlines()
     named = sort is Sort.DICT and all(isinstance(key, str) for key in value)
-    if named and depth < _DEEPEST and any(map(_is_grid, value.values())):
+    if depth < _DEEPEST and (is_object(value) or (named and any(map(_is_grid, value.values())))):
         return list(islice(_attributes(value, met | {id(value)}, depth + 1), _LINES))
     value = value.tolist() if sort is Sort.ARRAY else value
     if isinstance(value, list | tuple) and value and all(map(_is_grid, value[:_LINES])):
@@ -127,7 +121,7 @@ def _word(value: Any) -> str:
         return " ".join((value or "").split()) or "."
     if isinstance(value, float):
         return f"{value:g}"
-    if sort_of(value) not in (Sort.OBJECT, Sort.FROZEN):
+    if not is_object(value):
         return text_of(value)
     own = _own_words(value)
     return own if own and "\n" not in own else names_of([value]).values()[0]
