@@ -182,3 +182,39 @@ def test_a_game_with_no_view_numbers_a_flat_board_and_names_the_parts_of_a_move(
     position.made = [None] * 8 + ["x"]
     lines = ["0:. 1:. 2:.", "3:. 4:. 5:.", "6:. 7:. 8:x", "", "A move is to-source."]
     assert outplay.view_of(position).caption.splitlines() == lines
+
+
+def marking(moves, cell_of):
+    """On three columns and two rows."""
+
+    def view(position):
+        marked = [cell_of(*move) for move in position.made]
+        return outplay.grid([int(cell in marked) for cell in range(6)], 3)
+
+    return game_with(moves, view=view)
+
+
+@pytest.mark.parametrize(
+    ("moves", "cell_of"),
+    [
+        ([(0, 0), (1, 1), (0, 1), (1, 2), (-1, -1)], lambda row, column: 3 * row + column),
+        ([[0, 0], [1, 1], [1, 0], [2, 1], [-1, -1]], lambda x, y: 3 * y + x),
+    ],
+)
+def test_a_row_and_a_column_are_one_cell(moves, cell_of):
+    start = marking(moves, cell_of)
+    assert outplay.view_of(start).paths.values() == [(0,), (4,), (1,), (5,), ()]
+    assert notation.move_texts(start).values()[:4] == ["a1", "b2", "b1", "c2"]
+
+
+def test_a_row_and_a_column_are_still_read_as_older_records_write_them():
+    start = marking([(0, 1), (1, 0)], lambda row, column: 3 * row + column)
+    assert notation.read_moves(start, "b1-a1") == [(1, 0)]
+
+
+def test_a_pair_that_puts_a_piece_elsewhere_is_a_path():
+    start = marking([(0, 1), (0, 2), (1, 2)], lambda source, target: target)
+    assert notation.move_texts(start).values() == ["a1-b1", "a1-c1", "b1-c1"]
+    # The first of these would fit a row and a column.
+    start = marking([(0, 0), (4, 4)], lambda source, target: target)
+    assert notation.move_texts(start).values() == ["a1-a1", "b2-b2"]

@@ -15,6 +15,7 @@ from outplay.terminal.app import Outplay
 from outplay.terminal.local import LocalTable
 from outplay.terminal.painting import fit
 from outplay.terminal.widgets import Board
+from tests.varied import write_game
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -263,3 +264,12 @@ def test_moves_of_any_kind_are_chosen_from_the_list_or_typed(varied):
         await until(pilot, lambda: "First wins by 1.5." in shown(pilot))
 
     sit(script, file)
+
+
+def test_the_arrows_choose_from_a_list_that_typing_has_narrowed(tmp_path):
+    async def script(pilot, table):
+        await pilot.press(*"7-", "down", "enter")
+        await until(pilot, lambda: table.match.history == ([7, 1],))
+        assert str(tmp_path)[:8] not in shown(pilot) and "fill_list.py" in shown(pilot)
+
+    sit(script, write_game(tmp_path, "list"))

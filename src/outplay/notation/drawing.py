@@ -12,9 +12,11 @@ from outplay.game.classes import Sort, sort_of
 from outplay.game.moves import ByMove, numbers_of
 from outplay.game.values import copy_of, is_plain, key_of, text_of
 from outplay.notation.caption import caption_of
-from outplay.view import Piece, View
+from outplay.view import Piece, View, grid_name
 
 _Answer = TypeVar("_Answer")
+
+_TRIED = 3
 
 
 def remembering(function: Callable[[Position], _Answer]) -> Callable[[Position], _Answer]:
@@ -73,7 +75,7 @@ def _owner(piece: Piece) -> int | str:
 
 @remembering
 def stated_view(position: Position) -> View:
-    """The view with no path that is only guessed, as a move's notation must not rest on a guess."""
+    """The view before any path is traced. Notation rests on this one, and records on that."""
     view = own_view(position)
     moves = rules.legal_moves(position)
     with rules.blaming_the_game():
@@ -132,6 +134,8 @@ def _usual_paths(position: Position, view: View, moves: list[Move]) -> list[tupl
     """Ints are the indices of cells. Any other move has the cells that its text names."""
     if not view.cells:
         return [()] * len(moves)
+    if placed := _by_row_and_column(position, view, moves):
+        return placed
     write = rules.hook(position, "move_text")
     names = functools.cache(lambda: cell_names(view))
 
@@ -145,6 +149,26 @@ def _usual_paths(position: Position, view: View, moves: list[Move]) -> list[tupl
         return (numbers,) if isinstance(numbers, int) else numbers or ()
 
     return list(map(path, moves))
+
+
+def _by_row_and_column(position: Position, view: View, moves: list[Move]) -> list[tuple[int, ...]]:
+    """Each move's cell, if pairs are `(row, column)` or `(x, y)` and not a piece's two ends.
+
+    A few moves are played to tell. Those off the diagonal come first, as they show the order.
+    """
+    numbers = [numbers_of(as_tuples(move)) for move in moves]
+    pairs = {n: one for n, one in enumerate(numbers) if isinstance(one, tuple) and len(one) == 2}
+    names = cell_names(view) if pairs else {}
+    traced = functools.cache(lambda n: _traced(position, view, moves[n]))
+    for order in (1, -1):
+        named = {n: grid_name(*pair[::order]) for n, pair in pairs.items() if min(pair) >= 0}
+        if not names.keys() >= set(named.values()):
+            continue
+        paths: dict[int, tuple[int, ...]] = {n: (names[name],) for n, name in named.items()}
+        tried = sorted(paths, key=lambda n: pairs[n][0] == pairs[n][1])[:_TRIED]
+        if tried and all(traced(n) == paths[n] for n in tried):
+            return [paths.get(n, ()) for n in range(len(moves))]
+    return []
 
 
 def cell_names(view: View) -> dict[str, int]:

@@ -162,12 +162,13 @@ def _find(position: Position, texts: Mapping[Move, str], typed: str) -> list[Mov
     if typed.strip() in own and all(own.get(text, text) == text for text in texts.values()):
         return [move for move in own if move == typed.strip()]
     # Before case is ignored, or "bxc3" would be taken for Bxc3 where the pawn's move is bxc3+.
-    if len(found := [move for move, text in pairs if text.rstrip("+#") == typed.strip()]) == 1:
+    unchecked = [(move, text.rstrip("+#")) for move, text in pairs]
+    if len(found := [move for move, text in unchecked if text == typed.strip()]) == 1:
         return found
     spellings, plain = _spellings(position, texts), _plain(typed[:200])
     if plain in spellings:
         return [spellings[plain]]
-    if len(found := [move for move, text in pairs if _plain(text.rstrip("+#")) == plain]) == 1:
+    if len(found := [move for move, text in unchecked if _plain(text) == plain]) == 1:
         return found
     return _by_cells(position, texts, typed[:200])
 
@@ -184,6 +185,10 @@ def _by_cells(position: Position, texts: Mapping[Move, str], typed: str) -> list
         if len(path) > 1 and cells in (path, (path[0], path[-1]))
         if typed[-1].isdigit() or texts[move].rstrip("+#").lower().endswith(typed[-1])
     ]
+    if len(cells) == 2 and not rules.hook(position, "move_text"):
+        # Older records write a row and a column as if they were the indices of two cells.
+        placed = (move for move, path in (view.paths or {}).items() if len(path) == 1)
+        found = found or [move for move in placed if numbers_of(move) == cells]
     return found if len(found) == 1 else []
 
 

@@ -15,6 +15,7 @@ from outplay.files.stdin import MAX_LINE, read_line_later
 from outplay.game import rules
 from outplay.match.scoresheet import moves_in_common
 from outplay.match.words import result_words
+from outplay.notation.drawing import stated_view
 from outplay.terminal.local import LocalTable
 from outplay.terminal.plain import board_text, move_words, sides_of
 from outplay.terminal.table import Table, TableState
@@ -41,7 +42,7 @@ _LISTED = 40
 
 def _needs_a_list(state: TableState) -> bool:
     """Whether the picture gives no clue to the moves, and they are more than a number to type."""
-    paths = notation.view_of(state.sheet.position).paths or {}
+    paths = stated_view(state.sheet.position).paths or {}
     return not any(paths.values()) and not all(isinstance(move, int) for move in paths)
 
 

@@ -145,7 +145,12 @@ def grid(
 def _grid_cell(
     column: int, row: int, x: float, y: float, piece: Piece | None, shape: Shape
 ) -> Cell:
-    return Cell(f"{_letters(column)}{row + 1}", x, y, piece, shape)
+    return Cell(grid_name(row, column), x, y, piece, shape)
+
+
+def grid_name(row: int, column: int) -> str:
+    """`b1` for row 0 and column 1."""
+    return f"{_letters(column)}{row + 1}"
 
 
 def _usual_piece(content: Any) -> Piece | None:
