@@ -11,7 +11,7 @@ from functools import partial
 from typing import TypeVar
 
 from outplay import notation
-from outplay.checking import backends, baggage, contract, coverage, hangs, speed_hooks
+from outplay.checking import backends, baggage, contract, coverage, hangs, speed_hooks, timing
 from outplay.checking.lines import Line, Probe, nearest_first, random_game, shortest, timer
 from outplay.errors import InvalidInput, OutplayError, printable
 from outplay.game import MAX_PLIES, Position, rules
@@ -23,6 +23,7 @@ _NEAR_A_GAME = 10
 _READ_BACK = 60
 _SHOWN_OPENING = 6
 _SHORTENING_SECONDS = 3.0
+_PROFILED_SECONDS = 0.4
 _FATAL = ("mutation", "rules", "endless")
 """After one of these, nothing else that the game says can be trusted."""
 
@@ -67,6 +68,8 @@ class Report:
     """Why the game is not native."""
     speeds: dict[backends.Backend, float] = field(default_factory=dict)
     """Positions in a second of the processor's time."""
+    shares: list[timing.Share] = field(default_factory=list)
+    """Where the native time goes."""
 
 
 class _Broken(Exception):
@@ -97,6 +100,7 @@ def check(
             examination.endgames(seconds * 0.2)
             examination.equal_boards(seconds * 0.3)
         examination.engines(backend, seconds * 0.2)
+        examination.native_time(min(_PROFILED_SECONDS, seconds / 2))
         examination.own_up()
     except hangs.Hung as hung:
         examination.note("rules", str(hung), examination.line, False)
@@ -272,8 +276,7 @@ class _Examination:
         with backends.warnings_kept() as warnings:
             try:
                 report.backend = engines.fastest.prepare(self.start)
-                # A faulty hook or policy has been named already, and the engine would repeat it.
-                if not {problem.kind for problem in report.problems} - {"notation", "view"}:
+                if self.can_search:
                     engines.counts.update(solver=0, compiled=0)
                     for position, line in _within(seconds / 2, self.solvable):
                         self.probe(position, line, {"solver": engines.solves})
@@ -292,6 +295,24 @@ class _Examination:
         if warnings:
             report.backend, report.cause = "python", warnings[0]
             report.speeds.pop("native", None)
+
+    def native_time(self, seconds: float) -> None:
+        report = self.report
+        if report.backend != "native" or not self.can_search:
+            return
+        try:
+            with rules.blaming_the_game():
+                report.shares = timing.shares_of(self.start, seconds)
+        except OutplayError as error:
+            return self.note("rules", str(error), (), False)
+        if not report.shares:
+            words = f"fewer than {timing.FEWEST_SAMPLES} samples of the native code were taken"
+            report.unjudged.append(Note("time", words))
+
+    @property
+    def can_search(self) -> bool:
+        """A faulty hook or policy has been named already, and the engine would repeat it."""
+        return not {problem.kind for problem in self.report.problems} - {"notation", "view"}
 
     def visit(self, position: Position, line: Line, probes: Mapping[str, Probe]) -> None:
         if (key := key_of(position)) not in self.seen:

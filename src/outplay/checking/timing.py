@@ -11,7 +11,7 @@ from outplay.search.profiling import profile
 
 FEWEST_SAMPLES = 100
 
-_PASSING = "copying positions and moves"
+_PASSING = "the call and its copies"
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """`outplay check`."""
 
 import dataclasses
+import itertools
 from typing import Annotated
 
 import typer
@@ -8,9 +9,11 @@ import typer
 from outplay.checking import Problem, Report, check
 from outplay.cli.options import Game, Json, option
 from outplay.cli.output import print_json, progress
+from outplay.errors import printable
 from outplay.loading import load
 
 _SHOWN_MOVES = 120
+_LEAST_SHARE = 0.01
 
 
 def command(
@@ -33,7 +36,7 @@ def command(
     if as_json:
         print_json({"game": game, "ok": not report.problems, **dataclasses.asdict(report)})
     else:
-        sections = (_summary, _notes, _unjudged, _problems, _verdict)
+        sections = (_summary, _time, _notes, _unjudged, _problems, _verdict)
         print("\n\n".join(paragraph for section in sections for paragraph in section(report)))
     if report.problems:
         raise typer.Exit(1)
@@ -52,6 +55,20 @@ def _summary(report: Report) -> list[str]:
         *([f"Speed:     {speeds} (positions a processor second)"] if speeds else []),
     ]
     return ["\n".join(lines)]
+
+
+def _time(report: Report) -> list[str]:
+    lines = []
+    for method, group in itertools.groupby(report.shares, lambda one: one.method):
+        shares = list(group)
+        total = sum(one.share for one in shares)
+        lines.append(f"{f'{total:.0%}' if total >= _LEAST_SHARE else '<1%':>6}  {method}")
+        for one in shares:
+            if one.share >= _LEAST_SHARE:
+                where = f" ({one.place})" if one.place else ""
+                lines.append(f"{one.share:12.0%}  {printable(one.function + where)}")
+    heading = "Native time in random games, by method and helper:"
+    return ["\n".join([heading, *lines])] if lines else []
 
 
 def _notes(report: Report) -> list[str]:

@@ -10,7 +10,7 @@ from outplay.compiler.runtime.build import Site
 from outplay.compiler.runtime.context import ASKED, RUNNING
 
 _SLIGHT = 40
-"""A function of fewer instructions counts towards its caller, as marks would outweigh it."""
+"""A helper of fewer instructions counts towards its caller, as marks would outweigh it."""
 
 
 def _number(em: Emitter, frame: Frame | None) -> int:
@@ -46,6 +46,7 @@ def call(em: Emitter) -> Iterator[None]:
         yield
         return
     is_boundary = mark_of(frame.closure.function) == "boundary"
+    is_helper = not (frame.caller and mark_of(frame.caller.closure.function) == "boundary")
     if is_boundary:
         _write(em, ASKED, frame)
     _write(em, RUNNING, frame)
@@ -54,7 +55,7 @@ def call(em: Emitter) -> Iterator[None]:
     yield
     if is_boundary:
         _write(em, ASKED, None)
-    elif em.size < size + _SLIGHT and before == (em.marks, em.repeats):
+    elif is_helper and em.size < size + _SLIGHT and before == (em.marks, em.repeats):
         lines.remove(mark)
         em.marks -= 1
     elif frame.caller:
