@@ -15,7 +15,7 @@ def churn(seed):
 
 def walk(seed):
     for n in range(1, 4):
-        yield n if churn(seed + n) >= 0 else 0
+        yield n if churn(seed + n) != 7 else 4
 
 class Game:
     def __init__(self):
