@@ -62,7 +62,9 @@ class Samples:
         while self._parents:
             moves = rules.legal_moves(parent := self._parents.pop(0))
             self.moves |= {key_of(move): move for move in moves}
-            self.positions += [rules.after(parent, move) for move in moves]
+            for move in moves:
+                with suppress(GameError):  # A search may never play it.
+                    self.positions.append(rules.after(parent, move))
 
     def runs(self, file: str, line: int) -> bool:
         """Whether the rules come to a line in some of the samples, or that cannot be told."""

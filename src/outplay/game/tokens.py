@@ -79,7 +79,7 @@ def _named_by(game: type) -> tuple[list[Any], list[tuple[types.FunctionType, typ
                 meet(value.__globals__.get(name) for name in used)
                 meet(_in_cells(value))
         elif isinstance(value, types.ModuleType):
-            modules += [value] * is_users_file(getattr(value, "__file__", None) or "<frozen")
+            modules += [value] * is_users_file(vars(value).get("__file__") or "<frozen")
         elif isinstance(value, tuple | list | set | frozenset | dict):
             meet(value)
             meet(value.values() if isinstance(value, dict) else ())

@@ -1,7 +1,9 @@
 """Calls of Python's built-in functions and classes."""
 
+import bisect
 import collections
 import enum
+import heapq
 import itertools
 import math
 import operator
@@ -72,6 +74,15 @@ _WRITTEN: dict[Any, Callable[..., Any]] = {
     itertools.count: prelude.count, itertools.repeat: prelude.repeat,
     itertools.islice: prelude.islice, dict.fromkeys: prelude.from_keys,
     itertools.permutations: prelude.permutations, reduce: prelude.reduce,
+    math.pow: prelude.float_power,
+    **{
+        function: getattr(prelude, function.__name__) for function in (
+            itertools.accumulate, itertools.compress, itertools.dropwhile, itertools.filterfalse,
+            itertools.groupby, itertools.starmap, itertools.takewhile, heapq.heappop,
+            heapq.heappush, bisect.bisect_left, bisect.bisect_right, bisect.insort_right,
+            math.fabs, math.gcd, math.isinf,
+        )
+    },
 }  # fmt: skip
 if sys.version_info >= (3, 12):
     _WRITTEN[sum] = prelude.compensated_sum
@@ -80,10 +91,13 @@ _FIRST_BEGUN = {
     enumerate: slice(1), zip: slice(None), map: slice(1, None), filter: slice(1, None),
     iter: slice(1), itertools.islice: slice(1),
     itertools.pairwise: slice(1), itertools.chain.from_iterable: slice(1),
+    itertools.accumulate: slice(1), itertools.compress: slice(2), itertools.groupby: slice(1),
+    itertools.dropwhile: slice(1, 2), itertools.filterfalse: slice(1, 2),
+    itertools.starmap: slice(1, 2), itertools.takewhile: slice(1, 2),
 }  # fmt: skip
 """The arguments on which a lazy function calls `iter` at once."""
 
-_BY_CASES = {abs, bin, chr, float, format, int, isinstance, ord, round, str, type}
+_BY_CASES = {abs, bin, chr, float, format, int, isinstance, ord, repr, round, str, type}
 _ONE, _EMPTY = const(1), const(())
 
 
@@ -184,6 +198,11 @@ def _float(em: Emitter, value: Value, /) -> Value:
     return Value(Float(), (floats.register_of(em, value),))
 
 
+def _copysign(em: Emitter, size: Value, sign: Value, /) -> Value:
+    regs = (_float(em, part).regs[0] for part in (size, sign))
+    return Value(Float(), (floats.function(em, "llvm.copysign", *regs),))
+
+
 def _mathematical(name: str) -> Callable[..., Value]:
     why = f"math.{name.removeprefix('llvm.')} of NaN or infinity", "Test for the case beforehand."
 
@@ -261,6 +280,8 @@ _HANDLERS: dict[Any, Callable[..., Value]] = {
     math.ceil: _rounding("ceil"),
     operator.index: _index,
     float: _float,
+    math.copysign: _copysign,
+    repr: lambda em, value, /: text.shown(em, value),
     math.sqrt: _mathematical("llvm.sqrt"),
     **{f: _mathematical(f.__name__) for f in (math.log, math.log2, math.exp, math.tanh)},
     min: _extreme("<"),

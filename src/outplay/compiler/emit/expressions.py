@@ -237,7 +237,7 @@ def _display(em: Emitter, node: ast.List | ast.Set | ast.Dict) -> Value:
     if isinstance(node, ast.Dict):
         keys = [key for key in node.keys if key]
         if len(keys) < len(node.keys):
-            raise Unsupported("** in a dict", "Copy the dict, and set the other keys.")
+            return _merged(em, node)
         pairs = [
             record([evaluate(em, k), storable(evaluate(em, v))])
             for k, v in zip(keys, node.values, strict=True)
@@ -249,6 +249,18 @@ def _display(em: Emitter, node: ast.List | ast.Set | ast.Dict) -> Value:
     if isinstance(node, ast.Set):
         return em.helper(set, items)
     return sequences.list_from(em, items) if node.elts else sequences.new_list(em)
+
+
+def _merged(em: Emitter, node: ast.Dict) -> Value:
+    """A dict with `**` in it."""
+    table = em.helper(dict)
+    for key, value in zip(node.keys, node.values, strict=True):
+        with em.inside(value):
+            if key:
+                subscripts.put(em, table, evaluate(em, key), storable(evaluate(em, value)))
+            else:
+                em.helper(prelude.merged, table, evaluate(em, value))
+    return table
 
 
 def _splice(em: Emitter, node: Splice) -> Value:

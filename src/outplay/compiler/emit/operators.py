@@ -64,6 +64,10 @@ def binary(em: Emitter, op: str, a: Value, b: Value, in_place: bool = False) -> 
         else:
             sets.assign(em, a, em.helper(prelude.set_of, result))
         return a
+    if op == "|" and classes_of(a.type) == classes_of(b.type) == {dict}:
+        if in_place and isinstance(a.type, Const):
+            raise Unsupported(*sequences.OUTLIVES)
+        return em.helper(prelude.merged, a if in_place else em.helper(dict, a), b)
     if in_place and not is_open(a) and any(map(_changes_in_place, classes_of(a.type))):
         return _in_place(em, op, a, b)
     if sets.is_set(a) and sets.is_set(b) and op in ("|", "&", "^", "-"):

@@ -9,6 +9,7 @@ so they are `Any` throughout.
 from outplay.compiler.prelude.arrays import *
 from outplay.compiler.prelude.containers import *
 from outplay.compiler.prelude.iterables import *
+from outplay.compiler.prelude.library import *
 from outplay.compiler.prelude.listed_sets import *
 from outplay.compiler.prelude.primitives import *
 from outplay.compiler.prelude.sequences import *
@@ -26,5 +27,14 @@ def has(thing: object) -> bool:
 
 _MODULES = {
     f"{__name__}.{name}"
-    for name in ("arrays", "containers", "iterables", "listed_sets", "sequences", "strides", "text")
+    for name in (
+        "arrays",
+        "containers",
+        "iterables",
+        "library",
+        "listed_sets",
+        "sequences",
+        "strides",
+        "text",
+    )
 }

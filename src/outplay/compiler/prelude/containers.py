@@ -226,6 +226,11 @@ class Dict(ConstantDict):
         self.counts[0], self.counts[1] = self.counts[0] + 1, 0
         return self.entries.pop(at)
 
+    def popitem(self) -> Any:
+        if not self:
+            raise KeyError
+        return (key := self.names[-1]), Dict.pop(self, key)
+
     def clear(self) -> None:
         self.names.clear()
         self.entries.clear()
@@ -338,6 +343,11 @@ def filled(table: Any, pairs: Any) -> Any:
     return table
 
 
+def merged(table: Any, other: Any) -> Any:
+    assume(isinstance(other, dict), "** or | with something that is no dict", "Make it a dict.")
+    return filled(table, other)
+
+
 class Deque:
     """A deque is a list here."""
 
@@ -377,6 +387,19 @@ class Deque:
     def pop(self) -> Any:
         self.counts[0] += 1
         return self.items.pop()
+
+    def remove(self, item: Any, /) -> None:
+        self.items.remove(item)
+        self.counts[0] += 1
+
+    def count(self, item: Any, /) -> Any:
+        return self.items.count(item)
+
+    def rotate(self, steps: int = 1, /) -> None:
+        self.counts[0] += 1
+        if len(self.items) > 1:
+            cut = -steps % len(self.items)
+            self.items[:] = self.items[cut:] + self.items[:cut]
 
     def popleft(self) -> Any:
         self.counts[0] += 1

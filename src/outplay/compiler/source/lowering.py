@@ -7,6 +7,7 @@ that start with a dot are the passes' own, and cannot meet a user's.
 import ast
 import copy
 import pickle
+import sys
 from collections import deque
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -14,6 +15,7 @@ from typing import Any, TypeVar
 from outplay.compiler.source.definitions import Definition
 from outplay.compiler.source.scopes import own_nodes
 
+_LIBRARIES = ("collections", "copy", "functools", "itertools", "math", "operator", "random")
 _NAMING = (ast.Name, ast.Attribute, ast.Load)
 _Node = TypeVar("_Node", bound=ast.AST)
 
@@ -198,7 +200,7 @@ class Assignments(ast.NodeTransformer):
 
 
 class Statements(ast.NodeTransformer):
-    """`assert`, `yield from` and a `match` on values or tuples become `if` and `for`."""
+    """`assert`, `yield from`, an import and a `match` on values or tuples become plainer ones."""
 
     def visit_Assert(self, node: ast.Assert) -> ast.AST:
         self.generic_visit(node)
@@ -213,6 +215,25 @@ class Statements(ast.NodeTransformer):
         name = _spare(node)
         body: list[ast.stmt] = [ast.Expr(ast.Yield(_load(name)))]
         return _at(ast.For(ast.Name(name, ast.Store()), node.value.value, body, []), node)
+
+    def visit_Delete(self, node: ast.Delete) -> Any:
+        self.generic_visit(node)
+        return [_at(ast.Delete([target]), node) for target in node.targets]
+
+    def visit_Import(self, node: ast.Import | ast.ImportFrom) -> Any:
+        """An import from a library that has been loaded is the assignment of a constant."""
+        steps, origin = [], getattr(node, "module", None)
+        for alias in node.names:
+            name = origin or alias.name
+            if name not in _LIBRARIES or name not in sys.modules or getattr(node, "level", 0):
+                return node
+            found: Any = sys.modules[name]
+            if origin and (found := vars(found).get(alias.name)) is None:
+                return node
+            steps.append(_at(_assign(alias.asname or alias.name, ast.Constant(found)), node))
+        return steps
+
+    visit_ImportFrom = visit_Import
 
     def visit_Match(self, node: ast.Match) -> Any:
         self.generic_visit(node)
