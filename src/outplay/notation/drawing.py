@@ -12,9 +12,11 @@ from outplay.game.classes import Sort, sort_of
 from outplay.game.moves import ByMove, numbers_of
 from outplay.game.values import copy_of, is_plain, key_of, text_of
 from outplay.notation.caption import caption_of
-from outplay.view import View
+from outplay.view import Piece, View, grid_name
 
 _Answer = TypeVar("_Answer")
+
+_TRIED = 3
 
 
 def remembering(function: Callable[[Position], _Answer]) -> Callable[[Position], _Answer]:
@@ -37,6 +39,43 @@ def remembering(function: Callable[[Position], _Answer]) -> Callable[[Position],
 @remembering
 def view_of(position: Position) -> View:
     """The position's view, with a path for every legal move and for no other."""
+    view = stated_view(position)
+    paths = view.paths or {}
+    # Where other moves have cells, one that has none is a pass or a swap, and stays a button.
+    if not (view.cells and paths) or any(paths.values()) or own_view(position).paths is not None:
+        return view
+    traced = ((move, _traced(position, view, move)) for move in paths)
+    return dataclasses.replace(view, paths=ByMove(traced))
+
+
+def _traced(position: Position, view: View, move: Move) -> tuple[int, ...]:
+    """Where the move puts a piece, after where that came from, if the next picture shows it."""
+    try:
+        later = own_view(rules.after(position, move)).cells
+    except GameError:
+        return ()  # It is reported if the move is made.
+    pairs = enumerate(zip(view.cells, later, strict=False))
+    changes = {n: (old.piece, new.piece) for n, (old, new) in pairs if old.piece != new.piece}
+    reached = {n: new for n, (_, new) in changes.items() if new}
+    # A piece that is put down may turn others over.
+    reached = {n: new for n, new in reached.items() if not changes[n][0]} or reached
+    if len(reached) != 1:
+        return ()
+    ((target, piece),) = reached.items()
+    left = {n: old for n, (old, new) in changes.items() if old and not new}
+    sources = [n for n, old in left.items() if old == piece]
+    sources = sources or [n for n, old in left.items() if _owner(old) == _owner(piece)]
+    return (*sources, target) if len(sources) < 2 else ()
+
+
+def _owner(piece: Piece) -> int | str:
+    """With no player, a piece is taken to be promoted to its capital letter."""
+    return piece.symbol.lower() if piece.player is None else piece.player
+
+
+@remembering
+def stated_view(position: Position) -> View:
+    """The view before any path is traced. Notation rests on this one, and records on that."""
     view = own_view(position)
     moves = rules.legal_moves(position)
     with rules.blaming_the_game():
@@ -95,6 +134,8 @@ def _usual_paths(position: Position, view: View, moves: list[Move]) -> list[tupl
     """Ints are the indices of cells. Any other move has the cells that its text names."""
     if not view.cells:
         return [()] * len(moves)
+    if placed := _by_row_and_column(position, view, moves):
+        return placed
     write = rules.hook(position, "move_text")
     names = functools.cache(lambda: cell_names(view))
 
@@ -108,6 +149,26 @@ def _usual_paths(position: Position, view: View, moves: list[Move]) -> list[tupl
         return (numbers,) if isinstance(numbers, int) else numbers or ()
 
     return list(map(path, moves))
+
+
+def _by_row_and_column(position: Position, view: View, moves: list[Move]) -> list[tuple[int, ...]]:
+    """Each move's cell, if pairs are `(row, column)` or `(x, y)` and not a piece's two ends.
+
+    A few moves are played to tell. Those off the diagonal come first, as they show the order.
+    """
+    numbers = [numbers_of(as_tuples(move)) for move in moves]
+    pairs = {n: one for n, one in enumerate(numbers) if isinstance(one, tuple) and len(one) == 2}
+    names = cell_names(view) if pairs else {}
+    traced = functools.cache(lambda n: _traced(position, view, moves[n]))
+    for order in (1, -1):
+        named = {n: grid_name(*pair[::order]) for n, pair in pairs.items() if min(pair) >= 0}
+        if not names.keys() >= set(named.values()):
+            continue
+        paths: dict[int, tuple[int, ...]] = {n: (names[name],) for n, name in named.items()}
+        tried = sorted(paths, key=lambda n: pairs[n][0] == pairs[n][1])[:_TRIED]
+        if tried and all(traced(n) == paths[n] for n in tried):
+            return [paths.get(n, ()) for n in range(len(moves))]
+    return []
 
 
 def cell_names(view: View) -> dict[str, int]:
