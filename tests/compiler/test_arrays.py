@@ -1,5 +1,6 @@
 """Small NumPy arrays, with NumPy's own rules for numbers, views and copies."""
 
+from collections import namedtuple
 from copy import copy, deepcopy
 
 import pytest
@@ -10,6 +11,7 @@ np = pytest.importorskip("numpy")
 pytestmark = pytest.mark.filterwarnings("ignore:overflow", "ignore:divide by zero")
 
 TABLE = np.array([[3, -1, 4], [1, 5, -9]])
+Square = namedtuple("Square", "row column")
 
 
 def grid(a, b):
@@ -199,6 +201,20 @@ def test_indices_count_from_either_end(a, b):
 
 
 @compiles
+def test_a_named_tuple_is_an_index_for_each_axis(a, b):
+    x = grid(a, b)
+    x[Square(b, 0)] += 7
+    return x[Square(a, b)], shown(x[(0, 1), (a, b)])
+
+
+@compiles
+def test_an_index_may_have_the_type_of_a_pass(a, b):
+    move = "None" if a > 2 else [a, b]
+    last = None if b > 2 else b
+    return -1 if move == "None" or last is None else int(grid(a, b)[move[0], last])
+
+
+@compiles
 def test_slices_may_be_empty(a, b):
     part = grid(a, b)[a:b, b::-1]
     return part.shape, part.sum(), (part.all(), part.any()), shown(part)
@@ -267,6 +283,13 @@ def test_shapes_are_broadcast(a, b):
         shown(x[0] == [a, 1, b]),
         shown(x[0, : a + 1] + x[1, :2]),
     )
+
+
+@agrees_or_falls_back
+def test_a_list_plus_an_array_is_an_array_even_in_place(a, b):
+    cells = [1]
+    cells += np.array([a, b])
+    return len(cells)
 
 
 @compiles
@@ -355,7 +378,7 @@ def test_a_deep_copy_parts_a_view_from_its_base(a, b):
 
 @compiles
 def test_min_of_nothing_raises(a, b):
-    return grid(a, b)[0, a:b].min()
+    return grid(a, b)[0, a:b].min(), len(grid(a, b)[:0, : a + 1].max(axis=1))
 
 
 @compiles

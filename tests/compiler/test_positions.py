@@ -234,6 +234,24 @@ def test_two_attributes_share_one_dict_and_one_set():
     return Game()
 
 
+@agrees_or_falls_back
+def test_a_set_that_is_sometimes_frozen():
+    class Game(Short):
+        def __init__(self):
+            self.seen = frozenset({1})
+
+        def step(self, move):
+            same = self.seen
+            same |= {self.plies + 3}
+            if move == 2:
+                self.seen = set(self.seen)
+
+        def score(self):
+            return len(self.seen)
+
+    return Game()
+
+
 @compiles
 def test_a_deque_a_counter_and_a_default_dict():
     class Game(Short):

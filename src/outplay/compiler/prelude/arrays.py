@@ -26,6 +26,7 @@ from outplay.compiler.prelude.strides import (
     axis_of,
     chosen_places,
     combined,
+    extremes,
     is_basic,
     is_by_rows,
     laid_out,
@@ -35,7 +36,6 @@ from outplay.compiler.prelude.strides import (
     numbers_in,
     operand,
     parts_of,
-    place_of_extreme,
     places_in,
     reduced,
     sliced,
@@ -157,16 +157,16 @@ class NDArray:
         return reduced(total_of, self, axis, dtype_after("sum", self))
 
     def min(self: Any, axis: Any = None) -> Any:
-        return reduced(lambda a: place_of_extreme(a, False)[1], self, axis, self.dtype)
+        return extremes(self, axis, largest=False, as_places=False)
 
     def max(self: Any, axis: Any = None) -> Any:
-        return reduced(lambda a: place_of_extreme(a, True)[1], self, axis, self.dtype)
+        return extremes(self, axis, largest=True, as_places=False)
 
     def argmin(self: Any, axis: Any = None) -> Any:
-        return reduced(lambda a: place_of_extreme(a, False)[0], self, axis, dtype_named(int))
+        return extremes(self, axis, largest=False, as_places=True)
 
     def argmax(self: Any, axis: Any = None) -> Any:
-        return reduced(lambda a: place_of_extreme(a, True)[0], self, axis, dtype_named(int))
+        return extremes(self, axis, largest=True, as_places=True)
 
     def nonzero(self: Any) -> Any:
         found, steps = NumPy.flatnonzero(self).data, steps_for(self.shape)

@@ -14,6 +14,7 @@ from outplay.compiler.prelude.primitives import (
     axes_of,
     cast,
     dtype_after,
+    dtype_named,
     dtype_of,
     each,
     is_array,
@@ -235,7 +236,7 @@ def sliced(start: Any, shape: Any, steps: Any, parts: Any) -> Any:
 
 
 def parts_of(a: Any, index: Any) -> Any:
-    return each(narrowed, as_parts(index, a.ndim) if may_be(index, tuple) else (index,))
+    return each(narrowed, as_parts(index, a.ndim) if isinstance(index, tuple) else (index,))
 
 
 def narrowed(part: Any) -> Any:
@@ -332,6 +333,15 @@ def total_of(a: Any) -> Any:
                 "Use sum of its flat.",
             )
     return total
+
+
+def extremes(a: Any, axis: Any, largest: bool, as_places: bool) -> Any:
+    if axis is not None and a.shape[axis_of(a, axis)] == 0:
+        raise ValueError
+    dtype = dtype_named(int) if as_places else a.dtype
+    return reduced(
+        lambda run: place_of_extreme(run, largest)[0 if as_places else 1], a, axis, dtype
+    )
 
 
 def place_of_extreme(a: Any, largest: bool) -> Any:

@@ -73,7 +73,7 @@ EXPRESSIONS = {
 """,
     "number": """
 4   $array[$axis`][ ,`$axis]
-1   $array[$pair[0] % 3, $axis]
+1   $array[`Point($axis,$axis) divmod($int%9,3)`]
 3   $number `+ - * & | ^` `$number $cell`
 1   $cell `+ - *` $number
 1   $number `// % << >>` ($small + 1)
