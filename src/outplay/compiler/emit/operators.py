@@ -9,7 +9,7 @@ from outplay.compiler.emit.comparisons import by_cases, family_of
 from outplay.compiler.emit.emitter import Emitter
 from outplay.compiler.emit.folding import folded
 from outplay.compiler.emit.integers import Number, literal
-from outplay.compiler.emit.members import is_array, is_instance
+from outplay.compiler.emit.members import class_of, is_array, is_instance, special_method
 from outplay.compiler.emit.queries import as_text, index_of, is_number, is_open, special
 from outplay.compiler.errors import Unsupported
 from outplay.compiler.source.signs import PYTHON
@@ -47,11 +47,12 @@ def binary(em: Emitter, op: str, a: Value, b: Value, in_place: bool = False) -> 
         if is_open(a) or is_open(b):
             return by_cases(em, a, b, lambda left, right: binary(em, op, left, right, in_place))
         if is_array(a) or is_array(b):
-            if in_place and isinstance(a.type, List):
-                return _in_place(em, op, a, b)
             how = prelude.updated if in_place and is_array(a) else prelude.combined
             return em.helper(how, const(PYTHON[op]), a, b)
-        if not (in_place and isinstance(a.type, List)):
+        # Even for `+=` on a list, Python asks the right side first.
+        if not (in_place and isinstance(a.type, List)) or special_method(
+            em, class_of(b), "__radd__"
+        ):
             return instances.operate(em, op, a, b, in_place)
     if is_number(a) and is_number(b) and scalars.is_numpys(a, b):
         return scalars.binary(em, op, a, b, lambda left, right: binary(em, op, left, right))

@@ -12,6 +12,7 @@ from outplay.compiler.emit.emitter import Emitter
 from outplay.compiler.emit.members import is_array
 from outplay.compiler.emit.program import Unit
 from outplay.compiler.emit.queries import index_of, is_open
+from outplay.compiler.errors import Unsupported
 from outplay.compiler.types.flat import ANY, Absent, Path, Ref
 from outplay.compiler.types.kinds import (
     NONE,
@@ -70,6 +71,8 @@ class _Thawer:
         if is_open(flat):
             return flow.split(em, flat, lambda known: self.value(known, path))
         if isinstance(kind, Bits):
+            if frozenset in kind.classes:
+                raise Unsupported("a set that is frozen in only some positions", "Keep to one.")
             return self._at_home(em.helper(set, flat), path)
         if isinstance(kind, Run):
             made = self._list(flat, path, at_home=kind.cls is list)

@@ -2,6 +2,7 @@
 
 import ctypes
 import hashlib
+import re
 from collections.abc import Callable, Iterable
 from functools import cache as once
 from typing import Any
@@ -12,6 +13,8 @@ import llvmlite.binding as llvm
 from outplay.compiler.runtime import cache
 
 _SPEED = 3
+_HELPER = re.compile(rb"(__(?:[a-z]+ti\d|float[a-z]*ti[a-z]f|fix[a-z]+ti))\0")
+_DIVISIONS = {"__udivti3": "udiv", "__umodti3": "urem", "__divti3": "sdiv", "__modti3": "srem"}
 _ENTRY = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_char_p, *[ctypes.c_int64] * 4)
 
 
@@ -53,8 +56,34 @@ def assemble(text: str) -> bytes:
         module.verify()
         builder = llvm.create_pass_builder(target, llvm.create_pipeline_tuning_options(_SPEED))
         builder.getModulePassManager().run(module, builder)
-        cache.write(name, code := bytes(target.emit_object(module)))
+        code = bytes(target.emit_object(module))
+        if missing := _helpers_in(code) - set(_DIVISIONS):
+            raise RuntimeError(f"LLVM calls for {min(missing)}")
+        cache.write(name, code)
     return code
+
+
+def _helpers_in(code: bytes) -> set[str]:
+    """The routines for 128-bit ints that LLVM has called for. Python's process has none of them."""
+    return {name.decode() for name in _HELPER.findall(code)}
+
+
+@once
+def _divisions() -> bytes:
+    """A wider division is written out in line, so long as no optimiser narrows it again."""
+    text = ""
+    for name, code in _DIVISIONS.items():
+        extend = "sext" if code[0] == "s" else "zext"
+        text += f"""define i128 @{name}(i128 %a, i128 %b) noinline optnone {{
+            %x = {extend} i128 %a to i192
+            %y = {extend} i128 %b to i192
+            %wide = {code} i192 %x, %y
+            %result = trunc i192 %wide to i128
+            ret i128 %result
+        }}
+        """
+    target = _target()
+    return bytes(target.emit_object(_parsed(text, target)))
 
 
 class Library:
@@ -63,7 +92,8 @@ class Library:
     def __init__(self, codes: Iterable[bytes]) -> None:
         target = _target()
         self._engine = llvm.create_mcjit_compiler(_parsed("", target), target)
-        for code in codes:
+        codes = list(codes)
+        for code in [*codes, _divisions()] if any(map(_helpers_in, codes)) else codes:
             self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         self._engine.finalize_object()
 
