@@ -654,6 +654,23 @@ def test_two_attributes_share_one_array():
 
 
 @agrees_or_falls_back
+def test_two_attributes_are_always_one_array():
+    np = pytest.importorskip("numpy")
+
+    class Game(Short):
+        def __init__(self):
+            self.board = self.same = np.zeros(3, dtype=int)
+
+        def step(self, move):
+            self.board[move] += 1
+
+        def score(self):
+            return self.same[0]
+
+    return Game()
+
+
+@agrees_or_falls_back
 def test_an_attribute_is_a_view_of_another():
     np = pytest.importorskip("numpy")
 
