@@ -183,10 +183,10 @@ CASES = {
         """
         def f(a, b):
             queue = deque([a, b])
-            queue.rotate()  # here
+            queue.reverse()  # here
             return queue[0]
         """,
-        "deque.rotate", "Write it out", {"queue.rotate()": "queue.appendleft(queue.pop())"},
+        "deque.reverse", "Write it out", {"queue.reverse()": "queue.appendleft(queue.pop())"},
     ),
     "an int in an Enum": (
         """

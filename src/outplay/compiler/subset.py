@@ -4,11 +4,13 @@ The compiler asks this list before it tries anything, and a test holds the manua
 """
 
 import ast
+import bisect
 import collections
 import copy
 import dataclasses
 import enum
 import functools
+import heapq
 import itertools
 import math
 import operator
@@ -34,12 +36,15 @@ EXPRESSIONS: tuple[type[ast.expr], ...] = (
 BUILT_INS: tuple[Callable[..., Any], ...] = (
     abs, all, any, bin, bool, chr, dict, divmod, enumerate, filter, float, format, frozenset,
     getattr, hasattr, int, isinstance, iter, len, list, map, max, min, next, ord, pow, print, range,
-    reversed, round, set, setattr, sorted, str, sum, super, tuple, type, zip,
+    repr, reversed, round, set, setattr, sorted, str, sum, super, tuple, type, zip,
 )  # fmt: skip
 
 LIBRARY: dict[types.ModuleType, str] = {
-    math: "ceil exp floor log log2 prod sqrt tanh",
-    itertools: "chain combinations count islice pairwise permutations product repeat",
+    math: "ceil copysign exp fabs floor gcd isinf log log2 pow prod sqrt tanh",
+    itertools: "accumulate chain combinations compress count dropwhile filterfalse groupby islice "
+    "pairwise permutations product repeat starmap takewhile",
+    heapq: "heappop heappush",
+    bisect: "bisect bisect_left bisect_right insort insort_right",
     copy: "copy deepcopy",
     dataclasses: "replace",
     functools: "partial reduce",
@@ -57,7 +62,7 @@ FUNCTIONS: frozenset[Callable[..., Any]] = frozenset(
     ]
 )
 
-_OF_DICTS = "clear copy get items keys pop setdefault values"
+_OF_DICTS = "clear copy get items keys pop popitem setdefault values"
 _OF_FROZENSETS = (
     "copy difference intersection isdisjoint issubset issuperset symmetric_difference union"
 )
@@ -73,7 +78,7 @@ METHODS: dict[type, str] = {
     dict: f"{_OF_DICTS} update",
     collections.defaultdict: f"{_OF_DICTS} update",
     collections.Counter: f"{_OF_DICTS} most_common",
-    collections.deque: "append appendleft clear copy extend pop popleft",
+    collections.deque: "append appendleft clear copy count extend pop popleft remove rotate",
 }
 
 NUMPY = (

@@ -29,10 +29,10 @@ _HOLES = {"": 15, "arrays": 9, "hashing": 8}
 """After so many choices, or else 11, a program only finishes what it has begun."""
 
 _SUBJECTS = (
-    "", "objects", "games", "errors", "arrays", "games objects", "text", "", "hashing", "objects",
-    "emptiness", "games arrays", "errors objects", "", "games objects", "arrays",
+    "", "objects", "games", "errors", "arrays", "games objects", "text", "library", "hashing",
+    "objects", "emptiness", "games arrays", "errors objects", "", "games objects", "arrays",
     "emptiness objects", "games", "games text", "games errors", "objects", "games emptiness",
-    "games hashing",
+    "games hashing", "", "games library",
 )  # fmt: skip
 """Seeds take these in turn."""
 

@@ -62,6 +62,20 @@ def text_of(
     raise Unsupported(f"this text of a {name_of(value.type)}", _ELSEWHERE)
 
 
+def shown(em: Emitter, value: Value) -> Value:
+    """`repr(value)`."""
+    if is_instance(value):
+        if method := special_method(em, class_of(value), "__repr__"):
+            return em.helper(method, value)
+    elif (known := constants_in([value])) is not None:
+        return folded(em, repr, *known)
+    elif classes_of(value.type) == {int}:
+        return text_of(em, value)
+    elif few_values(value.type):
+        return flow.split(em, value, lambda one: shown(em, one))
+    raise Unsupported(f"the repr of a {name_of(value.type)}", _ELSEWHERE)
+
+
 def joined(em: Emitter, *parts: Value) -> Value:
     """An f-string. Its parts have all been worked out, which Python does only one at a time."""
     nodes = getattr(em.frame.node, "args", [])

@@ -8,11 +8,20 @@ from functools import cache
 from types import SimpleNamespace
 
 from tests.compiler.fuzzer import grammar
-from tests.compiler.fuzzer.subjects import arrays, emptiness, errors, games, hashing, objects, text
+from tests.compiler.fuzzer.subjects import (
+    arrays,
+    emptiness,
+    errors,
+    games,
+    hashing,
+    library,
+    objects,
+    text,
+)
 
 SUBJECTS = {
     module.__name__.rpartition(".")[2]: module
-    for module in (arrays, emptiness, errors, games, hashing, objects, text)
+    for module in (arrays, emptiness, errors, games, hashing, library, objects, text)
 }
 
 

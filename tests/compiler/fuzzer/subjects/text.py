@@ -18,6 +18,7 @@ EXPRESSIONS = {
 5   '`{}{} {1}-{0} {{{}}}{}`'.format($writable, $writable)
 6   f'{@int`:d :02d :05d :b :04b`}{@str}'
 4   f'{@int}{@int2}'
+2   repr(`$int $bool $opt_small $letter`)
 3   format($int, '`d 03d b`')
 3   '`- ,`'.join(map(str, $iter_int))
 2   $str.partition('`. X - XO`')[`0 1 2`]
