@@ -10,7 +10,7 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from benchmarks.measuring import DATA, Absent
+from benchmarks.measuring import Absent
 from outplay.games import BUILT_IN
 
 RELEASE = "0fe39ca"
@@ -84,9 +84,8 @@ def compile_bytecode(*folders):
 
 
 def games():
-    drafts = DATA.parent / "games"
     return {name: name for name in BUILT_IN} | {
-        name: drafts / name for name in DRAFTS if drafts.exists()
+        name: ROOT / "examples" / "drafts" / name for name in DRAFTS
     }
 
 
@@ -102,7 +101,12 @@ def as_the_release_needs(game, folder):
 def cold_starts(share):
     with release() as old:
         compile_bytecode(old, ROOT / "src")
+        released = (old / "outplay/games/__init__.py").read_text(encoding="utf-8")
         for name, game in games().items():
+            if name in BUILT_IN and f'"{name}"' not in released:
+                backend, seconds = cold(game)
+                yield f"Cold, {name:28}{seconds:6.2f} s {backend}"
+                continue
             edited, rounds = as_the_release_needs(game, old), 3 if name in BUILT_IN else 1
             runs = [(cold(game), cold(edited, old)) for _ in range(max(1, int(rounds * share)))]
             (ours, now), (theirs, then) = (min(side) for side in zip(*runs, strict=True))

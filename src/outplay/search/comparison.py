@@ -63,8 +63,10 @@ class Comparison:
 
         if ask("result") is not None or not (moves := ask("moves")):
             return None
+        if "some_moves" in self._questions:
+            self._ask("some_moves", position, packed, 0, moves)
         # A hook is asked only where its contract says that it may be.
-        names = ["turn", "key", "plies_left", "some_moves"]
+        names = ["turn", "key", "plies_left"]
         if not ("wins_now" in self._code.functions and ask("wins_now")):
             names += ["bounds", "candidates", "promising"]
         for name in filter(self._questions.__contains__, names):
@@ -76,10 +78,12 @@ class Comparison:
             ask("evaluate", self._rng.randrange(2))
         return ask("play", move)  # type: ignore[no-any-return]
 
-    def _ask(self, name: str, position: Position, packed: bytes, word: Any) -> Any:
+    def _ask(
+        self, name: str, position: Position, packed: bytes, word: Any, known: Any = None
+    ) -> Any:
         failed = False
         try:
-            expected = self._in_python(name, position, word)
+            expected = known or self._in_python(name, position, word)
         except Outgrown:
             raise
         except Exception as error:
@@ -100,7 +104,6 @@ class Comparison:
         return expected
 
     def _in_python(self, name: str, position: Position, word: Any) -> Any:
-        name = "moves" if name == "some_moves" else name
         function, work, packed = self._code.functions[name], self._work, pack(position)
         if name in _LISTERS:
             return [unpack_move(work.moves[at]) for at in range(function(work, packed, 0))]

@@ -142,6 +142,8 @@ def _compile_for_samples(
                     error.place = place
                     raise
             if list(kinds.values()) != [program.position, program.move]:
+                # It may widen them again, and the others would then be compiled in vain.
+                names = [name, *(other for other in names if other != name)]
                 break
             if refusal:
                 raise refusal

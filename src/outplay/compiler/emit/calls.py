@@ -68,6 +68,8 @@ def call(em: Emitter, callee: Value, arguments: list[Value], keywords: Keywords)
         raise Unsupported(f"calling a {name_of(kind)}", "Call a function.")
 
     target = kind.value
+    if type(target) is types.FunctionType and mark_of(target) == "kernel":
+        return _enter(em, inlining.closure_of(target), arguments, keywords)
     for handle in (reflection.call, builtins.call, arrays.call):
         if (found := handle(em, target, arguments, keywords)) is not None:
             return found
@@ -140,7 +142,11 @@ def _enter(em: Emitter, closure: Closure, arguments: list[Value], keywords: Keyw
             raise Unsupported(cause, "Have it return a tuple.")
         return Value(Generator(closure, bound, em.loops))
     if in_prelude:
-        return inlining.inline(em, closure, bound)
+        # A dict's every lookup has this call in it, and seldom makes it.
+        apart = closure.function is prelude.index_keys and not any(em.catchers())
+        return (apart and functions.call_large(em, closure, bound)) or inlining.inline(
+            em, closure, bound
+        )
     if in_kernel and node.name in free_names(node):
         program.recursive.add(closure)  # Found by the cycle below, it would cost a pass.
     if closure not in program.recursive and closure in (chain := em.chain()):

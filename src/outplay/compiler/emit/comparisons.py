@@ -24,8 +24,10 @@ from outplay.compiler.emit.queries import (
     as_text,
     check_hashable,
     for_reading,
+    index_of,
     is_number,
     is_open,
+    is_plain_int,
     range_parts,
     special,
     table_in,
@@ -110,7 +112,7 @@ def _is_rich(*values: Value) -> bool:
 
 def compared(em: Emitter, op: str, a: Value, b: Value) -> Value:
     """A comparison, where its value matters and not only its truth."""
-    if op not in PYTHON:
+    if op not in PYTHON or (is_plain_int(a) and is_plain_int(b)):
         return integers.from_test(em, compare(em, op, a, b))
     if is_open(a) or is_open(b):
         options = [Value(one) for side in (a, b) for one in em.lattice.options(side.type)]
@@ -146,6 +148,8 @@ def _equal_if_any(em: Emitter, a: Value, b: Value) -> Test | None:
 
 
 def compare(em: Emitter, op: str, a: Value, b: Value) -> Test:
+    if is_plain_int(a) and is_plain_int(b) and op in PYTHON:
+        return integers.compare(em, op, index_of(em, a), index_of(em, b))
     if op in ("is", "is not", "in", "not in"):
         test = _is(em, a, b) if op[:2] == "is" else _contains(em, for_reading(b), a)
         return em.negate(test) if "not" in op else test

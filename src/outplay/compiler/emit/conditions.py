@@ -5,7 +5,7 @@ import types
 
 from outplay.compiler.emit import flow, integers, variables
 from outplay.compiler.emit.emitter import Checkpoint, Emitter
-from outplay.compiler.emit.queries import truth
+from outplay.compiler.emit.queries import is_plain_int, truth
 from outplay.compiler.source.idioms import asked_if_empty
 from outplay.compiler.source.signs import COMPARISONS, MIRRORED, PYTHON
 from outplay.compiler.types.kinds import (
@@ -37,8 +37,11 @@ def branch(em: Emitter, node: ast.expr) -> tuple[Checkpoint | None, Checkpoint |
             a, b = sides_of(em, node)
             with em.at(node):
                 test = em.compare(op, a, b)
-            em.compared_richly = op in PYTHON and any(
-                map(_is_rich, classes_of(a.type) | classes_of(b.type))
+            plain = is_plain_int(a) and is_plain_int(b)
+            em.compared_richly = (
+                op in PYTHON
+                and not plain
+                and any(map(_is_rich, classes_of(a.type) | classes_of(b.type)))
             )
         else:
             op, sides = "!=", (node, node)

@@ -464,7 +464,7 @@ class Emitter(ABC):
         name = "llvm.memmove.p0.p0.i64"
         self.call("void", name, f"ptr {target}", f"ptr {source}", f"i64 {size}", "i1 false")
 
-    def zero(self, target: str, size: int) -> None:
+    def zero(self, target: str, size: str | int) -> None:
         self.call("void", "llvm.memset.p0.i64", f"ptr {target}", "i8 0", f"i64 {size}", "i1 false")
 
     def text(self, header: str, failed: list[str]) -> str:

@@ -25,7 +25,7 @@ from outplay.compiler.emit import (
 )
 from outplay.compiler.emit.emitter import Emitter
 from outplay.compiler.emit.integers import literal
-from outplay.compiler.emit.queries import size, truth
+from outplay.compiler.emit.queries import is_plain_int, size, truth
 from outplay.compiler.errors import Unsupported
 from outplay.compiler.source.classes import is_named_tuple
 from outplay.compiler.source.idioms import is_last_shuffle, shown_in
@@ -68,6 +68,8 @@ def _evaluate(em: Emitter, node: ast.expr) -> Value | None:
             return const(node.value)
         case ast.BinOp():
             a, b = evaluate(em, node.left), evaluate(em, node.right)
+            if isinstance(node.op, ast.Mult) and _is_one_item(node.left) and is_plain_int(b):
+                return operators.repeat_one(em, a, b)
             return operators.binary(em, OPERATORS[type(node.op)], a, b, isinstance(node, InPlace))
         case ast.Attribute():
             return attributes.attribute(em, evaluate(em, node.value), node.attr)
@@ -111,6 +113,10 @@ def _evaluate(em: Emitter, node: ast.expr) -> Value | None:
         case Splice():
             return _splice(em, node)
     return None
+
+
+def _is_one_item(node: ast.expr) -> bool:
+    return isinstance(node, ast.List) and [type(one) is ast.Starred for one in node.elts] == [False]
 
 
 def slice_ends(em: Emitter, node: ast.Slice) -> list[Value]:

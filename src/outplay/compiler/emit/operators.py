@@ -10,7 +10,14 @@ from outplay.compiler.emit.emitter import Emitter
 from outplay.compiler.emit.folding import folded
 from outplay.compiler.emit.integers import Number, literal
 from outplay.compiler.emit.members import class_of, is_array, is_instance, special_method
-from outplay.compiler.emit.queries import as_text, index_of, is_number, is_open, special
+from outplay.compiler.emit.queries import (
+    as_text,
+    index_of,
+    is_number,
+    is_open,
+    is_plain_int,
+    special,
+)
 from outplay.compiler.errors import Unsupported
 from outplay.compiler.source.signs import PYTHON
 from outplay.compiler.types.kinds import (
@@ -43,6 +50,9 @@ _INTEGERS = {
 
 
 def binary(em: Emitter, op: str, a: Value, b: Value, in_place: bool = False) -> Value:
+    if is_plain_int(a) and is_plain_int(b) and (a.regs or b.regs) and op != "/":
+        pair = index_of(em, a), index_of(em, b)
+        return _integer_operation(em, op, *pair, classes_of(a.type), classes_of(b.type))
     if any(is_array(side) or is_instance(side) for side in (a, b)):
         if is_open(a) or is_open(b):
             return by_cases(em, a, b, lambda left, right: binary(em, op, left, right, in_place))
@@ -172,12 +182,16 @@ def _repeat(em: Emitter, values: Value, times: Value) -> Value:
     if items is not None and isinstance(times.type, Const) and len(items) * times.type.value <= 16:
         return record(items * times.type.value)
     if cls is not str and sequences.length(em, values) == literal(1):
-        count = integers.extreme(em, ">", index_of(em, times), literal(0))
-        em.guess(integers.compare(em, "<", count, literal(LONG)), None, sequences.SHAPE)
-        count = integers.within(em, count, 0, LONG)
-        listed = sequences.filled(em, sequences.get(em, values, literal(0)), count)
-        return sequences.finished(em, listed, cls)
+        return sequences.finished(em, repeat_one(em, values, times), cls)
     return sequences.finished(em, em.helper(prelude.repeated, values, times), cls)
+
+
+def repeat_one(em: Emitter, values: Value, times: Value) -> Value:
+    """`values * times` as a list, where there is just one value."""
+    count = integers.extreme(em, ">", index_of(em, times), literal(0))
+    em.guess(integers.compare(em, "<", count, literal(LONG)), None, sequences.SHAPE)
+    count = integers.within(em, count, 0, LONG)
+    return sequences.filled(em, sequences.get(em, values, literal(0)), count)
 
 
 def unary(em: Emitter, op: str, value: Value) -> Value:

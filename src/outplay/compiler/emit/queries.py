@@ -20,6 +20,7 @@ from outplay.compiler.types.kinds import (
     Const,
     Either,
     Generator,
+    Int,
     Maybe,
     Method,
     Record,
@@ -35,10 +36,20 @@ from outplay.compiler.types.kinds import (
 )
 from outplay.compiler.types.lattice import is_text
 
+_PLAIN = frozenset({int, bool})
+
 
 def is_open(value: Value) -> bool:
     """Whether an operation must be compiled once for each thing that the value can be."""
     return isinstance(value.type, Symbol | Maybe | Either)
+
+
+def is_plain_int(value: Value) -> bool:
+    """Whether it is an int or a bool. Most operands are, and they need no other question."""
+    kind = value.type
+    if type(kind) is Int:
+        return kind.classes <= _PLAIN
+    return type(kind) is Const and type(kind.value) in _PLAIN
 
 
 def is_number(value: Value) -> bool:
@@ -121,6 +132,8 @@ def size(em: Emitter, value: Value) -> Value:
 
 def truth(em: Emitter, value: Value) -> Test:
     kind = value.type
+    if is_plain_int(value):
+        return integers.compare(em, "!=", index_of(em, value), literal(0))
     if is_array(value) or is_instance(value):
         if found := special(em, value, "__bool__"):
             em.require(is_array(value) or classes_of(found.type) == {bool}, TypeError)
@@ -157,6 +170,8 @@ def _is_always_true(em: Emitter, cls: type) -> bool:
 
 def index_of(em: Emitter, value: Value) -> Number:
     """A value where Python wants an int."""
+    if number := integers.number_of(value):
+        return number
     if is_open(value):
         value = flow.split(em, value, lambda known: integers.value_of(index_of(em, known)))
     if value == NONE or is_text(value.type):

@@ -22,6 +22,7 @@ from outplay.compiler.types.kinds import (
     Symbol,
     Type,
     Value,
+    const,
     items_of,
     name_of,
     storable,
@@ -251,7 +252,8 @@ def published(em: Emitter, listed: Value) -> Value:
 
 def filled(em: Emitter, item: Value, count: Number) -> Value:
     """`[item] * count`, for a count that is not negative."""
-    listed = new_list(em, None, count)
+    listed = new_list(em, cell := em.cell(list), count)
+    cell.root.likely_length = count.low if count.fixed else None
     with em.making():
         item, data = _admitted(em, listed, item), viewed(em, listed).regs[0]
         em.repeat(count.reg, lambda index: memory.store(em, _at(em, data, index, item.type), item))
@@ -353,6 +355,12 @@ def finished(em: Emitter, listed: Value, cls: type) -> Value:
     return Value(replace(_run(run), cls=cls), run.regs)
 
 
-def replace_items(em: Emitter, listed: Value, others: Value) -> None:
-    _changing(em, listed)
-    em.copy(listed.regs[0], em.convert(others, listed.type).regs[0], STAMP)
+def fill_with_zeros(em: Emitter, listed: Value, count: Number) -> None:
+    """The list may be a caller's, so its new items cannot lie on this function's stack."""
+    step = layout.size_of(_admitted(em, listed, const(0)).type)
+    size = em.op(f"mul i64 {integers.sized(em, count, 64)}, {step}")
+    data = em.allocate(size, LONG)
+    em.zero(data, size)
+    em.do(f"store ptr {data}, ptr {listed.regs[0]}")
+    for at in (_LENGTH, _CAPACITY):
+        em.do(f"store i64 {integers.sized(em, count, 64)}, ptr {em.offset(listed.regs[0], at)}")

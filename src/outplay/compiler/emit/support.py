@@ -122,7 +122,9 @@ PRIMITIVES: dict[Any, Callable[..., Value]] = {
     lowering.interpolated: text.joined,
     prelude.hash_of: tables.hash_among,
     prelude.heed_the_clock: _done(Emitter.poll),
-    prelude.replace_items: _done(sequences.replace_items),
+    prelude.fill_with_zeros: _done(
+        lambda em, items, n: sequences.fill_with_zeros(em, items, index_of(em, n))
+    ),
     **arrays.PRIMITIVES,
     **intrinsics.HANDLERS,
     **sifting.HANDLERS,

@@ -8,12 +8,12 @@ from outplay.compiler.prelude.primitives import (
     assume,
     bit_set,
     bits_in,
+    fill_with_zeros,
     hash_of,
     hashable,
     is_lazy,
     may_be,
     member_at,
-    replace_items,
     replace_members,
     view,
     without_effects,
@@ -149,7 +149,7 @@ class ConstantDict:
 def index_keys(names: Any, counts: Any, slots: Any) -> None:
     """Bring a dict's hash table up to date. At least half its slots stay free."""
     if counts[1] == 0 or 2 * len(names) > len(slots):
-        replace_items(slots, [0] * max(64, 2 << len(names).bit_length()))
+        fill_with_zeros(slots, max(64, 2 << len(names).bit_length()))
         counts[1] = 0
     for n in range(counts[1], len(names)):
         at = hash_of(names[n], names) & len(slots) - 1

@@ -148,8 +148,8 @@ def heed_the_clock() -> None:
     """Let a time limit break into a loop that may never end."""
 
 
-def replace_items(items: Any, others: Any) -> None:
-    """Give a list the items of a new one, which nothing else refers to, with no copy."""
+def fill_with_zeros(items: Any, count: Any) -> None:
+    """`items[:] = [0] * count`, in a list of ints."""
 
 
 def rolled(count: Any) -> Any:

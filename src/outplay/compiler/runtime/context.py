@@ -43,7 +43,7 @@ class Sizes(NamedTuple):
 def element_size(array: Array, sizes: Sizes) -> int:
     if isinstance(array.element, int):
         return 8 * array.element
-    return sizes._asdict().get(array.element, 8)  # type: ignore[no-any-return]
+    return getattr(sizes, array.element, 8)
 
 
 def array_offsets(storage: Mapping[str, Array], sizes: Sizes) -> dict[str, int]:

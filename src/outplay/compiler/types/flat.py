@@ -152,7 +152,7 @@ def _misfit() -> Any:
 
 def restored(flat: Any, unread: Unread) -> Any:
     """The value again, with an empty list or None for each attribute that was left out."""
-    return _Restorer(unread).value(flat, ())
+    return flat if type(flat) in ATOMS else _Restorer(unread).value(flat, ())
 
 
 class _Restorer:
