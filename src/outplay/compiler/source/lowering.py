@@ -222,10 +222,12 @@ class Statements(ast.NodeTransformer):
 
     def visit_Import(self, node: ast.Import | ast.ImportFrom) -> Any:
         """An import from a library that has been loaded is the assignment of a constant."""
+        if isinstance(node, ast.ImportFrom) and node.level:
+            return node
         steps, origin = [], getattr(node, "module", None)
         for alias in node.names:
             name = origin or alias.name
-            if name not in _LIBRARIES or name not in sys.modules or getattr(node, "level", 0):
+            if name not in _LIBRARIES or name not in sys.modules:
                 return node
             found: Any = sys.modules[name]
             if origin and (found := vars(found).get(alias.name)) is None:
