@@ -411,3 +411,78 @@ def test_a_numpy_int_is_compared_with_a_float_as_a_float(a, b):
 def test_nan_is_the_largest(a, b):
     x = np.array([a, float("nan"), b])
     return x.argmax(), x.argmin()
+
+
+@compiles
+def test_arrays_are_joined_along_any_axis(a, b):
+    x, small = grid(a, b), np.array([b, 1, 2], dtype=np.int8)
+    rows = np.concatenate([x, x[1:]]), np.vstack((x, small)), np.stack([x[0], small])
+    columns = np.concatenate((x, x.T), axis=-1), np.column_stack([x, small]), np.stack([x, x], 2)
+    return [(one.shape, shown(one)) for one in (*rows, *columns)][a % 2], np.hstack([small, a])[3]
+
+
+@compiles
+def test_every_way_of_joining_gives_numpys_numbers(a, b):
+    x = grid(a, b)
+    beside = np.hstack((x, x[:, ::-1], x * 0.5))
+    return shown(beside), shown(np.stack([x, -x], 2)), shown(np.column_stack([x, x[0]]))
+
+
+@compiles
+def test_arrays_of_unlike_shapes_are_not_joined(a, b):
+    return shown(np.concatenate([grid(a, b), grid(b, a)[:, : a + 2]]))
+
+
+@compiles
+def test_rolling_padding_and_deleting(a, b):
+    x = grid(a, b)
+    rolled = shown(np.roll(x, a)), shown(np.roll(x, b, axis=1)), shown(np.roll(x.T, -a, 0))
+    return rolled, shown(np.pad(x[1:], 1, constant_values=b)), shown(np.delete(x, a, 1))
+
+
+@compiles
+def test_products_of_rows_and_tables(a, b):
+    x = grid(a, b)
+    narrow = (x * 7).astype(np.int8)
+    return x[0] @ x[1], shown(x @ x.T), shown(np.dot(x, [1, b, 2])), shown(narrow[2].dot(narrow))
+
+
+@compiles
+def test_a_window_slides_over_a_row(a, b):
+    row, window = np.array([1, a, b, 0, 3]), np.array([1, 2, b])[: a + 1]
+    return shown(np.convolve(row, window, "valid")), shown(np.convolve(window, row))
+
+
+@compiles
+def test_running_totals_and_products_are_wide(a, b):
+    x = np.array([100, 100, a, b], dtype=np.int8)
+    return shown(x.cumsum()), x.prod(), shown(np.prod(grid(a, b), axis=0)), np.cumsum(x > 1)[3]
+
+
+@compiles
+def test_indices_are_listed_by_rows(a, b):
+    x = grid(a, b).T[1:]
+    cells = tuple((place, int(number)) for place, number in np.ndenumerate(x))
+    return cells, tuple(np.ndindex(a, 2)), np.unravel_index(b, x.shape), x.item(a), x.item(1, 2)
+
+
+@compiles
+def test_sorted_and_distinct_numbers(a, b):
+    x = grid(a, b)
+    members = shown(np.isin(x, [b, 3])), bool(np.isin(a, x[2]))
+    return shown(np.unique(x)), shown(np.sort(x[1])), members, shown(x)
+
+
+@compiles
+def test_operators_by_name(a, b):
+    x = grid(a, b)
+    bounded = shown(np.clip(x, 0, b)), shown(np.maximum(x, x.T)), np.minimum(a, x[1, 1])
+    return shown(np.equal(x, a)), shown(np.subtract(1, x)), shown(np.negative(x)), bounded
+
+
+@compiles
+def test_new_axes_are_views(a, b):
+    x = grid(a, b)
+    np.expand_dims(x, 1)[2, 0, 1] = 7
+    x.swapaxes(0, 1)[0, 1] = 8
+    return shown(x * np.eye(3)), shown(x), np.shape(np.expand_dims(x, -1)), np.size(x)

@@ -1,9 +1,12 @@
 """The less common functions of the standard library, which the prelude writes out."""
 
 import bisect
+import functools
 import heapq
 import itertools
 import math
+import operator
+import typing
 from collections import deque
 
 from tests.compiler.agreeing import agrees_or_falls_back, compiles
@@ -92,3 +95,37 @@ def test_a_deque_turns_either_way(a, b):
 @compiles
 def test_repr(a, b):
     return repr(a * 40), repr(Task(a, b)), repr("xo"[a % 2]), repr(a > b)
+
+
+@compiles
+def test_cycle_and_zip_longest(a, b):
+    sown = tuple(itertools.islice(itertools.cycle(range(a)), 5))
+    return sown, tuple(itertools.zip_longest(range(a), [7] * b, fillvalue=-1))
+
+
+@compiles
+def test_roots_are_exact_past_floats(a, b):
+    return math.isqrt(b), math.isqrt((2**60 + a) ** 2 - 1)
+
+
+@compiles
+def test_attrgetter_and_cast(a, b):
+    tasks = [Task(a, 0), Task(typing.cast(int, b), 1)]
+    return operator.attrgetter("name", "cost")(min(tasks, key=operator.attrgetter("cost")))
+
+
+@functools.total_ordering
+class Rank:
+    def __init__(self, n):
+        self.n = n
+
+    def __eq__(self, other):
+        return self.n == other.n
+
+    def __gt__(self, other):
+        return self.n > other.n
+
+
+@compiles
+def test_total_ordering(a, b):
+    return Rank(a) <= Rank(b), Rank(a) >= Rank(b), Rank(a) < Rank(b)

@@ -282,7 +282,7 @@ def test_the_manual_lists_just_what_compiles():
     library = " ".join(f"{module.__name__} {names}" for module, names in subset.LIBRARY.items())
     assert rows["library"] | rows["scratch values"] | {"collections"} == set(library.split())
     assert set(" ".join(subset.STATEMENTS.values()).split()) - {"x[i]"} <= rows["statements"]
-    assert rows["NumPy"] == set(subset.NUMPY.split())
+    assert rows["NumPy"] == {*subset.NUMPY.split(), *subset.NUMPYS_OPERATORS}
     assert rows["of an array"] == {*subset.OF_ARRAYS.split(), "dtype", "ndim", "shape"}
     for classes, row in {
         (int,): "methods of an int",

@@ -220,3 +220,41 @@ def test_a_key_that_is_printed_is_still_added_to_a_defaultdict(a, b):
     table = defaultdict(int)
     print(table[a])
     return len(table)
+
+
+class Turn(Enum):
+    WHITE = 0
+    BLACK = 1
+
+    def __str__(self):
+        return self.name[0].lower()
+
+
+@compiles
+def test_classes_of_letters(a, b):
+    word = "aB1 .\u01c5"[max(a, 0) : a + b + 1]
+    tests = word.isalpha(), word.isalnum(), word.isnumeric(), word.isspace()
+    return tests, word.islower(), word.isupper(), (word + "x").islower(), (word + "X").isupper()
+
+
+@compiles
+def test_searching_from_the_right_and_leading_zeros(a, b):
+    word = "xo" * (a + 2)
+    return word.rfind("ox"), word.rfind("xox"[:b]), str(a).zfill(b), bin(b)[2:].zfill(4)
+
+
+@compiles
+def test_a_board_as_its_own_key(a, b):
+    rows = [[a, None, "XO"[b % 2]], []]
+    return str(rows), repr((a > b,)), f"{tuple(range(b))}", str([])
+
+
+@compiles
+def test_named_fields(a, b):
+    return "{row}:{}{column}".format(a, row=b, column="xy"[a % 2])
+
+
+@compiles
+def test_an_enum_with_its_own_text(a, b):
+    turn = Turn(a % 2)
+    return str(turn), f"{turn}{b}", str(Turn.BLACK)

@@ -15,6 +15,7 @@ import itertools
 import math
 import operator
 import types
+import typing
 from collections.abc import Callable
 from typing import Any
 
@@ -40,17 +41,18 @@ BUILT_INS: tuple[Callable[..., Any], ...] = (
 )  # fmt: skip
 
 LIBRARY: dict[types.ModuleType, str] = {
-    math: "ceil copysign exp fabs floor gcd isinf log log2 pow prod sqrt tanh",
-    itertools: "accumulate chain combinations compress count dropwhile filterfalse groupby islice "
-    "pairwise permutations product repeat starmap takewhile",
+    math: "ceil copysign exp fabs floor gcd isinf isqrt log log2 pow prod sqrt tanh",
+    itertools: "accumulate chain combinations compress count cycle dropwhile filterfalse groupby "
+    "islice pairwise permutations product repeat starmap takewhile zip_longest",
     heapq: "heappop heappush",
     bisect: "bisect bisect_left bisect_right insort insort_right",
     copy: "copy deepcopy",
     dataclasses: "replace",
     functools: "partial reduce",
     collections: "Counter defaultdict deque",
-    operator: "add and_ eq floordiv ge gt index invert itemgetter le lshift lt mod mul ne neg or_ "
-    "pos pow rshift sub truediv xor",
+    operator: "add and_ attrgetter eq floordiv ge gt index invert itemgetter le lshift lt mod mul "
+    "ne neg or_ pos pow rshift sub truediv xor",
+    typing: "cast",
 }
 
 FUNCTIONS: frozenset[Callable[..., Any]] = frozenset(
@@ -68,8 +70,9 @@ _OF_FROZENSETS = (
 )
 METHODS: dict[type, str] = {
     int: "bit_count bit_length",
-    str: "count endswith find format index isdigit join ljust lower lstrip partition replace "
-    "rjust rstrip split startswith strip swapcase upper",
+    str: "count endswith find format index isalnum isalpha isdigit islower isnumeric isspace "
+    "isupper join ljust lower lstrip partition replace rfind rjust rstrip split startswith strip "
+    "swapcase upper zfill",
     tuple: "count index",
     list: "append clear copy count extend index insert pop remove reverse sort",
     frozenset: _OF_FROZENSETS,
@@ -83,13 +86,20 @@ METHODS: dict[type, str] = {
 
 NUMPY = (
     "absolute all amax amin any append arange argmax argmin argwhere array array_equal asarray "
-    "copy count_nonzero diag diagonal empty flatnonzero flip fliplr flipud full full_like "
-    "logical_and logical_not logical_or max min nonzero ones ones_like ravel reshape rot90 sign "
-    "sum trace transpose where zeros zeros_like"
+    "clip column_stack concatenate convolve copy count_nonzero cumsum delete diag diagonal dot "
+    "empty expand_dims eye flatnonzero flip fliplr flipud full full_like hstack identity isin "
+    "logical_and logical_not logical_or matmul max maximum min minimum ndenumerate ndindex "
+    "negative nonzero ones ones_like pad prod ravel reshape roll rot90 shape sign size sort stack "
+    "sum swapaxes trace transpose unique unravel_index vstack where zeros zeros_like"
 )
+NUMPYS_OPERATORS = {
+    "add": "+", "subtract": "-", "multiply": "*", "bitwise_and": "&", "bitwise_or": "|",
+    "bitwise_xor": "^", "equal": "==", "not_equal": "!=", "less": "<", "less_equal": "<=",
+    "greater": ">", "greater_equal": ">=",
+}  # fmt: skip
 OF_ARRAYS = (
-    "T all any argmax argmin astype copy diagonal fill flat flatten max min nonzero ravel reshape "
-    "size sum tolist trace transpose"
+    "T all any argmax argmin astype copy cumsum diagonal dot fill flat flatten item max min "
+    "nonzero prod ravel reshape size sum swapaxes tolist trace transpose"
 )
 """Beside `dtype`, `ndim` and `shape`."""
 
@@ -117,6 +127,16 @@ SPECIAL_METHODS: frozenset[str] = frozenset(
     )
 )  # fmt: skip
 """Those that a class may define: each is compiled where it applies, or never applies."""
+
+SIGNS: frozenset[str] = frozenset({"__invert__", "__neg__", "__pos__"})
+"""A NamedTuple or an Enum may define these too."""
+
+ARITHMETIC: frozenset[str] = frozenset(
+    f"__{side}{name}__"
+    for name in ("add", "and", "floordiv", "mod", "mul", "or", "sub", "truediv", "xor")
+    for side in ("", "r")
+)
+"""And these, unless it is an int or a str."""
 
 MEDDLING_METHODS: frozenset[str] = frozenset(
     f"__{name}__" for name in ("del", "get", "getattr", "getattribute", "new", "set")

@@ -16,6 +16,7 @@ from outplay.compiler.emit.queries import for_reading, index_of, is_number, is_o
 from outplay.compiler.emit.scalars import numpy
 from outplay.compiler.errors import Unsupported
 from outplay.compiler.source.scopes import own_nodes
+from outplay.compiler.source.signs import PYTHON
 from outplay.compiler.types.flat import DTYPES, OF_ARRAYS, is_known_array
 from outplay.compiler.types.kinds import (
     NONE,
@@ -40,6 +41,7 @@ from outplay.compiler.types.kinds import (
     record,
 )
 
+_JOINING = ("column_stack", "concatenate", "hstack", "stack", "vstack")
 _EMPTY = "an array of a list that is always empty", "Use np.zeros."
 
 
@@ -93,13 +95,23 @@ def _settled(value: Value) -> Value:
     return integers.value_of(number) if (number := integers.number_of(value)) else value
 
 
-def call(em: Emitter, target: Any, arguments: list[Value], keywords: Keywords) -> Value | None:
-    """One of NumPy's functions or classes of numbers. None for anything else."""
+def _numpys_name(target: Any) -> str | None:
     name = getattr(target, "__name__", "")
     module = (
         target.__module__ if isinstance(target, type) else getattr(target, "__module__", "numpy")
     )
-    if not str(module).startswith("numpy") or getattr(numpy(), name, None) is not target:
+    is_theirs = str(module).startswith("numpy") and getattr(numpy(), name, None) is target
+    return name if is_theirs else None
+
+
+def joins_arrays(target: Any) -> bool:
+    name = getattr(target, "__name__", None)
+    return name in _JOINING and _numpys_name(target) is not None
+
+
+def call(em: Emitter, target: Any, arguments: list[Value], keywords: Keywords) -> Value | None:
+    """One of NumPy's functions or classes of numbers. None for anything else."""
+    if (name := _numpys_name(target)) is None:
         return None
     for n, argument in enumerate(arguments):
         if is_open(argument):
@@ -111,6 +123,8 @@ def call(em: Emitter, target: Any, arguments: list[Value], keywords: Keywords) -
     if isinstance(target, type) and is_scalar(target) and len(arguments) == 1 and not keywords:
         cls = _dtype(em, const(target)).type.value.type  # type: ignore[union-attr]
         return scalars.typed(em, scalars.cast(em, arguments[0], cls), cls)
+    if sign := subset.NUMPYS_OPERATORS.get(name):
+        return em.apply(const(prelude.as_operator), [const(PYTHON[sign]), *arguments], keywords)
     if name not in subset.NUMPY.split():
         raise Unsupported(f"numpy.{name}", "Write it out as a loop.")
     return em.apply(const(vars(prelude.NumPy)[name]), arguments, keywords)

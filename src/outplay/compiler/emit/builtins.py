@@ -9,6 +9,7 @@ import math
 import operator
 import sys
 import types
+import typing
 from collections.abc import Callable
 from functools import partial, reduce
 from typing import Any
@@ -60,7 +61,7 @@ from outplay.compiler.types.lattice import is_text
 
 _FOLDED = {
     abs, all, any, bin, bool, chr, divmod, float, frozenset, int, len, max, min, ord, format,
-    operator.itemgetter, pow, range, round, sorted, str, sum,
+    operator.attrgetter, operator.itemgetter, pow, range, round, sorted, str, sum,
 }  # fmt: skip
 """Given constants, these are left to Python, as are all of `math`'s."""
 
@@ -80,7 +81,8 @@ _WRITTEN: dict[Any, Callable[..., Any]] = {
             itertools.accumulate, itertools.compress, itertools.dropwhile, itertools.filterfalse,
             itertools.groupby, itertools.starmap, itertools.takewhile, heapq.heappop,
             heapq.heappush, bisect.bisect_left, bisect.bisect_right, bisect.insort_right,
-            math.fabs, math.gcd, math.isinf,
+            math.fabs, math.gcd, math.isinf, math.isqrt, itertools.cycle,
+            itertools.zip_longest,
         )
     },
 }  # fmt: skip
@@ -94,6 +96,7 @@ _FIRST_BEGUN = {
     itertools.accumulate: slice(1), itertools.compress: slice(2), itertools.groupby: slice(1),
     itertools.dropwhile: slice(1, 2), itertools.filterfalse: slice(1, 2),
     itertools.starmap: slice(1, 2), itertools.takewhile: slice(1, 2),
+    itertools.cycle: slice(1), itertools.zip_longest: slice(None),
 }  # fmt: skip
 """The arguments on which a lazy function calls `iter` at once."""
 
@@ -112,6 +115,9 @@ def call(em: Emitter, target: Any, arguments: list[Value], keywords: Keywords) -
     plain = not keywords and not any(is_array(one) or is_instance(one) for one in arguments)
     known = constants_in(arguments) if plain else None
     foldable = target in _FOLDED or getattr(target, "__self__", None) is math
+    adds_up = known and target in (sum, math.prod) and not _are_numbers(*known)
+    if adds_up or (known and text.own_text(em, arguments[0], target)):
+        known = None  # Python would run a user's code.
     if foldable and known is not None and (target is len or not any(map(is_long, known))):
         return folded(em, target, *known)
     if target not in subset.FUNCTIONS and target not in support.PRIMITIVES:
@@ -137,6 +143,11 @@ def call(em: Emitter, target: Any, arguments: list[Value], keywords: Keywords) -
         cause = f"{target.__name__} with these arguments"
         raise Unsupported(cause, "Give it only the usual ones, and by position.")
     return handler(em, *arguments, **keywords)
+
+
+def _are_numbers(values: Any, *start: Any) -> bool:
+    listed = type(values) in subset.CONTAINERS
+    return subset.ATOMS.issuperset(map(type, [*(values if listed else [values]), *start]))
 
 
 def _goes_by_cases(target: Any, first: Value) -> bool:
@@ -310,6 +321,7 @@ _HANDLERS: dict[Any, Callable[..., Value]] = {
         em, prelude.Deque, items=containers.list_of(em, values)
     ),
     partial: _partial,
+    typing.cast: lambda em, cls, value, /: value,
     operator.neg: lambda em, value, /: operators.unary(em, "-", value),
     operator.pos: lambda em, value, /: operators.unary(em, "+", value),
     operator.invert: lambda em, value, /: operators.unary(em, "~", value),

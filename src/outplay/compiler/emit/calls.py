@@ -23,7 +23,7 @@ from outplay.compiler.emit.members import class_of, is_instance, special_method
 from outplay.compiler.emit.program import Restart
 from outplay.compiler.errors import Place, Unsupported
 from outplay.compiler.primitives import mark_of
-from outplay.compiler.source.classes import is_generated, is_library
+from outplay.compiler.source.classes import is_generated, is_library, is_ordering
 from outplay.compiler.source.scopes import free_names, is_generator
 from outplay.compiler.types.kinds import (
     NONE,
@@ -87,11 +87,14 @@ def call(em: Emitter, callee: Value, arguments: list[Value], keywords: Keywords)
     if type(target) is operator.itemgetter:
         em.require(len(arguments) == 1 and not keywords)
         return em.helper(prelude.picked, *arguments, const(target.__reduce__()[1]))
+    if type(target) is operator.attrgetter and "." not in "".join(target.__reduce__()[1]):
+        em.require(len(arguments) == 1 and not keywords)
+        return em.helper(prelude.got, *arguments, const(target.__reduce__()[1]))
     if type(target) is types.MethodDescriptorType and arguments:
         return _unbound(em, target, arguments, keywords)
     cached = type(target) is functools._lru_cache_wrapper
     function = target.__wrapped__ if cached else target
-    if type(function) is types.FunctionType and not is_library(function):
+    if type(function) is types.FunctionType and (is_ordering(function) or not is_library(function)):
         if mark_of(function) == "boundary":
             return _cross(em, function, arguments)
         return _enter(em, inlining.closure_of(function, cached), arguments, keywords)

@@ -1,15 +1,27 @@
 """`copy.copy` and `copy.deepcopy`. What holds nothing that can change is one copy of memory."""
 
+import ast
+import types
 from collections.abc import Callable
+from typing import Any
 
 from outplay.compiler import prelude
 from outplay.compiler.emit import flow, objects, sequences, sets
 from outplay.compiler.emit.emitter import Emitter
-from outplay.compiler.emit.members import class_of, is_array, is_instance, special_method
+from outplay.compiler.emit.inlining import closure_of
+from outplay.compiler.emit.members import (
+    class_of,
+    is_array,
+    is_instance,
+    own_operator,
+    special_method,
+)
 from outplay.compiler.emit.queries import is_open, table_in
 from outplay.compiler.emit.visits import Visits, address, shareable
 from outplay.compiler.errors import Unsupported
+from outplay.compiler.source.classes import place_of
 from outplay.compiler.types.kinds import (
+    NONE,
     Cell,
     Const,
     List,
@@ -38,8 +50,8 @@ _CHAIN = "a deep copy of a chain of objects", "Keep them in a list."
 _VIEWS = "a deep copy of two arrays that share memory", "Keep a copy in one of them."
 
 
-def _check_recipe(em: Emitter, cls: type, *names: str) -> None:
-    for name in (*_RECIPES, *names):
+def _check_recipe(em: Emitter, cls: type) -> None:
+    for name in _RECIPES:
         found = special_method(em, cls, name)
         if found and found.__module__ != "dataclasses":
             raise Unsupported(f"a copy of a {cls.__name__}, which has {name},", "Do without it.")
@@ -119,6 +131,10 @@ class _Copier:
             return self._once(value, kind.cell.root)
         if is_array(value):
             return self._array(value)
+        if isinstance(kind, Record | Const) and own_operator(em, class_of(value), "__deepcopy__"):
+            return value  # Such a NamedTuple compiles only if it gives itself.
+        if is_instance(value) and (own := _own_deep_copy(em, class_of(value))):
+            return em.helper(own, value, NONE)
         if isinstance(kind, Record) or (isinstance(kind, Const) and isinstance(kind.value, tuple)):
             like = kind if isinstance(kind, Record) else Record((), type(kind.value))
             parts = []
@@ -178,8 +194,10 @@ class _Copier:
         self._under_way.append(cell)
         try:
             with em.inside(cell.site), em.making():
-                if isinstance(kind, Object):
-                    _check_recipe(em, kind.cls, "__deepcopy__")
+                if isinstance(kind, Object) and (own := _own_deep_copy(em, kind.cls)):
+                    note(made := _as_one_of(em, em.helper(own, value, NONE), kind))
+                elif isinstance(kind, Object):
+                    _check_recipe(em, kind.cls)
                     note(made := objects.new(em, kind.cls, cell))
                     _copy_attributes(em, value, made, self.copy)
                 elif isinstance(kind, Set):
@@ -202,6 +220,30 @@ class _Copier:
 
         em.repeat(sequences.length(em, value).reg, step)
         return made
+
+
+def _own_deep_copy(em: Emitter, cls: type) -> Any:
+    """A class's `__deepcopy__`, which must make no use of its memo."""
+    own = special_method(em, cls, "__deepcopy__")
+    if own and not _ignores_its_memo(own):
+        cause = f"a copy of a {cls.__name__}, whose __deepcopy__ uses its memo,"
+        raise Unsupported(cause, "Do without it.", place_of(own))
+    return own
+
+
+def _ignores_its_memo(method: Any) -> bool:
+    if type(method) is not types.FunctionType:
+        return False
+    node = closure_of(method).node
+    names = {one.id for one in ast.walk(node) if isinstance(one, ast.Name)}
+    given = [one.arg for one in node.args.posonlyargs + node.args.args]
+    return len(given) == 2 and given[1] not in names
+
+
+def _as_one_of(em: Emitter, made: Value, kind: Object) -> Value:
+    if classes_of(made.type) != {kind.cls} or not isinstance(made.type, Object):
+        raise Unsupported(f"a __deepcopy__ that gives a {name_of(made.type)}", "Give a copy.")
+    return em.convert(made, em.lattice.join(kind, made.type))
 
 
 def _holds_objects(kind: Type) -> bool:

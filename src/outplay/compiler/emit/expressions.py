@@ -6,6 +6,7 @@ from typing import Any
 
 from outplay.compiler import prelude, subset
 from outplay.compiler.emit import (
+    arrays,
     attributes,
     comparisons,
     conditions,
@@ -39,6 +40,7 @@ from outplay.compiler.types.kinds import (
     Maybe,
     Method,
     Value,
+    classes_of,
     const,
     items_of,
     record,
@@ -208,6 +210,8 @@ def _call(em: Emitter, node: ast.Call) -> Value:
                 return em.helper(prelude.transposed, spread)
             with em.inside(argument):
                 arguments += iteration.unpack(em, spread, None, _likely_count(callee, node))
+        elif isinstance(argument, ast.List) and arrays.joins_arrays(called):
+            arguments.append(_tuple(em, argument.elts))  # So that each keeps its own type.
         else:
             arguments.append(evaluate(em, argument))
     keywords: dict[str, Value] = {}
@@ -292,7 +296,7 @@ def _splice(em: Emitter, node: Splice) -> Value:
     with em.inside(node):
         again, after = evaluate(em, node.whole), evaluate(em, node.index)
     if head is None:
-        fits = sequences.is_sequence(middle) and sequences.class_of(middle) is cls
+        fits = sequences.is_sequence(middle) and classes_of(middle.type) == {cls}
         fits = fits and size(em, middle) == const(1) and (again, after) == (whole, index)
         if place and fits and not em.lattice.outgrown[em.place()]:
             count = sequences.length(em, whole)

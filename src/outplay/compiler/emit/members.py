@@ -1,5 +1,7 @@
 """What a class has under a name, and which of a user's classes can have compiled instances."""
 
+import enum
+import types
 from typing import Any
 
 from outplay.compiler import prelude, subset
@@ -26,6 +28,14 @@ def is_instance(value: Value) -> bool:
     if isinstance(kind, Record):
         return kind.names is not None and not kind.variant and not is_library(kind.cls)
     return isinstance(kind, Object)
+
+
+def own_operator(em: Emitter, cls: type, name: str) -> Any:
+    """The special method that a user has given a NamedTuple or an Enum, or None."""
+    if cls is tuple or not issubclass(cls, tuple | enum.Enum):
+        return None
+    found = member(em, cls, name)
+    return found if type(found) is types.FunctionType and not is_library(found) else None
 
 
 def is_array(value: Value) -> bool:

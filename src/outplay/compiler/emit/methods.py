@@ -62,8 +62,8 @@ def call(
     known = None if keywords else constants_in([receiver, *arguments])
     if known and owner in subset.ANY_METHOD:
         return folded(em, getattr(owner, name), *known)
-    if owner is str and name == "format" and not keywords:
-        return text.formatted(em, receiver, arguments)
+    if owner is str and name == "format":
+        return text.formatted(em, receiver, arguments, keywords)
     text_cases = isinstance(kind, Const) and owner is str and name != "join"
     if text_cases and len(arguments) == 1 and is_open(arguments[0]):
         return flow.split(em, arguments[0], lambda one: call(em, receiver, name, [one], keywords))

@@ -9,7 +9,13 @@ from outplay.compiler.emit.comparisons import by_cases, family_of
 from outplay.compiler.emit.emitter import Emitter
 from outplay.compiler.emit.folding import folded
 from outplay.compiler.emit.integers import Number, literal
-from outplay.compiler.emit.members import class_of, is_array, is_instance, special_method
+from outplay.compiler.emit.members import (
+    class_of,
+    is_array,
+    is_instance,
+    own_operator,
+    special_method,
+)
 from outplay.compiler.emit.queries import (
     as_text,
     index_of,
@@ -19,7 +25,7 @@ from outplay.compiler.emit.queries import (
     special,
 )
 from outplay.compiler.errors import Unsupported
-from outplay.compiler.source.signs import PYTHON
+from outplay.compiler.source.signs import PYTHON, SPECIAL_NAMES
 from outplay.compiler.types.kinds import (
     FROZEN,
     LONG,
@@ -42,6 +48,7 @@ from outplay.compiler.types.lattice import is_text
 
 _BESIDE = "a NumPy number with a sequence", "Make the sequence an array."
 _NEGATIVE = "a negative power of an int", "Make the base a float."
+_DECLINING = {bool, int, float, tuple}
 _INTEGERS = {
     "+": integers.add, "-": integers.subtract, "*": integers.multiply,
     "&": integers.bit_and, "|": integers.bit_or, "^": integers.bit_xor,
@@ -53,9 +60,13 @@ def binary(em: Emitter, op: str, a: Value, b: Value, in_place: bool = False) -> 
     if is_plain_int(a) and is_plain_int(b) and (a.regs or b.regs) and op != "/":
         pair = index_of(em, a), index_of(em, b)
         return _integer_operation(em, op, *pair, classes_of(a.type), classes_of(b.type))
+    if found := _by_own_operator(em, op, a, b, in_place):
+        return found
     if any(is_array(side) or is_instance(side) for side in (a, b)):
         if is_open(a) or is_open(b):
             return by_cases(em, a, b, lambda left, right: binary(em, op, left, right, in_place))
+        if (is_array(a) or is_array(b)) and op == "@" and not in_place:
+            return em.helper(prelude.matrix_product, a, b)
         if is_array(a) or is_array(b):
             how = prelude.updated if in_place and is_array(a) else prelude.combined
             return em.helper(how, const(PYTHON[op]), a, b)
@@ -104,6 +115,29 @@ def binary(em: Emitter, op: str, a: Value, b: Value, in_place: bool = False) -> 
         em.fail(TypeError)
     cause = f"{name_of(a.type)} {op} {name_of(b.type)}"
     raise Unsupported(cause, "Make each side a number, a str, a tuple, a list or a set.")
+
+
+def _by_own_operator(em: Emitter, op: str, a: Value, b: Value, in_place: bool) -> Value | None:
+    """An operator that a NamedTuple or an Enum defines. None where neither side does."""
+    name = SPECIAL_NAMES[op]
+    left = {own_operator(em, cls, f"__{name}__") for cls in classes_of(a.type)}
+    right = {own_operator(em, cls, f"__r{name}__") for cls in classes_of(b.type)}
+    if not any(left | right):
+        return None
+    if is_open(a) or is_open(b):
+        return by_cases(em, a, b, lambda x, y: binary(em, op, x, y, in_place))
+    others = classes_of(a.type) | classes_of(b.type)
+    # Python asks the right side once the left has declined, as these do. A subclass it asks first.
+    if len(left) == 1 and any(left) and (len(others) == 1 or not any(right)):
+        found = em.helper(*left, a, b)
+    elif len(right) == 1 and not any(left) and classes_of(a.type) <= _DECLINING:
+        found = em.helper(*right, b, a)
+    else:
+        found = const(NotImplemented)
+    if type(NotImplemented) in classes_of(found.type):
+        cause = f"{name_of(a.type)} {op} {name_of(b.type)}"
+        raise Unsupported(cause, "Give the method an ordinary name, and call it by that.")
+    return found
 
 
 def _changes_in_place(cls: type) -> bool:
@@ -201,6 +235,13 @@ def unary(em: Emitter, op: str, value: Value) -> Value:
         return em.helper(prelude.mapped, const(python), value, em.attribute(value, "dtype"))
     if is_instance(value):
         return special(em, value, f"__{python.__name__}__") or em.fail(TypeError)
+    own = {own_operator(em, cls, f"__{python.__name__}__") for cls in classes_of(kind)}
+    if any(own) and not is_open(value):
+        if len(own) > 1:
+            raise Unsupported(
+                f"{op} before a value that is {name_of(kind)}", "Keep it to one type."
+            )
+        return em.helper(*own, value)
     if isinstance(kind, Const):
         return folded(em, python, kind.value)
     if is_open(value):

@@ -3,12 +3,13 @@
 import ast
 import re
 import string
+from typing import Any
 
 from outplay.compiler import prelude
 from outplay.compiler.emit import flow, integers
-from outplay.compiler.emit.emitter import Emitter
+from outplay.compiler.emit.emitter import Emitter, Keywords
 from outplay.compiler.emit.folding import constants_in, folded
-from outplay.compiler.emit.members import class_of, is_instance, special_method
+from outplay.compiler.emit.members import class_of, is_instance, own_operator, special_method
 from outplay.compiler.emit.queries import index_of, is_open
 from outplay.compiler.errors import Unsupported
 from outplay.compiler.source.idioms import called
@@ -41,6 +42,19 @@ def _is_whole(value: Value) -> bool:
     return all(cls is int or (is_scalar(cls) and "int" in cls.__name__) for cls in classes)
 
 
+def _is_bracketed(value: Value) -> bool:
+    return any(classes_of(value.type) == {cls} for cls in (list, tuple))
+
+
+def own_text(em: Emitter, value: Value, function: object) -> Any:
+    """The `__str__` that a user has given a NamedTuple or an Enum, if this function calls it."""
+    if function not in (str, format) or is_open(value) or len(classes_of(value.type)) != 1:
+        return None
+    cls = class_of(value)
+    other_way = issubclass(cls, int | str) or own_operator(em, cls, "__format__")
+    return None if function is format and other_way else own_operator(em, cls, "__str__")
+
+
 def text_of(
     em: Emitter, value: Value, spec: Value = _PLAIN, /, *, function: object = format
 ) -> Value:
@@ -50,12 +64,16 @@ def text_of(
         own = function is str or not special_method(em, class_of(value), "__format__")
         if own and spec == _PLAIN and (method := special_method(em, class_of(value), "__str__")):
             return em.helper(method, value)
+    elif spec == _PLAIN and (method := own_text(em, value, function)):
+        return em.helper(method, value)
     elif (known := constants_in(given)) is not None:
         return folded(em, function, *known)  # type: ignore[arg-type]
     elif is_text(value.type) and spec == _PLAIN:
         return value
     elif is_open(value) or few_values(value.type):
         return flow.split(em, value, lambda one: text_of(em, one, spec, function=function))
+    elif _is_bracketed(value) and spec == _PLAIN:
+        return shown(em, value)
     elif _is_whole(value) and (found := _DIGITS.fullmatch(_known(spec, "?"))):
         base, width = const(2 if found[2] == "b" else 10), const(int(found[1] or 0))
         return em.helper(prelude.written, integers.value_of(index_of(em, value)), base, width)
@@ -71,8 +89,10 @@ def shown(em: Emitter, value: Value) -> Value:
         return folded(em, repr, *known)
     elif classes_of(value.type) == {int}:
         return text_of(em, value)
-    elif few_values(value.type):
+    elif is_open(value) or few_values(value.type):
         return flow.split(em, value, lambda one: shown(em, one))
+    elif _is_bracketed(value):
+        return em.helper(prelude.in_brackets, value)
     raise Unsupported(f"the repr of a {name_of(value.type)}", _ELSEWHERE)
 
 
@@ -125,17 +145,20 @@ def percent(em: Emitter, form: Value, values: Value) -> Value:
     return _joined(em, *parts)
 
 
-def formatted(em: Emitter, form: Value, arguments: list[Value]) -> Value:
-    """`form.format(...)`, with fields that are empty or numbers."""
+def formatted(em: Emitter, form: Value, arguments: list[Value], keywords: Keywords) -> Value:
+    """`form.format(...)`, with fields that are empty, numbers or names."""
     try:
         fields = list(string.Formatter().parse(_known(form, "{?}")))
     except ValueError:
         em.fail(ValueError)
-    em.require(len({not name for _, name, _, _ in fields if name is not None}) < 2, ValueError)
+    placed = [name for _, name, _, _ in fields if name is not None and name not in keywords]
+    em.require(len({not name for name in placed if not name or name.isdecimal()}) < 2, ValueError)
     parts, count = [], 0
     for text, name, spec, conversion in fields:
         parts.append(const(text))
-        if name is not None:
+        if name and name.isidentifier() and name in keywords and not (conversion or spec):
+            parts.append(keywords[name])
+        elif name is not None:
             place, count = int(name) if name.isdecimal() else count, count + 1
             if conversion or spec or (name and not name.isdecimal()) or place >= len(arguments):
                 raise Unsupported("this use of str.format", "Use an f-string.")

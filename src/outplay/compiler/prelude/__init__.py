@@ -12,6 +12,7 @@ from outplay.compiler.prelude.iterables import *
 from outplay.compiler.prelude.library import *
 from outplay.compiler.prelude.listed_sets import *
 from outplay.compiler.prelude.primitives import *
+from outplay.compiler.prelude.routines import *
 from outplay.compiler.prelude.sequences import *
 from outplay.compiler.prelude.strides import by_rows as by_rows
 from outplay.compiler.prelude.strides import combined as combined
@@ -33,6 +34,7 @@ _MODULES = {
         "iterables",
         "library",
         "listed_sets",
+        "routines",
         "sequences",
         "strides",
         "text",

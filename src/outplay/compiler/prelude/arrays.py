@@ -1,5 +1,6 @@
-"""The methods of NumPy's arrays, and its functions."""
+"""The methods of NumPy's arrays."""
 
+import itertools
 import math
 import operator
 from collections.abc import Iterator
@@ -9,23 +10,21 @@ from outplay.compiler.prelude.primitives import (
     as_parts,
     assume,
     cast,
-    counts_in_int64,
     dtype_after,
     dtype_named,
     dtype_of,
     each,
-    is_array,
     is_number,
     item_at,
     kind_of,
     typed,
+    wrapped,
 )
 from outplay.compiler.prelude.strides import (
     as_array,
     assign,
     axis_of,
     chosen_places,
-    combined,
     extremes,
     is_basic,
     is_by_rows,
@@ -57,7 +56,7 @@ class NDArray:
         return bool(item_at(self.data, self.start))
 
     def __abs__(self: Any) -> Any:
-        return NumPy.absolute(self)
+        return each_of(abs, self, "absolute")
 
     def __iter__(self: Any, backwards: bool = False) -> Iterator[Any]:
         for n in range(len(self) - 1, -1, -1) if backwards else range(len(self)):
@@ -94,6 +93,13 @@ class NDArray:
     @property
     def flat(self: Any) -> Any:
         return numbers_in(self)
+
+    def item(self: Any, *index: Any) -> Any:
+        if len(index) == 0 and self.size != 1:
+            raise ValueError
+        if len(index) > 1 or (len(index) == 1 and isinstance(index[0], tuple)):
+            return as_pythons(self[index if len(index) > 1 else index[0]])
+        return as_pythons(self.flatten()[index[0] if index else 0])
 
     def copy(self: Any) -> Any:
         return laid_out(stored(self), self.shape, self.dtype)
@@ -137,6 +143,14 @@ class NDArray:
     def transpose(self: Any) -> Any:
         return self.T
 
+    def swapaxes(self: Any, first: Any, second: Any, /) -> Any:
+        m, n = axis_of(self, first), axis_of(self, second)
+
+        def swapped(parts: Any) -> Any:
+            return each(lambda k: parts[n if k == m else m if k == n else k], range(self.ndim))
+
+        return viewed(self, self.start, swapped(self.shape), swapped(self.steps))
+
     def diagonal(self: Any, offset: int = 0) -> Any:
         assume(self.ndim == 2, "a diagonal of an array that has not two axes", "Index it first.")
         (rows, columns), (down, across) = self.shape, self.steps
@@ -156,6 +170,17 @@ class NDArray:
     def sum(self: Any, axis: Any = None) -> Any:
         return reduced(total_of, self, axis, dtype_after("sum", self))
 
+    def prod(self: Any, axis: Any = None) -> Any:
+        return reduced(product_of, self, axis, dtype_after("prod", self))
+
+    def cumsum(self: Any) -> Any:
+        dtype = dtype_after("sum", self)
+        totals = itertools.accumulate(numbers_in(self.astype(dtype)))
+        return listed([cast(total, dtype) for total in totals], dtype)
+
+    def dot(self: Any, other: Any, /) -> Any:
+        return matrix_product(self, other)
+
     def min(self: Any, axis: Any = None) -> Any:
         return extremes(self, axis, largest=False, as_places=False)
 
@@ -169,7 +194,7 @@ class NDArray:
         return extremes(self, axis, largest=True, as_places=True)
 
     def nonzero(self: Any) -> Any:
-        found, steps = NumPy.flatnonzero(self).data, steps_for(self.shape)
+        found, steps = true_places(self), steps_for(self.shape)
 
         def indices(axis: int) -> Any:
             return listed([n // steps[axis] % self.shape[axis] for n in found], dtype_named(int))
@@ -189,189 +214,32 @@ def as_pythons(number: Any) -> Any:
     return bool(number) if kind == "b" else float(number) if kind == "f" else int(number)
 
 
-def filled_with(shape: Any, value: Any, dtype: Any) -> Any:
-    sizes = each(operator.index, as_parts(shape, None))
-    if min(sizes) < 0:
-        raise ValueError
-    return laid_out(spread(value, sizes, dtype_named(dtype)), sizes, dtype_named(dtype))
-
-
-def truths_in(values: Any) -> Any:
-    return operand(values) != 0
-
-
 def each_of(function: Any, values: Any, name: str) -> Any:
     """One of NumPy's functions of a number, for a number or for many."""
     dtype = dtype_after(name, a := operand(values))
     return typed(cast(function(a), dtype), dtype) if is_number(a) else mapped(function, a, dtype)
 
 
-def flipped(a: Any, axis: int) -> Any:
-    steps = each(lambda n: -a.steps[n] if n == axis else a.steps[n], range(a.ndim))
-    return viewed(a, a.start + max(0, a.shape[axis] - 1) * a.steps[axis], a.shape, steps)
+def true_places(a: Any) -> Any:
+    return [n for n, at in enumerate(places_in(a)) if item_at(a.data, at)]
 
 
-def flipped_from(a: Any, axis: int) -> Any:
-    return a if axis == a.ndim else flipped_from(flipped(a, axis), axis + 1)
+def product_of(a: Any) -> Any:
+    """NumPy multiplies in order, so floats round as they do here."""
+    dtype = dtype_after("prod", a)
+    total = typed(cast(1, dtype), dtype)
+    for number in numbers_in(a):
+        total *= number
+    return total
 
 
-def run_of(values: Any) -> Any:
-    return as_array((values,)) if is_number(values) else as_array(values)
-
-
-class NumPy:
-    """Never made: it only keeps these names apart from Python's own."""
-
-    def array(values: Any, /, dtype: Any = None) -> Any:
-        if dtype is not None:
-            return new_array(values, dtype_named(dtype))
-        return values.copy() if is_array(values) else as_array(values)
-
-    def asarray(values: Any, /) -> Any:
-        return as_array(values)
-
-    def copy(values: Any, /) -> Any:
-        return NumPy.array(values)
-
-    def zeros(shape: Any, dtype: Any = float) -> Any:
-        return filled_with(shape, 0, dtype)
-
-    empty = zeros
-
-    def ones(shape: Any, dtype: Any = float) -> Any:
-        return filled_with(shape, 1, dtype)
-
-    def full(shape: Any, fill_value: Any, dtype: Any = None) -> Any:
-        return filled_with(shape, fill_value, dtype_of(fill_value) if dtype is None else dtype)
-
-    def full_like(a: Any, fill_value: Any, dtype: Any = None) -> Any:
-        a = as_array(a)
-        return filled_with(a.shape, fill_value, a.dtype if dtype is None else dtype)
-
-    def zeros_like(a: Any, dtype: Any = None) -> Any:
-        return NumPy.full_like(a, 0, dtype)
-
-    def ones_like(a: Any, dtype: Any = None) -> Any:
-        return NumPy.full_like(a, 1, dtype)
-
-    def arange(first: Any, /, *others: Any) -> Any:
-        return new_array(range(first, *others), dtype_named(int))
-
-    def all(a: Any, axis: Any = None) -> Any:
-        return run_of(a).all(axis)
-
-    def any(a: Any, axis: Any = None) -> Any:
-        return run_of(a).any(axis)
-
-    def sum(a: Any, axis: Any = None) -> Any:
-        return run_of(a).sum(axis)
-
-    def min(a: Any, axis: Any = None) -> Any:
-        return run_of(a).min(axis)
-
-    def max(a: Any, axis: Any = None) -> Any:
-        return run_of(a).max(axis)
-
-    amin, amax = min, max
-
-    def argmin(a: Any, axis: Any = None) -> Any:
-        return as_array(a).argmin(axis)
-
-    def argmax(a: Any, axis: Any = None) -> Any:
-        return as_array(a).argmax(axis)
-
-    def count_nonzero(a: Any, axis: Any = None) -> Any:
-        count = truths_in(run_of(a)).sum(axis)
-        # It gave an int of Python's until NumPy 2.3.
-        return count if axis is not None or counts_in_int64() else int(count)
-
-    def flatnonzero(a: Any) -> Any:
-        a = as_array(a)
-        found = [n for n, at in enumerate(places_in(a)) if item_at(a.data, at)]
-        return listed(found, dtype_named(int))
-
-    def nonzero(a: Any) -> Any:
-        return as_array(a).nonzero()
-
-    def argwhere(a: Any) -> Any:
-        a = as_array(a)
-        found, steps = NumPy.flatnonzero(a).data, steps_for(a.shape)
-        data = [n // steps[axis] % a.shape[axis] for n in found for axis in range(a.ndim)]
-        return laid_out(data, (len(found), a.ndim), dtype_named(int))
-
-    def where(condition: Any, /, *choices: Any) -> Any:
-        tests = as_array(condition)
-        if len(choices) == 0:
-            return tests.nonzero()
-        yes, no = each(operand, choices)
-        dtype = dtype_after("maximum", yes, no)
-        data, others = spread_over(yes, tests, dtype), spread_over(no, tests, dtype)
-        for n, test in enumerate(numbers_in(tests)):
-            if not test:
-                data[n] = others[n]
-        return laid_out(data, tests.shape, dtype)
-
-    def diagonal(a: Any, offset: int = 0) -> Any:
-        return as_array(a).diagonal(offset)
-
-    def diag(v: Any, k: int = 0) -> Any:
-        return as_array(v).diagonal(k)
-
-    def trace(a: Any, offset: int = 0) -> Any:
-        return as_array(a).trace(offset)
-
-    def flip(m: Any, axis: Any = None) -> Any:
-        a = as_array(m)
-        return flipped_from(a, 0) if axis is None else flipped(a, axis_of(a, axis))
-
-    def flipud(m: Any) -> Any:
-        return NumPy.flip(m, 0)
-
-    def fliplr(m: Any) -> Any:
-        return NumPy.flip(m, 1)
-
-    def rot90(m: Any, k: int = 1) -> Any:
-        a = as_array(m)
-        assume(a.ndim == 2, "rot90 of an array that has not two axes", "Turn each plane.")
-        if k % 2 == 0:
-            return a if k % 4 == 0 else flipped_from(a, 0)
-        return flipped(a, 1).T if k % 4 == 1 else flipped(a.T, 1)
-
-    def transpose(a: Any) -> Any:
-        return as_array(a).T
-
-    def reshape(a: Any, shape: Any, /) -> Any:
-        return as_array(a).reshape(shape)
-
-    def ravel(a: Any) -> Any:
-        return as_array(a).ravel()
-
-    def array_equal(a: Any, b: Any, /) -> bool:
-        a, b = as_array(a), as_array(b)
-        return a.shape == b.shape and stored(a) == stored(b)  # type: ignore[no-any-return]
-
-    def logical_and(a: Any, b: Any, /) -> Any:
-        return each_of(bool, combined(operator.and_, truths_in(a), truths_in(b)), "logical_not")
-
-    def logical_or(a: Any, b: Any, /) -> Any:
-        return each_of(bool, combined(operator.or_, truths_in(a), truths_in(b)), "logical_not")
-
-    def logical_not(a: Any, /) -> Any:
-        return each_of(lambda number: not number, a, "logical_not")
-
-    def absolute(a: Any, /) -> Any:
-        return each_of(abs, a, "absolute")
-
-    def sign(a: Any, /) -> Any:
-        return each_of(lambda number: int(number > 0) - int(number < 0), a, "sign")
-
-    def append(a: Any, values: Any, /) -> Any:
-        a, b = run_of(a), run_of(values)
-        dtype = dtype_after(operator.add, a, b)
-        return listed(stored(new_array(a, dtype)) + stored(new_array(b, dtype)), dtype)
-
-
-def spread_over(values: Any, tests: Any, dtype: Any) -> Any:
-    fits = is_number(values) or values.shape == tests.shape
-    assume(fits, "np.where with arrays of unlike shapes", "Give them one shape.")
-    return spread(values, tests.shape, dtype)
+def matrix_product(first: Any, second: Any) -> Any:
+    a, b = as_array(first), as_array(second)
+    assume(a.ndim < 3 and b.ndim < 3, "a product of arrays with three axes", "Use * and sum.")
+    if a.shape[-1] != b.shape[0]:
+        raise ValueError
+    dtype = dtype_after(operator.mul, a, b)
+    rows, columns = a if a.ndim == 2 else (a,), b.T if b.ndim == 2 else (b,)
+    data = [wrapped(total_of(row * column), dtype) for row in rows for column in columns]
+    shape = a.shape[:-1] + b.shape[1:]
+    return laid_out(data, shape, dtype) if shape else typed(data[0], dtype)

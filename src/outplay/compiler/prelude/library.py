@@ -5,7 +5,8 @@ import operator
 from collections.abc import Iterator
 from typing import Any
 
-from outplay.compiler.prelude.primitives import listed_ahead, same_item, unset
+from outplay.compiler.prelude.iterables import count
+from outplay.compiler.prelude.primitives import each, listed_ahead, same_item, unset
 
 
 def accumulate(values: Any, /, func: Any = operator.add) -> Iterator[Any]:
@@ -45,6 +46,25 @@ def compress(values: Any, selectors: Any, /) -> Iterator[Any]:
     for value, chosen in zip(values, selectors):  # noqa: B905
         if chosen:
             yield value
+
+
+def cycle(values: Any, /) -> Iterator[Any]:
+    kept = []
+    for value in values:
+        kept.append(value)
+        yield value
+    for n in count():
+        if not kept:
+            return
+        yield kept[n % len(kept)]
+
+
+def zip_longest(*sources: Any, fillvalue: Any = None) -> Iterator[Any]:
+    columns = each(listed_ahead, sources)
+    for n in count():
+        if not any(each(lambda column: n < len(column), columns)):  # noqa: B023
+            return
+        yield each(lambda column: column[n] if n < len(column) else fillvalue, columns)  # noqa: B023
 
 
 def groupby(values: Any, /, key: Any = None) -> Iterator[Any]:
@@ -120,6 +140,17 @@ def gcd(a: int, b: int, /) -> int:
     return a
 
 
+def isqrt(number: int, /) -> int:
+    number = operator.index(number)
+    if number < 0:
+        raise ValueError
+    root = 0
+    for bit in range(number.bit_length() // 2, -1, -1):
+        if (root | 1 << bit) ** 2 <= number:
+            root |= 1 << bit
+    return root
+
+
 def fabs(number: Any, /) -> float:
     return abs(float(number))
 
@@ -130,3 +161,9 @@ def isinf(number: Any, /) -> bool:
 
 def float_power(base: Any, exponent: Any, /) -> Any:
     return float(base) ** float(exponent)
+
+
+def got(value: Any, names: Any) -> Any:
+    """What an `attrgetter` gives."""
+    found = each(lambda name: getattr(value, name), names)
+    return found[0] if len(names) == 1 else found

@@ -81,9 +81,51 @@ def parsed(letters: Any, base: int = 10) -> int:
     return -number if letters[0] == "-" else number
 
 
+def is_title(letter: Any) -> Any:
+    """Whether a letter is of the third case, which some pairs of letters have."""
+    return letter.istitle() and not letter.isupper()
+
+
+def in_brackets(values: Any) -> Any:
+    """`repr` of a list or a tuple."""
+    inside = ", ".join(repr(value) for value in values)
+    if isinstance(values, list):
+        return "[" + inside + "]"
+    return "(" + inside + "," * (len(values) == 1) + ")"
+
+
 class Text:
     def isdigit(self: Any) -> bool:
         return len(self) > 0 and all(letter.isdigit() for letter in self)
+
+    def isalpha(self: Any) -> bool:
+        return len(self) > 0 and all(letter.isalpha() for letter in self)
+
+    def isalnum(self: Any) -> bool:
+        return len(self) > 0 and all(letter.isalnum() for letter in self)
+
+    def isnumeric(self: Any) -> bool:
+        return len(self) > 0 and all(letter.isnumeric() for letter in self)
+
+    def isspace(self: Any) -> bool:
+        return len(self) > 0 and all(letter.isspace() for letter in self)
+
+    def islower(self: Any) -> bool:
+        has_one = any(letter.islower() for letter in self)
+        return has_one and not any(letter.istitle() for letter in self)
+
+    def isupper(self: Any) -> bool:
+        has_one = any(letter.isupper() for letter in self)
+        return has_one and not any(letter.islower() or is_title(letter) for letter in self)
+
+    def rfind(self: Any, part: Any, /) -> int:
+        size = len(text(part))
+        places = range(len(self) - size, -1, -1)
+        return next((n for n in places if self[n : n + size] == part), -1)
+
+    def zfill(self: Any, width: int, /) -> Any:
+        signs = int(len(self) > 0 and self[0] in "+-")
+        return self[:signs] + padding("0", width - len(self)) + self[signs:]
 
     def find(self: Any, part: Any, start: Any = 0, /) -> int:
         part, start = text(part), 0 if start is None else start

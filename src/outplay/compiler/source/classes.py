@@ -15,7 +15,7 @@ from outplay.game.classes import is_standard_file
 
 _INERT = (
     types.FunctionType, types.BuiltinFunctionType, types.ModuleType, type, enum.EnumType, slice,
-    functools.partial, functools._lru_cache_wrapper, operator.itemgetter,
+    functools.partial, functools._lru_cache_wrapper, operator.itemgetter, operator.attrgetter,
 )  # fmt: skip
 """These are equal only to themselves, or can be compared without running a user's code."""
 _OF_TUPLES = frozenset(dir(tuple))
@@ -49,6 +49,16 @@ def is_generated(function: Any) -> bool:
     return (
         code is not None and code.co_filename == "<string>" and "__create_fn__" in code.co_qualname
     )
+
+
+def is_ordering(function: Any) -> bool:
+    """Whether `total_ordering` gave a class this method, which is plain enough to compile."""
+    return function.__globals__ is vars(functools) and "_from_" in function.__code__.co_name
+
+
+def only_returns_itself(method: Any) -> bool:
+    code = getattr(method, "__code__", None)
+    return code is not None and code.co_code == (lambda self: self).__code__.co_code
 
 
 def is_named_tuple(cls: Any) -> bool:
@@ -85,6 +95,12 @@ def check_class(cls: type) -> None:
             if name in ("__new__", "__init__"):
                 # Compiled code makes NamedTuples, and only reads the instances of other classes.
                 allowed = not is_named_tuple(cls) or is_library(function)
+            elif name in ("__copy__", "__deepcopy__"):
+                allowed = only_returns_itself(member) and issubclass(cls, tuple | enum.Enum)
+            elif name in subset.SIGNS | subset.ARITHMETIC:
+                mixed = name in subset.ARITHMETIC and issubclass(cls, int | str)
+                ours = issubclass(cls, tuple | enum.Enum)
+                allowed = ours and not mixed and type(member) is types.FunctionType
             else:
                 allowed = name in subset.SPECIAL_METHODS and member is not None
             if not allowed:

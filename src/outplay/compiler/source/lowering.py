@@ -12,10 +12,11 @@ from collections import deque
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from outplay.compiler import subset
 from outplay.compiler.source.definitions import Definition
 from outplay.compiler.source.scopes import own_nodes
 
-_LIBRARIES = ("collections", "copy", "functools", "itertools", "math", "operator", "random")
+_LIBRARIES = {module.__name__ for module in subset.LIBRARY} | {"numpy", "random"}
 _NAMING = (ast.Name, ast.Attribute, ast.Load)
 _Node = TypeVar("_Node", bound=ast.AST)
 

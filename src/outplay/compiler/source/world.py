@@ -229,7 +229,7 @@ class World:
             return [value.__module__, value.__qualname__, marshal.dumps(code, 2), *defaults]
         if cls in _PARTS:
             return [self._attribute(value, name) for name in _PARTS[cls]]
-        if cls is operator.itemgetter or cls.__name__ == "_tuplegetter":
+        if cls in (operator.itemgetter, operator.attrgetter) or cls.__name__ == "_tuplegetter":
             return list(value.__reduce__()[1])
         if cls is dataclasses.Field:
             flags = value.init, value.compare, value.kw_only is True, value._field_type.name

@@ -43,6 +43,14 @@ EXPRESSIONS = {
 1   `- ~`$array
 1.5 np.where($mask, $array, `$array $cell`)
 1   $array * $mask
+1.5 np.roll($array, $index`, ,0 ,axis=1`)
+1   np.`vstack stack column_stack`([$vector, $vector, $vector])
+1   np.concatenate([$array[:1], $array[1:]])
+1   np.`maximum minimum add subtract multiply bitwise_xor`($array, `$array $cell`)
+.5  np.clip($array, 1, $cell)
+1   $array @ $array
+.5  np.pad($array[1:2, :1], 1, constant_values=$cell)
+.5  $array.swapaxes(0, `0 -1`)
 1   $array if $bool else $array
 """,
     "vector": """
@@ -63,11 +71,16 @@ EXPRESSIONS = {
 1   $array[$index:, :$index].flatten()
 1   $array[$vector > $cell].flatten()
 1   np.append($vector, $run)
+1   np.`hstack concatenate`(($run, $vector))
+1   np.`unique sort`($run)
+1   np.delete($vector, $axis)
+1   np.convolve($vector, $run`, ,'valid'`)
 1   $vector[$index:$index]
 """,
     "mask": """
 4   $array `== != < >=` `$array $vector $int%300`
 2   $mask `& | ^ + *` $mask
+1   np.`isin equal less_equal`($array, $vector)
 1   `~ np.logical_not np.fliplr`($mask)
 1   np.`logical_and logical_or`($array, $mask)
 """,
@@ -84,6 +97,11 @@ EXPRESSIONS = {
     "int": """
 22  int($number)
 3   $number.item()
+1   $array.item(`$int%9 $axis,$axis`)
+2   int(`$vector $run`.prod())
+2   int(np.dot($vector, $vector))
+1   int($array.cumsum()[$int % 9])
+1   sum(row * int(number) for (row, _), number in np.ndenumerate($array))
 10  int(`$array $vector $run $mask`.sum())
 3   int($array.`argmax argmin trace`())
 3   int(np.count_nonzero(`$array $mask $run`))

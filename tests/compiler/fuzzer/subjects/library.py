@@ -12,6 +12,8 @@ LEAVES = {
 2   (key * 9 + len(list(group)) for key, group in itertools.groupby($iter_small))
 1   (sum(group) for _, group in itertools.groupby($seq_int, key=lambda n: n % 2))
 1   itertools.islice(itertools.count($int`, ,3`), $small)
+1   itertools.islice(itertools.cycle($iter_int), 5)
+1   map(sum, itertools.zip_longest($seq_int, $seq_int, fillvalue=$int))
 1   itertools.repeat($int, $index)
 1   itertools.islice($iter_int, $small`, ,4 ,None,2`)
 """,
@@ -27,6 +29,7 @@ STATEMENTS = {
     $change
     #list_int = list(%lazy_int)[:6]
 6   #int = bisect.`bisect bisect_left bisect_right`($list_T, $T)
+2   #int = math.isqrt($int)
 4   #int = math.gcd($int, $int)
 3   #float = math.`copysign($float,$index) fabs($float) pow($small,$small)`
 1   #bool = math.isinf($float)

@@ -21,10 +21,12 @@ EXPRESSIONS = {
 2   repr(`$int $bool $opt_small $letter`)
 3   format($int, '`d 03d b`')
 3   '`- ,`'.join(map(str, $iter_int))
+2   `$str $numeral`.zfill($small)
+2   str(`$list_int $pair`)
 2   $str.partition('`. X - XO`')[`0 1 2`]
 """,
-    "int": "26  int($numeral)\n2   int(format($int, 'b'), 2)\n3   sum(map(int, f'{@int},{@int2}'.split(',')))\n6   len($str)",
-    "bool": "5   `$str $numeral`.isdigit()\n4   $numeral `== <` $numeral",
+    "int": "26  int($numeral)\n2   int(format($int, 'b'), 2)\n3   sum(map(int, f'{@int},{@int2}'.split(',')))\n6   len($str)\n3   $str.rfind($str)",
+    "bool": "9   `$str $numeral`.`isdigit isalpha isalnum islower isupper isspace`()\n4   $numeral `== <` $numeral",
 }
 
 STATEMENTS = {
