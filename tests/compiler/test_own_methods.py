@@ -5,6 +5,7 @@ import math
 from collections import namedtuple
 from enum import Enum, IntEnum
 
+import outplay
 from tests.compiler.agreeing import agrees_or_falls_back, compiles
 
 
@@ -131,3 +132,43 @@ def test_a_memo_keeps_what_is_shared(a, b):
     other = copy.deepcopy(Linked())
     other.first[0] = a
     return other.second[0]
+
+
+class Pile(namedtuple("Pile", "sticks player")):
+    def __new__(cls, taken=0, *, player=0):
+        return super().__new__(cls, 4 - taken, player=player)
+
+    def turn(self):
+        return self.player
+
+    def moves(self):
+        return range(1, self.sticks + 1)
+
+    def play(self, move):
+        return Pile(4 - self.sticks + move, player=1 - self.player)
+
+    def result(self):
+        return None if self.sticks else 1 if self.player else -1
+
+
+@compiles
+def test_a_named_tuple_with_its_own_new(a, b):
+    return tuple(Pile(a, player=b)), tuple(Pile()._replace(player=a))
+
+
+def test_a_position_never_goes_through_its_own_new():
+    engine = outplay.Engine(backend="native")
+    rows = engine.analyse(Pile(), depth=4)
+    assert engine.statistics.backend == "native"
+    assert {row.move: row.outcome for row in rows} == {1: "loss", 2: "loss", 3: "loss", 4: "win"}
+    assert [outplay.perft(Pile(), depth, backend="native") for depth in (1, 2, 3)] == [4, 6, 4]
+
+
+class Doubled(namedtuple("Doubled", "n")):
+    def __new__(cls, n):
+        return super().__new__(cls, 2 * n)
+
+
+@agrees_or_falls_back
+def test_a_copy_goes_through_new_again(a, b):
+    return copy.deepcopy([Doubled(a)])[0].n, copy.copy(Doubled(b)).n

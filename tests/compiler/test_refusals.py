@@ -23,20 +23,20 @@ CASES = {
         class Side(IntEnum):
             WHITE = 0
             BLACK = 1
-            def __invert__(self): return Side(1 - self)  # here
-        def f(a, b): return int(~Side(a % 2))
+            def __abs__(self): return Side(1 - self)  # here
+        def f(a, b): return int(abs(Side(a % 2)))
         """,
-        "Side.__invert__", "ordinary name", {"__invert__": "other", "~Side(a % 2)": "Side(a % 2).other()"},
+        "Side.__abs__", "ordinary name", {"__abs__": "other", "abs(Side(a % 2))": "Side(a % 2).other()"},
     ),
     "a special method of a constant": (
         """
         class Vec(NamedTuple):
             r: int
-            def __radd__(self, other): return 7  # here
+            def __rlshift__(self, other): return 7  # here
         ONE = Vec(1)
-        def f(a, b): return (a,) + ONE
+        def f(a, b): return (a,) << ONE
         """,
-        "Vec.__radd__", "ordinary name", {"__radd__": "after", "(a,) + ONE": "ONE.after((a,))"},
+        "Vec.__rlshift__", "ordinary name", {"__rlshift__": "after", "(a,) << ONE": "ONE.after((a,))"},
     ),
     "a nonlocal write from a recursion": (
         """

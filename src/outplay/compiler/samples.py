@@ -65,6 +65,8 @@ class Samples:
             for move in moves:
                 with suppress(GameError):  # A search may never play it.
                     self.positions.append(rules.after(parent, move))
+            # Where one guess has failed, others are about to, and each would cost a build.
+            self._play_from(parent)
 
     def runs(self, file: str, line: int) -> bool:
         """Whether the rules come to a line in some of the samples, or that cannot be told."""
@@ -75,16 +77,19 @@ class Samples:
         return (file, line) in self._lines
 
     def _explore(self, start: Position) -> None:
-        rng = random.Random(0)
+        first = len(self.positions)
         self.positions.append(start)
-        self.families.append(family := [start])
+        self._play_from(start)
+        self.families.append(self.positions[first:])
+
+    def _play_from(self, start: Position) -> None:
+        rng = random.Random(0)
         with counting_calls() as calls:
             for _ in range(_PLAYOUTS):
                 with suppress(GameError):
                     for ply in playout(start, rng, _PLIES):
                         self.moves |= {key_of(move): move for move in ply.choices}
                         self.positions.append(ply.position)
-                        family.append(ply.position)
                         if calls[0] > _MOST_CALLS:
                             return
 

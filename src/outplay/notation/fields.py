@@ -23,7 +23,8 @@ def from_json(data: Any, samples: list[Any]) -> Any:
         if not alike:
             raise ValueError("it does not give the game's fields")
         columns = {name: [getattr(one, name) for one in alike] for name in data}
-        return type(alike[0])(**{name: from_json(data[name], columns[name]) for name in data})
+        cls = type(alike[0])
+        return cls._make(from_json(data[name], columns[name]) for name in cls._fields)
     members = [one for one in samples if isinstance(one, enum.Enum)]
     if (
         members

@@ -43,7 +43,7 @@ from outplay.compiler.emit.queries import (
     truth,
 )
 from outplay.compiler.errors import Unsupported
-from outplay.compiler.source.classes import is_named_tuple
+from outplay.compiler.source.classes import is_named_tuple, makes_named_tuples
 from outplay.compiler.source.signs import COMPARISONS, PYTHON
 from outplay.compiler.types.kinds import (
     NONE,
@@ -110,6 +110,8 @@ def call(em: Emitter, target: Any, arguments: list[Value], keywords: Keywords) -
         return classes.enum_member(em, target, arguments, keywords)
     if is_named_tuple(target):
         return classes.named_tuple(em, target, arguments, keywords)
+    if makes_named_tuples(target):
+        return classes.made_by(em, target, arguments, keywords)
     if type(target) not in (types.BuiltinFunctionType, types.FunctionType, type):
         return None
     plain = not keywords and not any(is_array(one) or is_instance(one) for one in arguments)

@@ -20,7 +20,7 @@ from outplay.compiler.emit import (
 )
 from outplay.compiler.emit.emitter import Emitter, Keywords
 from outplay.compiler.emit.members import class_of, is_instance, special_method
-from outplay.compiler.emit.program import Restart
+from outplay.compiler.emit.program import Program, Restart
 from outplay.compiler.errors import Place, Unsupported
 from outplay.compiler.primitives import mark_of
 from outplay.compiler.source.classes import is_generated, is_library, is_ordering
@@ -41,6 +41,9 @@ from outplay.compiler.types.kinds import (
 _LARGE, _HUGE = 250, 1000
 """In line, a helper is quickest. But once a call of it has taken so many instructions, it becomes
 a real function: a large one if some function calls it twice, and a huge one in any case."""
+
+_LOOKUPS_IN_LINE = 100
+"""Once so many lookups in dicts have been compiled, over all passes, the rest share functions."""
 
 _STEPS_AN_INSTRUCTION = 8
 """A helper of constants writes no instructions, and yet takes the compiler's time."""
@@ -145,11 +148,9 @@ def _enter(em: Emitter, closure: Closure, arguments: list[Value], keywords: Keyw
             raise Unsupported(cause, "Have it return a tuple.")
         return Value(Generator(closure, bound, em.loops))
     if in_prelude:
-        # A dict's every lookup has this call in it, and seldom makes it.
-        apart = closure.function is prelude.index_keys and not any(em.catchers())
-        return (apart and functions.call_large(em, closure, bound)) or inlining.inline(
-            em, closure, bound
-        )
+        apart = _stands_apart(program, closure) and not any(em.catchers())
+        found = functions.call_large(em, closure, bound) if apart else None
+        return found or inlining.inline(em, closure, bound)
     if in_kernel and node.name in free_names(node):
         program.recursive.add(closure)  # Found by the cycle below, it would cost a pass.
     if closure not in program.recursive and closure in (chain := em.chain()):
@@ -176,6 +177,15 @@ def _enter(em: Emitter, closure: Closure, arguments: list[Value], keywords: Keyw
         if cost > _HUGE or (cost > _LARGE and node in em.inlined):
             program.large.add(node)
         em.inlined.add(node)
+
+
+def _stands_apart(program: Program, closure: Closure) -> bool:
+    """Whether a function of the prelude's is to be a real one."""
+    if closure.function is prelude.Dict.place:
+        program.lookups += 1
+        return program.lookups > _LOOKUPS_IN_LINE
+    # A dict's every lookup has this call in it, and seldom makes it.
+    return closure.function is prelude.index_keys
 
 
 def _length(closure: Closure) -> tuple[bool, int]:

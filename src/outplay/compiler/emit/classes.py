@@ -11,9 +11,11 @@ from outplay.compiler.emit import (
     integers,
 )
 from outplay.compiler.emit.emitter import Emitter, Keywords
+from outplay.compiler.emit.members import own_method
 from outplay.compiler.errors import Unsupported
-from outplay.compiler.source.classes import check_class, is_library
+from outplay.compiler.source.classes import check_class, is_library, is_named_tuple
 from outplay.compiler.types.kinds import (
+    NONE,
     Const,
     Value,
     classes_of,
@@ -27,11 +29,23 @@ from outplay.compiler.types.kinds import (
 
 def named_tuple(em: Emitter, cls: Any, arguments: list[Value], keywords: Keywords) -> Value:
     em.program.derived(cls, check_class)
+    if own := own_method(em, cls, "__new__"):
+        return em.apply(const(own), [const(cls), *arguments], keywords)
+    return made_by(em, cls.__new__, [const(cls), *arguments], keywords)
+
+
+def made_by(em: Emitter, new: Any, arguments: list[Value], keywords: Keywords) -> Value:
+    """A call of the `__new__` that `namedtuple` wrote."""
+    first, *arguments = arguments or [NONE]
+    cls: Any = first.type.value if isinstance(first.type, Const) else None
+    if not is_named_tuple(cls) or new.__code__.co_varnames[1:] != cls._fields:
+        raise Unsupported("a NamedTuple's __new__ for another class", "Give it its own.")
+    em.program.derived(cls, check_class)
     given = dict(zip(cls._fields, arguments, strict=False))
     em.require(
         len(given) == len(arguments) and all(n in cls._fields and n not in given for n in keywords)
     )
-    defaults = zip(cls._fields[::-1], (cls.__new__.__defaults__ or ())[::-1], strict=False)
+    defaults = zip(cls._fields[::-1], (new.__defaults__ or ())[::-1], strict=False)
     given = {name: const(default) for name, default in defaults} | given | keywords
     em.require(len(given) == len(cls._fields))
     return record([given[name] for name in cls._fields], cls)

@@ -13,7 +13,7 @@ from outplay.compiler.emit.members import (
     class_of,
     is_array,
     is_instance,
-    own_operator,
+    own_method,
     special_method,
 )
 from outplay.compiler.emit.queries import is_open, table_in
@@ -57,8 +57,16 @@ def _check_recipe(em: Emitter, cls: type) -> None:
             raise Unsupported(f"a copy of a {cls.__name__}, which has {name},", "Do without it.")
 
 
+def _check_tuples(em: Emitter, kind: Type) -> None:
+    """Python copies a NamedTuple through its `__new__`."""
+    for cls in classes_of(kind):
+        if issubclass(cls, tuple) and own_method(em, cls, "__new__"):
+            raise Unsupported(f"a copy of a {cls.__name__}, which has __new__,", "Use it as it is.")
+
+
 def shallow(em: Emitter, value: Value, /) -> Value:
     kind = value.type
+    _check_tuples(em, kind)
     if is_open(value) and not classes_of(kind) <= {str, int, type(None)}:
         return flow.split(em, value, lambda known: shallow(em, known))
     if is_instance(value):
@@ -112,6 +120,8 @@ def _is_unchanging(em: Emitter, kind: Type) -> bool:
 
 
 def deep(em: Emitter, value: Value, /) -> Value:
+    for part in inner_types(value.type):
+        _check_tuples(em, part)
     return _Copier(em, value.type).copy(value)
 
 
@@ -131,7 +141,7 @@ class _Copier:
             return self._once(value, kind.cell.root)
         if is_array(value):
             return self._array(value)
-        if isinstance(kind, Record | Const) and own_operator(em, class_of(value), "__deepcopy__"):
+        if isinstance(kind, Record | Const) and own_method(em, class_of(value), "__deepcopy__"):
             return value  # Such a NamedTuple compiles only if it gives itself.
         if is_instance(value) and (own := _own_deep_copy(em, class_of(value))):
             return em.helper(own, value, NONE)

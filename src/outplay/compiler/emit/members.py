@@ -30,11 +30,12 @@ def is_instance(value: Value) -> bool:
     return isinstance(kind, Object)
 
 
-def own_operator(em: Emitter, cls: type, name: str) -> Any:
+def own_method(em: Emitter, cls: type, name: str) -> Any:
     """The special method that a user has given a NamedTuple or an Enum, or None."""
     if cls is tuple or not issubclass(cls, tuple | enum.Enum):
         return None
     found = member(em, cls, name)
+    found = found.__func__ if name == "__new__" and type(found) is staticmethod else found
     return found if type(found) is types.FunctionType and not is_library(found) else None
 
 

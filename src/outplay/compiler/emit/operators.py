@@ -13,7 +13,7 @@ from outplay.compiler.emit.members import (
     class_of,
     is_array,
     is_instance,
-    own_operator,
+    own_method,
     special_method,
 )
 from outplay.compiler.emit.queries import (
@@ -60,7 +60,7 @@ def binary(em: Emitter, op: str, a: Value, b: Value, in_place: bool = False) -> 
     if is_plain_int(a) and is_plain_int(b) and (a.regs or b.regs) and op != "/":
         pair = index_of(em, a), index_of(em, b)
         return _integer_operation(em, op, *pair, classes_of(a.type), classes_of(b.type))
-    if found := _by_own_operator(em, op, a, b, in_place):
+    if found := _by_own_method(em, op, a, b, in_place):
         return found
     if any(is_array(side) or is_instance(side) for side in (a, b)):
         if is_open(a) or is_open(b):
@@ -117,11 +117,11 @@ def binary(em: Emitter, op: str, a: Value, b: Value, in_place: bool = False) -> 
     raise Unsupported(cause, "Make each side a number, a str, a tuple, a list or a set.")
 
 
-def _by_own_operator(em: Emitter, op: str, a: Value, b: Value, in_place: bool) -> Value | None:
+def _by_own_method(em: Emitter, op: str, a: Value, b: Value, in_place: bool) -> Value | None:
     """An operator that a NamedTuple or an Enum defines. None where neither side does."""
     name = SPECIAL_NAMES[op]
-    left = {own_operator(em, cls, f"__{name}__") for cls in classes_of(a.type)}
-    right = {own_operator(em, cls, f"__r{name}__") for cls in classes_of(b.type)}
+    left = {own_method(em, cls, f"__{name}__") for cls in classes_of(a.type)}
+    right = {own_method(em, cls, f"__r{name}__") for cls in classes_of(b.type)}
     if not any(left | right):
         return None
     if is_open(a) or is_open(b):
@@ -235,7 +235,7 @@ def unary(em: Emitter, op: str, value: Value) -> Value:
         return em.helper(prelude.mapped, const(python), value, em.attribute(value, "dtype"))
     if is_instance(value):
         return special(em, value, f"__{python.__name__}__") or em.fail(TypeError)
-    own = {own_operator(em, cls, f"__{python.__name__}__") for cls in classes_of(kind)}
+    own = {own_method(em, cls, f"__{python.__name__}__") for cls in classes_of(kind)}
     if any(own) and not is_open(value):
         if len(own) > 1:
             raise Unsupported(

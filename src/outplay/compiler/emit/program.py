@@ -119,7 +119,7 @@ class Program:
         self.world, self.storage, self.threads, self.base = world, storage, threads, base
         self.functions = functions
         self.lattice = Lattice(outgrown)
-        self.steps = 0
+        self.steps = self.lookups = 0
         self.unread: Unread = base.unread if base else {}
         self.keyed: set[tuple[str, str]] = set(base.keyed if base else ())
         """The str keys of dicts, each with the name of a class that has been seen under it."""

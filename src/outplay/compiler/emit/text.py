@@ -9,7 +9,7 @@ from outplay.compiler import prelude
 from outplay.compiler.emit import flow, integers
 from outplay.compiler.emit.emitter import Emitter, Keywords
 from outplay.compiler.emit.folding import constants_in, folded
-from outplay.compiler.emit.members import class_of, is_instance, own_operator, special_method
+from outplay.compiler.emit.members import class_of, is_instance, own_method, special_method
 from outplay.compiler.emit.queries import index_of, is_open
 from outplay.compiler.errors import Unsupported
 from outplay.compiler.source.idioms import called
@@ -51,8 +51,8 @@ def own_text(em: Emitter, value: Value, function: object) -> Any:
     if function not in (str, format) or is_open(value) or len(classes_of(value.type)) != 1:
         return None
     cls = class_of(value)
-    other_way = issubclass(cls, int | str) or own_operator(em, cls, "__format__")
-    return None if function is format and other_way else own_operator(em, cls, "__str__")
+    other_way = issubclass(cls, int | str) or own_method(em, cls, "__format__")
+    return None if function is format and other_way else own_method(em, cls, "__str__")
 
 
 def text_of(

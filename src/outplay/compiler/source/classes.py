@@ -24,15 +24,19 @@ _OF_TUPLES = frozenset(dir(tuple))
 def is_library(thing: Any) -> bool:
     """Whether a function or a class comes with Python."""
     if isinstance(thing, types.FunctionType):
-        space = thing.__globals__
-        made = thing.__code__.co_filename == "<string>"
-        return _is_standard(space) or (made and "_tuple_new" in space)
+        return _is_standard(thing.__globals__) or makes_named_tuples(thing)
     module = sys.modules.get(getattr(thing, "__module__", None) or "builtins")
     name = getattr(thing, "__name__", "")
     if module is None or not _is_standard(vars(module)):
         return False
     # A class that a library made for a user has the library's module, but is not found in it.
     return module.__name__ == "builtins" or vars(module).get(name) is thing
+
+
+def makes_named_tuples(function: Any) -> bool:
+    """Whether it is the `__new__` that `namedtuple` wrote."""
+    made = type(function) is types.FunctionType and function.__code__.co_filename == "<string>"
+    return made and "_tuple_new" in function.__globals__
 
 
 def _is_standard(space: dict[str, Any]) -> bool:
@@ -94,7 +98,7 @@ def check_class(cls: type) -> None:
             function = getattr(member, "__func__", member)
             if name in ("__new__", "__init__"):
                 # Compiled code makes NamedTuples, and only reads the instances of other classes.
-                allowed = not is_named_tuple(cls) or is_library(function)
+                allowed = not is_named_tuple(cls) or name == "__new__"
             elif name in ("__copy__", "__deepcopy__"):
                 allowed = only_returns_itself(member) and issubclass(cls, tuple | enum.Enum)
             elif name in subset.SIGNS | subset.ARITHMETIC:

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 from outplay.compiler import subset
 from outplay.compiler.source.definitions import Definition
+from outplay.compiler.source.forks import Forks
 from outplay.compiler.source.scopes import own_nodes
 
 _LIBRARIES = {module.__name__ for module in subset.LIBRARY} | {"numpy", "random"}
@@ -337,7 +338,7 @@ class Splices(ast.NodeTransformer):
         return self.generic_visit(node)
 
 
-PASSES = (Splices, Strings, Lambdas, Comprehensions, Chains, Assignments, Statements)
+PASSES = (Forks, Splices, Strings, Lambdas, Comprehensions, Chains, Assignments, Statements)
 
 
 @lru_cache(maxsize=4096)

@@ -28,6 +28,8 @@ STATEMENTS = {
 4   %lazy_int = $derived
     $change
     #list_int = list(%lazy_int)[:6]
+3   %lazy_int = `$seq_int reversed($seq_int)` if $bool else $derived
+    #list_int = list(%lazy_int)[:6]
 6   #int = bisect.`bisect bisect_left bisect_right`($list_T, $T)
 2   #int = math.isqrt($int)
 4   #int = math.gcd($int, $int)
