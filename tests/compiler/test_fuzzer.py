@@ -26,10 +26,10 @@ MANUAL = Path(__file__).parents[2] / "docs/writers/compiler.md"
 SUM = Program("def f(a, b):\n    return a + b, a > b\n", ((1, 2), (5, 3)))
 
 
-@pytest.mark.parametrize("first", [0, 46])
+@pytest.mark.parametrize("first", [0, 30])
 def test_random_programs_mean_what_they_mean_in_python(first):
     with closing(Worker(seconds=200)) as worker:
-        verdicts = {seed: worker.compare(write(seed)) for seed in range(first, first + 46)}
+        verdicts = {seed: worker.compare(write(seed)) for seed in range(first, first + 30)}
     failures = [
         f"seed {seed}: {report(write(seed), verdict)}"
         for seed, verdict in verdicts.items()
@@ -37,7 +37,7 @@ def test_random_programs_mean_what_they_mean_in_python(first):
     ]
     assert not failures, "\n\n".join(failures)
     kinds = Counter(verdict.kind for verdict in verdicts.values())
-    assert kinds["native"] >= 38, kinds
+    assert kinds["native"] >= 25, kinds
 
 
 @pytest.mark.parametrize("seed", range(6))

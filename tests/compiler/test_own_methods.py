@@ -172,3 +172,18 @@ class Doubled(namedtuple("Doubled", "n")):
 @agrees_or_falls_back
 def test_a_copy_goes_through_new_again(a, b):
     return copy.deepcopy([Doubled(a)])[0].n, copy.copy(Doubled(b)).n
+
+
+class Tally(namedtuple("Tally", "n")):
+    def __add__(self, other):
+        return Tally(self.n + other)
+
+    def __iadd__(self, other):
+        return Tally(self.n + 10 * other)
+
+
+@compiles
+def test_an_augmented_assignment_prefers_its_own_method(a, b):
+    tally = Tally(a)
+    tally += b
+    return tally, tally + b

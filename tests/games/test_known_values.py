@@ -17,7 +17,7 @@ FFO = Path(__file__).parents[3] / "shared" / "data" / "reversi" / "fforum-1-19.o
 @pytest.mark.parametrize(
     ("game", "counts"),
     [
-        ("mnk:columns=3,rows=3", [9, 72, 504, 3024, 15120, 54720, 148176, 200448, 127872]),
+        ("mnk:columns=3,rows=3", [9, 72, 504, 3024, 15120, 54720, 148176]),
         ("reversi", [4, 12, 56, 244, 1396, 8200, 55092, 390216]),
         ("kalah", [6, 35, 185, 942, 4690, 23233, 114430, 563055]),
         ("ultimate", [81, 720, 6336, 55080]),

@@ -134,7 +134,7 @@ SIGNS: frozenset[str] = frozenset({"__invert__", "__neg__", "__pos__"})
 ARITHMETIC: frozenset[str] = frozenset(
     f"__{side}{name}__"
     for name in ("add", "and", "floordiv", "mod", "mul", "or", "sub", "truediv", "xor")
-    for side in ("", "r")
+    for side in ("", "i", "r")
 )
 """And these, unless it is an int or a str."""
 

@@ -120,7 +120,10 @@ def binary(em: Emitter, op: str, a: Value, b: Value, in_place: bool = False) -> 
 def _by_own_method(em: Emitter, op: str, a: Value, b: Value, in_place: bool) -> Value | None:
     """An operator that a NamedTuple or an Enum defines. None where neither side does."""
     name = SPECIAL_NAMES[op]
-    left = {own_method(em, cls, f"__{name}__") for cls in classes_of(a.type)}
+    left = {
+        (in_place and own_method(em, cls, f"__i{name}__")) or own_method(em, cls, f"__{name}__")
+        for cls in classes_of(a.type)
+    }
     right = {own_method(em, cls, f"__r{name}__") for cls in classes_of(b.type)}
     if not any(left | right):
         return None

@@ -46,9 +46,11 @@ EXPRESSIONS = {
 1.5 np.roll($array, $index`, ,0 ,axis=1`)
 1   np.`vstack stack column_stack`([$vector, $vector, $vector])
 1   np.concatenate([$array[:1], $array[1:]])
-1   np.`maximum minimum add subtract multiply bitwise_xor`($array, `$array $cell`)
+1   np.`maximum minimum add subtract multiply bitwise_and bitwise_or bitwise_xor`($array, `$array $cell`)
 .5  np.clip($array, 1, $cell)
 1   $array @ $array
+.5  np.matmul($array, np.`eye identity`(3, dtype=Cells.DTYPE))
+.5  np.negative(np.expand_dims($array, 1)[:, 0])
 .5  np.pad($array[1:2, :1], 1, constant_values=$cell)
 .5  $array.swapaxes(0, `0 -1`)
 1   $array if $bool else $array
@@ -80,7 +82,7 @@ EXPRESSIONS = {
     "mask": """
 4   $array `== != < >=` `$array $vector $int%300`
 2   $mask `& | ^ + *` $mask
-1   np.`isin equal less_equal`($array, $vector)
+1   np.`isin equal not_equal less less_equal greater greater_equal`($array, $vector)
 1   `~ np.logical_not np.fliplr`($mask)
 1   np.`logical_and logical_or`($array, $mask)
 """,
@@ -93,12 +95,14 @@ EXPRESSIONS = {
 1   `- ~ abs`($number)
 1   $array.`min max`()
 1   $array.copy().flat[$int % 9]
+1   $array[np.unravel_index($index, np.shape($array))]
 """,
     "int": """
 22  int($number)
 3   $number.item()
 1   $array.item(`$int%9 $axis,$axis`)
 2   int(`$vector $run`.prod())
+1   sum(int(@array[place]) for place in np.ndindex(2, $small % 4))
 2   int(np.dot($vector, $vector))
 1   int($array.cumsum()[$int % 9])
 1   sum(row * int(number) for (row, _), number in np.ndenumerate($array))

@@ -1,6 +1,31 @@
 """The less common functions of the standard library."""
 
-IMPORTS = {module: f"import {module}" for module in ("bisect", "heapq")}
+IMPORTS = {module: f"import {module}" for module in ("bisect", "heapq", "typing")}
+
+CLASSES = {
+    "Step": """
+1   class Step(typing.NamedTuple('Step', [('dx', int), ('dy', int)])):
+        def __new__(cls, dx, dy=1):
+            return super().__new__(cls, dx % 9, dy)
+        def __add__(self, other):
+            return Step(self.dx + other[0], self.dy - other[1])
+        __radd__ = __add__
+        def __neg__(self):
+            return Step(self.dy, self.dx)
+        def __str__(self):
+            return 'abcdefghi'[self.dx]
+""",
+    "Rank": """
+1   @@functools.total_ordering
+    class Rank:
+        def __init__(self, n):
+            self.n = n
+        def __`lt ge`__(self, other):
+            return self.n % 5 < other.n % 5
+        def __deepcopy__(self, memo):
+            return Rank(self.n + 1)
+""",
+}
 
 LEAVES = {
     "derived": """
@@ -31,7 +56,10 @@ STATEMENTS = {
 3   %lazy_int = `$seq_int reversed($seq_int)` if $bool else $derived
     #list_int = list(%lazy_int)[:6]
 6   #int = bisect.`bisect bisect_left bisect_right`($list_T, $T)
-2   #int = math.isqrt($int)
+2   #int = math.isqrt(typing.cast(int, $int))
+4   #int = operator.attrgetter('`dx dy`')(`Step($int) -Step($int,$int) $pair` + Step($int))
+1   #str = str(Step($int) + $pair)
+3   #bool = Rank($int) `< <= > >=` copy.deepcopy([Rank($int)])[0]
 4   #int = math.gcd($int, $int)
 3   #float = math.`copysign($float,$index) fabs($float) pow($small,$small)`
 1   #bool = math.isinf($float)

@@ -11,9 +11,9 @@ CLASSES = {
     "Box": """
 3   class Box:
         BONUS = 3
-        def __init__(self, n, cells=None, **options):
+        def __init__(self, n, cells=None, **kwargs):
             self.n, self.cells, self.link = n, [1] if cells is None else cells, None
-            self.__own = options.get('own', 2)
+            self.__own = kwargs.get('own', 2)
         def size(self):
             return self.n + self.__own + self.BONUS
         def __len__(self):

@@ -26,7 +26,7 @@ EXPRESSIONS = {
 2   $str.partition('`. X - XO`')[`0 1 2`]
 """,
     "int": "26  int($numeral)\n2   int(format($int, 'b'), 2)\n3   sum(map(int, f'{@int},{@int2}'.split(',')))\n6   len($str)\n3   $str.rfind($str)",
-    "bool": "9   `$str $numeral`.`isdigit isalpha isalnum islower isupper isspace`()\n4   $numeral `== <` $numeral",
+    "bool": "9   `$str $numeral`.`isdigit isalpha isalnum isnumeric islower isupper isspace`()\n4   $numeral `== <` $numeral",
 }
 
 STATEMENTS = {
