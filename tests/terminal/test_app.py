@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 import time
 from pathlib import Path
 
@@ -143,17 +144,52 @@ def test_arrows_coach_hint_undo_save_and_resign(tmp_path, monkeypatch):
         ("tictactoe", "2,2\n1\n", ["b2", "a1"], "X to move"),
         ("tictactoe", "B2b2", ["b2"], "b2 is taken"),
         ("tictactoe", "a1\nb1\nc1\n", ["a1", "b1", "c1"], "O to move"),
+        ("gomoku", "h1\b2", ["h2"], "to move"),
         ("connect4", "4\n48", ["4", "4"], "is not a legal move"),
         ("gomoku", "h1\nh10", ["h1", "h10"], "to move"),
     ],
 )
 def test_typing_plays_what_was_meant_and_nothing_else(game, keys, played, words):
     async def script(pilot, table):
-        await pilot.press(*("enter" if key == "\n" else key for key in keys))
+        await pilot.press(*({"\n": "enter", "\b": "backspace"}.get(key, key) for key in keys))
         await until(pilot, lambda: words in shown(pilot))
         assert notation.line_texts(table.match.start, table.match.history) == played
 
     sit(script, game)
+
+
+def test_a_second_choice_before_the_table_answers_is_not_played():
+    async def script(pilot, table):
+        screen = pilot.app.screen
+        options = screen.query_one(OptionList)
+        for _ in range(2):
+            chosen = OptionList.OptionSelected(options, options.get_option_at_index(0), 0)
+            screen.on_option_list_option_selected(chosen)
+        assert table.match.history == (1,)
+
+    sit(script, str(EXAMPLES / "sticks.py"))
+
+
+def test_a_move_that_is_undone_leaves_the_list_of_moves():
+    async def script(pilot, table):
+        await pilot.press(*"a1c3u")
+        await until(pilot, lambda: "O to move" in shown(pilot) and "c3" not in shown(pilot))
+        await pilot.press(*"b2")
+        await until(pilot, lambda: re.search("1 +a1 +b2", shown(pilot)))
+
+    sit(script, "tictactoe")
+
+
+def test_a_hint_is_marked_for_one_turn():
+    async def script(pilot, table):
+        board = pilot.app.screen.query_one(Board)
+        await pilot.press("?")
+        await until(pilot, lambda: board.marks.hint == {4})
+        await pilot.press(*"c3")
+        await until(pilot, lambda: "X to move" in shown(pilot))
+        assert not board.marks.hint
+
+    sit(script, "tictactoe", moves="a1", seconds=600)
 
 
 @pytest.mark.parametrize("picked", [False, True])
