@@ -82,6 +82,27 @@ def test_a_game_with_no_difference_stays_native(caplog):
     assert not caplog.messages
 
 
+UNSET = """
+import numpy as np
+
+class Pile:
+    def __init__(self): self.left, self.last = 9, {unset}
+    def turn(self): return 0
+    def moves(self): return [1, 2]
+    def play(self, move):
+        self.last = self.last if self.left > 5 else self.last * 2
+        self.left -= move
+    def result(self): return None if self.left > 0 else int(self.last != self.last)
+"""
+
+
+@pytest.mark.parametrize("unset", ["float('nan')", "np.float64('nan')"])
+def test_a_nan_in_a_position_is_no_difference(unset, caplog):
+    start = define(UNSET.format(unset=unset))["Pile"]()
+    assert Engine(backend="native").solve(start).outcome == "win"
+    assert not caplog.messages
+
+
 DICE = """
 {imports}
 from typing import NamedTuple

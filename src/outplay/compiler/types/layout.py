@@ -6,10 +6,11 @@ a pointer and a length instead, since a list's element may be overwritten while 
 """
 
 import array
+import math
 import struct
 import sys
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from outplay.compiler.errors import Unsupported
@@ -269,10 +270,16 @@ def decode(data: bytes, kind: Type) -> Any:
             if int in kind.classes and number.is_integer() and str(number) != "-0.0":
                 return int(number) if abs(number) <= 2**53 else number
             reals = sorted(filter(is_real, kind.classes), key=lambda cls: cls is not float)
-            return reals[0](number)
+            return _nan_of(reals[0]) if math.isnan(number) else reals[0](number)
         case Const():
             return kind.value
     raise Misfit
+
+
+@cache
+def _nan_of(cls: Any) -> Any:
+    """Positions that hold a NaN are the same only if it is the very same object."""
+    return cls("nan")
 
 
 def _read(data: bytes, size: int, signed: bool = False) -> int:
