@@ -74,7 +74,7 @@ class Scattered(easyAI.TwoPlayerGame):
 
 class Uncompiled(Scattered):
     def is_over(self):
-        return super().is_over() and re.match("a", "a") is not None
+        return super().is_over() and re.escape("a") == "a"
 
 
 @pytest.mark.parametrize("game", [Scattered, Uncompiled])
@@ -182,13 +182,13 @@ def test_rules_may_read_nmove():
 def test_a_game_that_does_not_compile_says_so_once(caplog):
     class Matching(Bones):
         def win(self):
-            return re.match("-|0", str(self.pile)) is not None
+            return re.escape(str(self.pile))[0] in "\\0"
 
     game = seated(Matching(), Algorithm(10), Algorithm(10))
     game.play(verbose=False)
     assert (game.current_player, game.nmove) == (1, 11)
     (message,) = caplog.messages
-    assert re.match(r"test_easyai_algorithm.py:\d+: re.match cannot be compiled", message)
+    assert re.match(r"test_easyai_algorithm.py:\d+: re.escape cannot be compiled", message)
 
 
 def test_in_python_a_game_is_copied_by_its_own_method():

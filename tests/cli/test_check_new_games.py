@@ -72,7 +72,9 @@ def test_check_prints_a_problem_with_its_line_and_moves(folder, capsys):
 
 
 def test_check_tells_why_a_game_is_interpreted(folder, capsys):
-    source = STICKS.replace("if self.sticks > 0:", "if re.match('[1-9]', str(self.sticks)):")
+    source = STICKS.replace(
+        "if self.sticks > 0:", "if re.escape(str(self.sticks))[0] in '123456789':"
+    )
     (folder / "slow.py").write_text(source + "\nimport re\n")
     assert main(["check", "slow.py", "--games", "2", "--json"]) == 0
     out, err = capsys.readouterr()

@@ -53,7 +53,8 @@ def spelled_position(position: object, unread: Container[tuple[type, str]] = ())
         if isinstance(value, dict):
             return f"{name}({', '.join(f'{spell(k)}: {spell(v)}' for k, v in value.items())})"
         if isinstance(value, np.ndarray):
-            return f"array({value.tolist()}, {value.dtype})"
+            items = spell(value.tolist()) if value.dtype.hasobject else value.tolist()
+            return f"array({items}, {value.dtype})"
         held = [one for one in _attributes(value) if (type(value), one[0]) not in unread]
         return f"{name}({', '.join(f'{key}={spell(part)}' for key, part in held)})"
 

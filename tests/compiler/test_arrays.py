@@ -486,3 +486,10 @@ def test_new_axes_are_views(a, b):
     np.expand_dims(x, 1)[2, 0, 1] = 7
     x.swapaxes(0, 1)[0, 1] = 8
     return shown(x * np.eye(3)), shown(x), np.shape(np.expand_dims(x, -1)), np.size(x)
+
+
+@compiles
+def test_an_index_may_come_from_a_move_of_two_shapes(a, b):
+    move = (a % 3, b % 3) if a < 2 else ((0, 1), (b % 3, 2))
+    row, column = move if a < 2 else move[1]
+    return int(grid(a, b)[row, column])

@@ -142,7 +142,7 @@ def test_declared_fields_hold_their_whole_width_with_one_compile(caplog):
 @pytest.mark.parametrize(
     ("imports", "extra", "cause"),
     [
-        ("import re", "re.match('a', 'b')", "re.match cannot be compiled"),
+        ("import re", "re.escape('a')", "re.escape cannot be compiled"),
         ("import random", "random.random()", "same answer each time"),
         ("SEEN = []", "SEEN.append(move)", "append on something that outlives the call"),
         ("", "try: pass\n        finally: pass", "finally cannot be compiled"),

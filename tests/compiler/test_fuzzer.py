@@ -124,10 +124,10 @@ def test_no_audit_hides_a_difference_from_the_fuzzer():
 
 
 def test_a_refusal_is_no_failure_and_names_its_cause():
-    source = "import re\ndef f(a, b):\n    return bool(re.match('X', 'XO'[a]))\n"
+    source = "import re\ndef f(a, b):\n    return bool(re.escape('XO'[a]))\n"
     verdict = compare(Program(source, ((0, 0), (1, 0))))
     assert (verdict.kind, verdict.is_failure) == ("fell back", False)
-    assert "re.match" in verdict.detail
+    assert "re.escape" in verdict.detail
 
 
 def test_a_worker_outlives_a_crash_and_a_hang():

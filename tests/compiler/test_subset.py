@@ -291,6 +291,7 @@ def test_the_manual_lists_just_what_compiles():
         (frozenset, set): "of a frozenset or set",
         (dict, Counter, defaultdict): "of a dict",
         (deque,): "of a deque",
+        (re.Match,): "of a match",
     }.items():
         assert rows[row] == {name for cls in classes for name in subset.METHODS[cls].split()}
 

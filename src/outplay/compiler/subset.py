@@ -14,6 +14,7 @@ import heapq
 import itertools
 import math
 import operator
+import re
 import types
 import typing
 from collections.abc import Callable
@@ -52,6 +53,7 @@ LIBRARY: dict[types.ModuleType, str] = {
     collections: "Counter defaultdict deque",
     operator: "add and_ attrgetter eq floordiv ge gt index invert itemgetter le lshift lt mod mul "
     "ne neg or_ pos pow rshift sub truediv xor",
+    re: "compile findall finditer fullmatch match search split sub",
     typing: "cast",
 }
 
@@ -82,6 +84,7 @@ METHODS: dict[type, str] = {
     collections.defaultdict: f"{_OF_DICTS} update",
     collections.Counter: f"{_OF_DICTS} most_common",
     collections.deque: "append appendleft clear copy count extend pop popleft remove rotate",
+    re.Match: "end group groups span start",
 }
 
 NUMPY = (
@@ -102,6 +105,13 @@ OF_ARRAYS = (
     "nonzero prod ravel reshape size sum swapaxes tolist trace transpose"
 )
 """Beside `dtype`, `ndim` and `shape`."""
+
+FOR_THINGS = (
+    "T array array_equal asarray copy diag diagonal expand_dims fill flat flatten flip fliplr "
+    "flipud full full_like ndenumerate ravel reshape roll rot90 shape size swapaxes tolist "
+    "transpose"
+)
+"""Those of NumPy's functions and methods that take an array of strs or of objects."""
 
 ATOMS: frozenset[type] = frozenset({type(None), bool, int, float, str, bytes, range})
 TABLES: frozenset[type] = frozenset(

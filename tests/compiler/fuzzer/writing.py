@@ -31,8 +31,8 @@ _HOLES = {"": 15, "arrays": 9, "hashing": 8}
 _SUBJECTS = (
     "", "objects", "games", "errors", "arrays", "games objects", "text", "library", "hashing",
     "objects", "emptiness", "games arrays", "errors objects", "", "games objects", "arrays",
-    "emptiness objects", "games", "games text", "games errors", "objects", "games emptiness",
-    "games hashing", "", "games library",
+    "emptiness objects", "games", "things", "games things", "games text", "games errors", "objects",
+    "games emptiness", "games hashing", "", "games library",
 )  # fmt: skip
 """Seeds take these in turn."""
 

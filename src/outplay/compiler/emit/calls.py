@@ -16,6 +16,7 @@ from outplay.compiler.emit import (
     inlining,
     instances,
     methods,
+    patterns,
     reflection,
 )
 from outplay.compiler.emit.emitter import Emitter, Keywords
@@ -73,7 +74,7 @@ def call(em: Emitter, callee: Value, arguments: list[Value], keywords: Keywords)
     target = kind.value
     if type(target) is types.FunctionType and mark_of(target) == "kernel":
         return _enter(em, inlining.closure_of(target), arguments, keywords)
-    for handle in (reflection.call, builtins.call, arrays.call):
+    for handle in (reflection.call, patterns.call, builtins.call, arrays.call):
         if (found := handle(em, target, arguments, keywords)) is not None:
             return found
     if isinstance(target, type) and not is_library(target):
@@ -121,8 +122,6 @@ def _foreign(target: Any) -> Unsupported:
     remedy = "Write it out in plain Python."
     if "random" in module:
         remedy = "Rules and policies must give the same answer each time."
-    elif module == "re":
-        remedy = "Compare the cells directly."
     elif name in ("_make", "_asdict"):
         return Unsupported(f"a NamedTuple's {name}", "Name the fields one by one.")
     return Unsupported(name if module == "builtins" else f"{module}.{name}", remedy)

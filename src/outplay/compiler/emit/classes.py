@@ -122,4 +122,6 @@ def type_of(em: Emitter, value: Value, /) -> Value:
     classes = classes_of(value.type)
     if len(classes) > 1 or (holds_scope(value.type) and not items_of(value)):
         raise Unsupported(f"the type of a value that is {name_of(value.type)}", "Keep it to one.")
+    if classes == {str} and em.program.reads_numpys_text:
+        raise Unsupported("the type of a str that may be NumPy's", "Use isinstance.")
     return const(*classes)

@@ -119,8 +119,6 @@ def compared(em: Emitter, op: str, a: Value, b: Value) -> Value:
         if _is_rich(*options) or scalars.is_numpys(a, b):
             return by_cases(em, a, b, lambda x, y: compared(em, op, x, y))
     elif is_array(a) or is_array(b):
-        if NONE in (a, b):
-            raise Unsupported(f"an array {op} None", "Use `is`.")
         return em.helper(prelude.combined, const(PYTHON[op]), a, b)
     elif _is_rich(a, b):
         return instances.operate(em, op, a, b)

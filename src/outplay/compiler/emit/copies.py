@@ -177,7 +177,12 @@ class _Copier:
         if self._visits and isinstance(data.type, List) and data.type.cell.root in self._shareable:
             em.guess(em.negate(self._visits.find(data)[0]), None, _VIEWS)
             self._visits.note(data, const(0))
-        return em.helper(prelude.NDArray.copy, value)
+        made = em.helper(prelude.NDArray.copy, value)
+        data, *others = parts_of(made) or []
+        assert isinstance(made.type, Record)
+        if not isinstance(data.type, List) or _is_unchanging(em, data.type.cell.type):
+            return made
+        return rebuilt(made.type, [self._items(data, sequences.new_list(em)), *others])
 
     def _once(self, value: Value, cell: Cell) -> Value:
         em = self._em

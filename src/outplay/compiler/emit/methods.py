@@ -2,11 +2,21 @@
 
 import collections
 import inspect
+import re
 import types
 from typing import Any
 
 from outplay.compiler import prelude, subset
-from outplay.compiler.emit import attributes, fields, flow, integers, sequences, sets, text
+from outplay.compiler.emit import (
+    attributes,
+    fields,
+    flow,
+    integers,
+    patterns,
+    sequences,
+    sets,
+    text,
+)
 from outplay.compiler.emit.emitter import Emitter, Keywords
 from outplay.compiler.emit.folding import constants_in, folded
 from outplay.compiler.emit.members import is_instance, member
@@ -57,6 +67,8 @@ def call(
             receiver,
             lambda known: em.apply(attributes.attribute(em, known, name), arguments, keywords),
         )
+    if classes_of(kind) == {re.Pattern}:
+        return patterns.method(em, receiver, name, arguments, keywords)
     owners = {_built_in_base(cls) for cls in classes_of(kind)}
     owner = min(owners, key=str)
     known = None if keywords else constants_in([receiver, *arguments])
@@ -96,7 +108,7 @@ def _are_generators(em: Emitter, receiver: Value, name: str) -> bool:
 def _built_in_base(cls: type) -> type:
     for base in cls.__mro__:
         if base in subset.METHODS or base in subset.ANY_METHOD - {bool}:
-            if cls not in subset.ATOMS | subset.CONTAINERS | {collections.deque}:
+            if cls not in subset.ATOMS | subset.CONTAINERS | {collections.deque, re.Match}:
                 check_class(cls)
             return base
     return cls

@@ -131,6 +131,8 @@ class Program:
         """In a build for profiling, the number of each function."""
         self.shares_tables = False
         """Whether a constant table stands for a deep copy of itself somewhere."""
+        self.reads_numpys_text = False
+        """Whether some strs are NumPy's in Python, where they have another class and repr."""
         self.catches_across_calls = False
         self.recursive: set[Closure] = set()
         self.in_cycles: set[Closure] = set()

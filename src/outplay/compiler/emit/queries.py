@@ -1,6 +1,7 @@
 """What any value can be asked: its truth, its size, and the int that it is."""
 
 import enum
+import re
 import types
 from typing import Any
 
@@ -37,6 +38,7 @@ from outplay.compiler.types.kinds import (
 from outplay.compiler.types.lattice import is_text
 
 _PLAIN = frozenset({int, bool})
+_ALWAYS_TRUE = frozenset({types.MethodType}), frozenset({re.Match})
 
 
 def is_open(value: Value) -> bool:
@@ -144,7 +146,7 @@ def truth(em: Emitter, value: Value) -> Test:
         if _is_always_true(em, type(kind.value)):
             return True
         return folded(em, bool, kind.value) == const(True)
-    if isinstance(kind, Closure | Generator | Method) or classes_of(kind) == {types.MethodType}:
+    if isinstance(kind, Closure | Generator | Method) or classes_of(kind) in _ALWAYS_TRUE:
         return True
     if is_open(value):
         tested = flow.split(em, value, lambda known: integers.from_test(em, truth(em, known)))

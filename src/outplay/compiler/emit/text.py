@@ -82,6 +82,8 @@ def text_of(
 
 def shown(em: Emitter, value: Value) -> Value:
     """`repr(value)`."""
+    if str in classes_of(value.type) and em.program.reads_numpys_text:
+        raise Unsupported("the repr of a str that may be NumPy's", "Join the strs instead.")
     if is_instance(value):
         if method := special_method(em, class_of(value), "__repr__"):
             return em.helper(method, value)

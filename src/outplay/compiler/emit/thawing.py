@@ -118,7 +118,8 @@ class _Thawer:
             home = self._homes[kind.variant]
             return sequences.element(em, home, integers.sized(em, index_of(em, parts[0]), 64))
         if is_array(Value(kind)):
-            return self._at_home(rebuilt(kind, [self._list(parts[0], path), *parts[1:]]), path)
+            data = self._list(parts[0], (*path, "data"))
+            return self._at_home(rebuilt(kind, [data, *parts[1:]]), path)
         if issubclass(cls, dict | collections.deque):
             return self._container(kind, parts, path)
         if kind.names is None or cls is types.MethodType or is_frozen_class(cls):

@@ -11,6 +11,8 @@ from outplay.compiler.prelude.containers import *
 from outplay.compiler.prelude.iterables import *
 from outplay.compiler.prelude.library import *
 from outplay.compiler.prelude.listed_sets import *
+from outplay.compiler.prelude.patterns import Pattern as Pattern
+from outplay.compiler.prelude.patterns import as_pattern as as_pattern
 from outplay.compiler.prelude.primitives import *
 from outplay.compiler.prelude.routines import *
 from outplay.compiler.prelude.sequences import *
@@ -34,6 +36,7 @@ _MODULES = {
         "iterables",
         "library",
         "listed_sets",
+        "patterns",
         "routines",
         "sequences",
         "strides",

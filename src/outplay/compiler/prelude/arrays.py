@@ -14,6 +14,7 @@ from outplay.compiler.prelude.primitives import (
     dtype_named,
     dtype_of,
     each,
+    is_item,
     is_number,
     item_at,
     kind_of,
@@ -26,6 +27,7 @@ from outplay.compiler.prelude.strides import (
     axis_of,
     chosen_places,
     extremes,
+    holds_things,
     is_basic,
     is_by_rows,
     laid_out,
@@ -52,7 +54,8 @@ class NDArray:
         return self.shape[0]
 
     def __bool__(self: Any) -> bool:
-        assume(self.size == 1, "the truth of an array", "Use its any or all.")
+        has_one = self.size == 1 and not holds_things(self)
+        assume(has_one, "the truth of an array", "Use its any or all.")
         return bool(item_at(self.data, self.start))
 
     def __abs__(self: Any) -> Any:
@@ -113,7 +116,7 @@ class NDArray:
         return [bool(number) for number in self] if kind_of(self.dtype) == "b" else stored(self)
 
     def fill(self: Any, value: Any) -> None:
-        assume(is_number(value), "filling an array with another", "Assign to its [:].")
+        assume(is_item(value), "filling an array with another", "Assign to its [:].")
         assign(self, self.start, self.shape, self.steps, value)
 
     def flatten(self: Any) -> Any:

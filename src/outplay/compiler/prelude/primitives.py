@@ -80,7 +80,7 @@ def replace_members(members: Any, others: Any) -> Any:
 
 
 def view(table: Any, cls: Any) -> Any:
-    """A new view of a scratch dict."""
+    """One of the prelude's classes with a single field, such as a view of a scratch dict."""
 
 
 def hash_of(key: Any, keys: Any) -> Any:
@@ -104,7 +104,7 @@ def dtype_after(function: Any, *operands: Any) -> Any:
 
 
 def kind_of(dtype: Any) -> Any:
-    """One of b, i, u and f."""
+    """One of b, i, u, f, U for text and O for objects."""
 
 
 def axes_of(values: Any) -> Any:
@@ -115,6 +115,10 @@ def is_array(value: Any) -> Any: ...
 
 
 def is_number(value: Any) -> Any: ...
+
+
+def is_item(value: Any) -> Any:
+    """Whether it is a number, a str or an object that an array can hold."""
 
 
 def is_slice(value: Any) -> Any: ...

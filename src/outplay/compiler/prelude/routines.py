@@ -17,7 +17,9 @@ from outplay.compiler.prelude.primitives import (
     dtype_of,
     each,
     is_array,
+    is_item,
     is_number,
+    kind_of,
     typed,
 )
 from outplay.compiler.prelude.strides import (
@@ -45,7 +47,9 @@ def filled_with(shape: Any, value: Any, dtype: Any) -> Any:
     sizes = each(operator.index, as_parts(shape, None))
     if min(sizes) < 0:
         raise ValueError
-    return laid_out(spread(value, sizes, dtype_named(dtype)), sizes, dtype_named(dtype))
+    dtype = dtype_named(dtype)
+    assume(is_item(value) or kind_of(dtype) != "O", "np.full of objects with a row", "Assign it.")
+    return laid_out(spread(value, sizes, dtype), sizes, dtype)
 
 
 def truths_in(values: Any) -> Any:
@@ -80,9 +84,12 @@ class NumPy:
         return NumPy.array(values)
 
     def zeros(shape: Any, dtype: Any = float) -> Any:
-        return filled_with(shape, 0, dtype)
+        return filled_with(shape, "" if kind_of(dtype_named(dtype)) == "U" else 0, dtype)
 
-    empty = zeros
+    def empty(shape: Any, dtype: Any = float) -> Any:
+        if kind_of(dtype_named(dtype)) == "O":
+            return filled_with(shape, None, dtype)
+        return NumPy.zeros(shape, dtype)
 
     def ones(shape: Any, dtype: Any = float) -> Any:
         return filled_with(shape, 1, dtype)

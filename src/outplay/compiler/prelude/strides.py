@@ -19,6 +19,7 @@ from outplay.compiler.prelude.primitives import (
     each,
     is_array,
     is_constant,
+    is_item,
     is_number,
     is_slice,
     item_at,
@@ -109,16 +110,28 @@ def numbers_in(a: Any) -> Iterator[Any]:
 def shape_of(values: Any) -> Any:
     if is_array(values):
         return values.shape
-    if is_number(values):
+    if is_item(values):
         return ()
     assume(axes_of(values) == 1 or len(values) > 0, "an array of no rows", "Use np.zeros.")
     return (len(values), *shape_of(values[0])) if axes_of(values) > 1 else (len(values),)
 
 
+def holds_things(a: Any) -> Any:
+    return is_array(a) and kind_of(a.dtype) in "OU"
+
+
+def check_change(values: Any, dtype: Any) -> None:
+    """NumPy has ways of its own to make text of numbers, and numbers of objects."""
+    if is_array(values) and (holds_things(values) or kind_of(dtype) in "OU"):
+        same = kind_of(values.dtype) == kind_of(dtype)
+        assume(same, "a change to or from a dtype of strs or objects", "Keep to one dtype.")
+
+
 def gather(values: Any, shape: Any, dtype: Any, data: Any) -> None:
-    if is_number(values):
+    if is_item(values):
         data.append(cast(values, dtype))
         return
+    check_change(values, dtype)
     if len(values) != shape[0]:
         raise ValueError
     for value in values:
@@ -127,9 +140,10 @@ def gather(values: Any, shape: Any, dtype: Any, data: Any) -> None:
 
 def new_array(values: Any, dtype: Any) -> Any:
     if is_array(values):
+        check_change(values, dtype)
         data = [wrapped(item_at(values.data, at), dtype) for at in places_in(values)]
         return laid_out(data, values.shape, dtype)
-    assume(not is_number(values), "an array with no axes", "Use the number itself.")
+    assume(not is_item(values), "an array with no axes", "Use the item itself.")
     data, shape = [], shape_of(values)
     gather(values, shape, dtype, data)
     return laid_out(data, shape, dtype)
@@ -138,12 +152,21 @@ def new_array(values: Any, dtype: Any) -> Any:
 def as_array(values: Any) -> Any:
     if is_array(values):
         return values
-    assume(is_number(values) or len(values) > 0, "an array of an empty list", "Name its dtype.")
+    assume(is_item(values) or len(values) > 0, "an array of an empty list", "Name its dtype.")
     return new_array(values, dtype_of(values))
 
 
 def operand(values: Any) -> Any:
     return values if is_number(values) else as_array(values)
+
+
+def comparand(values: Any) -> Any:
+    """What an array of strs or of objects is compared with."""
+    if is_item(values):
+        return cast(values, dtype_named(object))
+    a = as_array(values)
+    assume(holds_things(a), "comparing arrays of numbers and of other things", "Use one dtype.")
+    return a
 
 
 def padded(a: Any, axes: int) -> Any:
@@ -165,11 +188,17 @@ def mapped(function: Any, a: Any, dtype: Any) -> Any:
 
 def combined(function: Any, first: Any, second: Any) -> Any:
     """An operator, item by item."""
-    a, b = operand(first), operand(second)
-    dtype = dtype_after(function, a, b)
-    if is_number(a):
-        return function(a, b) if is_number(b) else mapped(lambda y: function(a, y), b, dtype)
-    if is_number(b):
+    if holds_things(first) or holds_things(second):
+        is_equality = function is operator.eq or function is operator.ne
+        assume(is_equality, "this operator on an array of strs or objects", "Use == and != alone.")
+        a, b, dtype = comparand(first), comparand(second), dtype_named(bool)
+    else:
+        assume(first is not None and second is not None, "an array beside None", "Use `is`.")
+        a, b = operand(first), operand(second)
+        dtype = dtype_after(function, a, b)
+    if not is_array(a):
+        return mapped(lambda y: function(a, y), b, dtype) if is_array(b) else function(a, b)
+    if not is_array(b):
         return mapped(lambda x: function(x, b), a, dtype)
     axes = max(a.ndim, b.ndim)
     (sizes, steps), (other_sizes, other_steps) = padded(a, axes), padded(b, axes)
@@ -183,7 +212,7 @@ def combined(function: Any, first: Any, second: Any) -> Any:
 
 def spread(values: Any, shape: Any, dtype: Any) -> Any:
     """A new list of what is assigned to the places of a shape."""
-    if is_number(values):
+    if is_item(values):
         return [cast(values, dtype)] * math.prod(shape)
     a = new_array(values, dtype)
     assume(a.ndim <= len(shape), "assigning an array with more axes", "Reshape it first.")
@@ -194,11 +223,12 @@ def spread(values: Any, shape: Any, dtype: Any) -> Any:
 
 
 def assign(a: Any, start: Any, shape: Any, steps: Any, values: Any) -> None:
-    if is_number(values):
+    if is_item(values):
         number = cast(values, a.dtype)
         for at in places(start, shape, steps):
             a.data[at] = number
         return
+    assume(len(shape) > 0 or not holds_things(a), "a sequence as an item of an array", "Use lists.")
     data = spread(values, shape, a.dtype)
     for n, at in enumerate(places(start, shape, steps)):
         a.data[at] = data[n]
@@ -240,12 +270,15 @@ def parts_of(a: Any, index: Any) -> Any:
 
 
 def narrowed(part: Any) -> Any:
-    """Part of an index. One that has the type of a pass too, a str or None, is an int just here."""
-    if not (may_be(part, str) or may_be(part, NoneType)):
+    """Part of an index. One that has the type of another kind of move too is an int just here."""
+    is_pass = may_be(part, str) or may_be(part, NoneType)
+    if not (is_pass or (may_be(part, tuple) and may_be(part, int))):
         return part
     if isinstance(part, str):
         raise IndexError
-    assume(part is not None and not isinstance(part, bool), "this index of an array", _FANCY)
+    assume(
+        part is not None and not isinstance(part, (bool, tuple)), "this index of an array", _FANCY
+    )
     return operator.index(part)
 
 

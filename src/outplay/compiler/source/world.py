@@ -13,6 +13,7 @@ import functools
 import hashlib
 import marshal
 import operator
+import re
 import types
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -243,6 +244,8 @@ class World:
             return sorted(attributes_of(value).items(), key=operator.itemgetter(0))
         if is_numpy(cls, "ufunc") or cls.__name__ == "_ArrayFunctionDispatcher":
             return [value.__name__]
+        if cls is re.Pattern:
+            return [value.pattern, value.flags]
         if cls is types.UnionType:
             return list(value.__args__)
         if cls.__module__ == "builtins" and hasattr(value, "__qualname__"):

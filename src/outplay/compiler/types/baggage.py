@@ -10,7 +10,7 @@ from collections.abc import Hashable, Iterator
 from typing import Any
 
 from outplay.compiler.errors import Unsupported
-from outplay.compiler.types.flat import Path, Ref, Struct, is_known_array
+from outplay.compiler.types.flat import Path, Ref, Struct, is_known_array, objects_in
 from outplay.compiler.types.kinds import Fixed, Type, inner_types
 from outplay.game.classes import ATOMS, Sort, attributes_of, sort_of
 from outplay.game.tokens import TOKENS, find_tokens, is_unchanging
@@ -124,7 +124,7 @@ def _parts(value: Any) -> Any:
         return value
     if type(value) is collections.deque and value.maxlen is None:
         return value
-    return () if is_known_array(value) else None
+    return () if is_known_array(value) else objects_in(value)
 
 
 def _all_in(flat: Any) -> Iterator[Any]:
@@ -153,8 +153,13 @@ def is_table(flat: Any, outgrown: Counter[Any]) -> bool:
         return False
     parts = list(_all_in(flat))
     structs = [one for one in parts if isinstance(one, Struct)]
-    plain = all(one.cls is dict or (one.cls is not Ref and one.variant) for one in structs)
-    return plain and len(parts) > _SMALLEST_TABLE
+    return all(map(_can_be_constant, structs)) and len(parts) > _SMALLEST_TABLE
+
+
+def _can_be_constant(struct: Struct) -> bool:
+    if struct.cls is not Ref and isinstance(struct.variant, tuple):
+        return bool(struct.variant[0] != "object")
+    return struct.cls is dict
 
 
 def has_tables(kind: Type) -> bool:

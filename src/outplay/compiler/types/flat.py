@@ -27,8 +27,8 @@ Unread: TypeAlias = Mapping[tuple[type, str], bool]
 
 ANY = "*"
 OF_ARRAYS = ("data", "start", "shape", "steps")
-DTYPES = "bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float32 float64"
 
+_NUMBERS = "bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float32 float64"
 _LARGEST_ARRAY = 2**20
 
 
@@ -54,9 +54,30 @@ class Struct:
     variant: Hashable = None
 
 
+def name_of_dtype(dtype: Any) -> str | None:
+    """What NumPy makes the dtype from again. None unless its arrays compile."""
+    name: str = dtype.str if dtype.kind == "U" else dtype.name
+    return name if dtype.isnative and (dtype.kind in "OU" or name in _NUMBERS.split()) else None
+
+
+def _fits(value: Any) -> bool:
+    is_array = sort_of(value) is Sort.ARRAY and value.ndim > 0
+    return is_array and bool(name_of_dtype(value.dtype)) and value.size <= _LARGEST_ARRAY
+
+
 def is_known_array(value: Any) -> bool:
-    plain = sort_of(value) is Sort.ARRAY and value.dtype.isnative and value.ndim > 0
-    return plain and value.dtype.name in DTYPES.split() and value.size <= _LARGEST_ARRAY
+    """Whether a value is an array of numbers or of text."""
+    return _fits(value) and value.dtype.kind != "O"
+
+
+def objects_in(value: Any) -> list[Any] | None:
+    """The items, if a value is an array of objects."""
+    return value.ravel().tolist() if _fits(value) and value.dtype.kind == "O" else None
+
+
+def _of_array(array: Any, data: list[Any]) -> Struct:
+    parts = data, 0, array.shape, steps_for(array.shape)
+    return Struct(type(array), OF_ARRAYS, parts, (name_of_dtype(array.dtype), array.ndim))
 
 
 def steps_for(shape: tuple[int, ...]) -> tuple[int, ...]:
@@ -73,9 +94,8 @@ def struct_of(value: Any) -> Struct | None:
         return Struct(type(value), tuple(held), tuple(held.values()))
     if not is_known_array(value):
         return None
-    data = (value.astype(int) if value.dtype.kind == "b" else value).ravel().tolist()
-    parts = data, 0, value.shape, steps_for(value.shape)
-    return Struct(type(value), OF_ARRAYS, parts, (value.dtype.name, value.ndim))
+    stored = value.astype(int) if value.dtype.kind == "b" else value
+    return _of_array(value, stored.ravel().tolist())
 
 
 def flattened(value: Any, unread: Unread) -> Any:
@@ -133,6 +153,8 @@ class _Flattener:
             return Struct(cls, ("names", "entries", "factory"), (*lists, factory))
         if cls is collections.deque and value.maxlen is None:
             return Struct(cls, ("items",), (self.each(value, (*path, "items")),))
+        if (items := objects_in(value)) is not None:
+            return _of_array(value, self.each(items, (*path, "data")))
         if sort not in (Sort.OBJECT, Sort.FROZEN):
             return struct_of(value) or _misfit()
         held = {}
@@ -185,8 +207,10 @@ class _Restorer:
         if cls is types.MethodType:
             return cls(parts[0], self.value(parts[1], (*path, "self")))
         if isinstance(flat.variant, tuple):
-            array = sys.modules["numpy"].array(parts[0], flat.variant[0])
-            return self.made(array.reshape(parts[2]), path)
+            numpy, dtype = sys.modules["numpy"], flat.variant[0]
+            array = self.made(numpy.empty(parts[2], dtype), path)
+            array.reshape(-1)[:] = numpy.fromiter(self.each(parts[0], (*path, "data")), dtype)
+            return array
         if cls is collections.deque:
             (made := self.made(cls(), path)).extend(self.each(parts[0], (*path, "items")))
         elif issubclass(cls, dict):

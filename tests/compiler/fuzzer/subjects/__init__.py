@@ -17,11 +17,12 @@ from tests.compiler.fuzzer.subjects import (
     library,
     objects,
     text,
+    things,
 )
 
 SUBJECTS = {
     module.__name__.rpartition(".")[2]: module
-    for module in (arrays, emptiness, errors, games, hashing, library, objects, text)
+    for module in (arrays, emptiness, errors, games, hashing, library, objects, text, things)
 }
 
 
