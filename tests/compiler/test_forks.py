@@ -63,3 +63,36 @@ def test_an_empty_range_is_false_and_a_generator_true(a, b):
 def test_only_the_iterator_is_used_up(a, b):
     cells = STEPS if a > b else iter(STEPS)
     return sum(cells), sum(cells)
+
+
+def reach(a, b):
+    if a == 4:
+        return None
+    if a < b:
+        return (a + step for step in STEPS)
+    return STEPS if a == b else map(abs, range(b, a))
+
+
+@agrees_or_falls_back
+def test_none_is_not_collected(a, b):
+    return tuple(reach(a, b))
+
+
+@compiles
+def test_what_a_function_returns_is_collected(a, b):
+    a = min(a, 3)
+    cells = list(reach(a, b))
+    cells.append(len(set(reach(a, 0))))
+    return tuple(cells), tuple(sorted(reach(a, b + 1))), tuple(reach(a, -b))
+
+
+@agrees_or_falls_back
+def test_collecting_has_each_effect_once(a, b):
+    found = [0]
+
+    def counted():
+        if a > b:
+            return (found.append(n) or len(found) for n in STEPS)
+        return iter(found)
+
+    return tuple(counted()), tuple(found)

@@ -37,8 +37,8 @@ EXPRESSIONS: tuple[type[ast.expr], ...] = (
 
 BUILT_INS: tuple[Callable[..., Any], ...] = (
     abs, all, any, bin, bool, chr, dict, divmod, enumerate, filter, float, format, frozenset,
-    getattr, hasattr, int, isinstance, iter, len, list, map, max, min, next, ord, pow, print, range,
-    repr, reversed, round, set, setattr, sorted, str, sum, super, tuple, type, zip,
+    getattr, hasattr, hash, int, isinstance, iter, len, list, map, max, min, next, ord, pow, print,
+    range, repr, reversed, round, set, setattr, sorted, str, sum, super, tuple, type, zip,
 )  # fmt: skip
 
 LIBRARY: dict[types.ModuleType, str] = {

@@ -54,6 +54,9 @@ _WHY: dict[type, tuple[str, str]] = {
     ast.YieldFrom: ("the value of a yield from", "Make it a statement by itself."),
 }
 
+_COLLECTING = (list, tuple, set, frozenset, sorted)
+"""These are a loop over their argument and nothing else."""
+
 
 def evaluate(em: Emitter, node: ast.expr) -> Value:
     with em.at(node):
@@ -190,8 +193,17 @@ def _for_its_effects(em: Emitter, node: ast.expr) -> None:
 
 
 def _call(em: Emitter, node: ast.Call) -> Value:
-    callee, arguments = evaluate(em, node.func), []
+    callee = evaluate(em, node.func)
     called: Any = callee.type.value if isinstance(callee.type, Const) else None
+    if len(node.args) == 1 and not node.keywords and any(called is one for one in _COLLECTING):
+        em.unit.iterated.add(node.args[0])
+        with lookahead.loop_of_its_own(em):
+            return _call_of(em, node, callee, called)
+    return _call_of(em, node, callee, called)
+
+
+def _call_of(em: Emitter, node: ast.Call, callee: Value, called: Any) -> Value:
+    arguments = []
     if reflection.is_output(called) and all(keyword.arg != "file" for keyword in node.keywords):
         for shown in shown_in(node):
             _for_its_effects(em, shown)

@@ -8,6 +8,7 @@ so they are `Any` throughout.
 
 from outplay.compiler.prelude.arrays import *
 from outplay.compiler.prelude.containers import *
+from outplay.compiler.prelude.hashes import *
 from outplay.compiler.prelude.iterables import *
 from outplay.compiler.prelude.library import *
 from outplay.compiler.prelude.listed_sets import *
@@ -33,6 +34,7 @@ _MODULES = {
     for name in (
         "arrays",
         "containers",
+        "hashes",
         "iterables",
         "library",
         "listed_sets",

@@ -70,7 +70,7 @@ def keep(request: str, roots: Sequence[Any], held: Build | Unsupported, seen: Wo
     world = World(roots)
     index, listed = _index_of(request, world)
     reads = world.copy_reads(seen)
-    if reads is None or not seen.unchanged():
+    if reads is None or seen.is_for_one_run or not seen.unchanged():
         return Entry(held, seen, None)
     entry = replace(Entry(held, world, _digest(index, world.digest, "entry")), held)
     plain = [tuple(read) for read in reads]

@@ -17,9 +17,9 @@ def _is_lazy(node: ast.expr) -> bool:
 
 
 def _as_if(step: ast.stmt) -> ast.stmt:
-    """An assignment of such a choice, or a loop over one, as an `if`."""
+    """An assignment or a return of such a choice, or a loop over one, as an `if`."""
     field = "iter" if isinstance(step, ast.For) else "value"
-    choice = getattr(step, field) if isinstance(step, ast.For | ast.Assign) else None
+    choice = getattr(step, field) if isinstance(step, ast.For | ast.Assign | ast.Return) else None
     if not (isinstance(choice, ast.IfExp) and _is_lazy(choice)):
         return step
     first, second = step, copy.deepcopy(step)

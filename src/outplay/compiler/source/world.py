@@ -58,6 +58,8 @@ _PARTS: dict[type, tuple[str, ...]] = {
 class World:
     def __init__(self, roots: Iterable[Any]) -> None:
         self.objects: list[Any] = []
+        self.is_for_one_run = False
+        """Whether something was taken that no other process has, such as the hash of a str."""
         self._numbers: dict[int, int] = {}
         self._tuples: dict[int, tuple[Any, bytes]] = {}
         self._reads: dict[tuple[int, How, str], tuple[Any, Any]] = {}

@@ -60,6 +60,7 @@ STATEMENTS = {
 4   #int = operator.attrgetter('`dx dy`')(`Step($int) -Step($int,$int) $pair` + Step($int))
 1   #str = str(Step($int) + $pair)
 3   #bool = Rank($int) `< <= > >=` copy.deepcopy([Rank($int)])[0]
+4   #int = hash(`$int $pair tuple($seq_bool) ($int,None,'x') frozenset($iter_small)`) % 1009
 4   #int = math.gcd($int, $int)
 3   #float = math.`copysign($float,$index) fabs($float) pow($small,$small)`
 1   #bool = math.isinf($float)
