@@ -249,6 +249,25 @@ def test_a_game_that_only_circles_is_endless():
     assert (problem.kind, len(problem.moves)) == ("endless", 2)
 
 
+def test_a_game_that_wanders_among_many_positions_is_not_endless():
+    class Ring(NamedTuple):
+        place: int = 0
+
+        def turn(self):
+            return self.place % 2
+
+        def moves(self):
+            return [1] if self.place else [1, -1]
+
+        def play(self, move):
+            return Ring(self.place % 700 + move)
+
+        def result(self):
+            return 1 if self.place < 0 else None
+
+    assert not problems_of(Ring(), games=8)
+
+
 def test_taking_move_zero_for_no_move_is_found():
     class Fill(NamedTuple):
         taken: int = 0

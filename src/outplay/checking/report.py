@@ -197,9 +197,10 @@ class _Examination:
     def margin_of(self, steps: list[tuple[Position, Line]]) -> float:
         position, line = steps[-1]
         margin = rules.result_of(position)
-        if margin is None and max(Counter(key_of(position) for position, _ in steps).values()) < 3:
+        # Where play can circle, random moves may wander for long, and that is no fault.
+        if margin is None and len({key_of(position) for position, _ in steps}) == len(steps):
             self.endless(
-                f"A game went on for {MAX_PLIES:,} moves, the limit, with no result and no draw by "
+                f"A game went on for {MAX_PLIES:,} moves, the limit, with no result and no "
                 f"repetition. It had come to {rules.describe(position)}.",
                 line,
             )
