@@ -10,11 +10,15 @@ from outplay.compiler.emit import flow
 from outplay.compiler.emit.emitter import Emitter, Keywords
 from outplay.compiler.emit.queries import is_open
 from outplay.compiler.errors import Unsupported
-from outplay.compiler.source.patterns import steps_of
+from outplay.compiler.source.patterns import Steps, steps_of
 from outplay.compiler.types.kinds import Const, Value, const
 
 _compiled = functools.cache(re.compile)
 """Each pass must meet the same constant."""
+
+
+def _for_the_prelude(pattern: re.Pattern[Any]) -> tuple[Steps, tuple[int, ...]]:
+    return steps_of(pattern), (-1,) * (2 * pattern.groups + 2)
 
 
 def call(em: Emitter, target: Any, arguments: list[Value], keywords: Keywords) -> Value | None:
@@ -42,7 +46,7 @@ def method(
             em.fail(re.error)
         if name == "compile":
             return const(found)
-        pattern = const((steps_of(found), (-1,) * (2 * found.groups + 2)))
+        pattern = const(em.program.derived(found, _for_the_prelude))
     else:
         pattern = em.helper(prelude.as_pattern, pattern)
     return em.helper(getattr(prelude.Pattern, name), pattern, *arguments)

@@ -68,10 +68,11 @@ def after_either(step: Any, string: Any, at: int, spans: Any) -> Iterator[Any]:
 
 def as_pattern(letters: Any) -> Any:
     """A pattern that is not known while compiling."""
-    plain = not any(letter in "\\^$*+?{}[]()|" for letter in text(letters))
+    letters = text(letters)
+    plain = not any(letter in "\\^$*+?{}[]()|" for letter in letters)
     cause = "a pattern that is worked out and has more than letters and dots"
     assume(plain, cause, "Write each pattern out.")
-    return (("text", text(letters)),), (-1, -1)
+    return (("text", letters),), (-1, -1)
 
 
 def matched_at(pattern: Any, string: Any, start: int, least_end: int) -> Any:

@@ -3,7 +3,6 @@
 Only a single letter may be repeated, so that a match needs one loop a step and no stack.
 """
 
-import functools
 import importlib
 import re
 from typing import Any, TypeAlias
@@ -38,7 +37,6 @@ class _Beyond(Exception):
     """The pattern has more in it than compiles."""
 
 
-@functools.cache
 def steps_of(pattern: re.Pattern[Any]) -> Steps:
     try:
         if pattern.flags != re.UNICODE:

@@ -153,7 +153,7 @@ class _Flattener:
             return Struct(cls, ("names", "entries", "factory"), (*lists, factory))
         if cls is collections.deque and value.maxlen is None:
             return Struct(cls, ("items",), (self.each(value, (*path, "items")),))
-        if (items := objects_in(value)) is not None:
+        if sort is Sort.ARRAY and (items := objects_in(value)) is not None:
             return _of_array(value, self.each(items, (*path, "data")))
         if sort not in (Sort.OBJECT, Sort.FROZEN):
             return struct_of(value) or _misfit()
