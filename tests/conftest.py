@@ -12,6 +12,8 @@ def pytest_configure(config):
         folder = tempfile.TemporaryDirectory(prefix="outplay-tests-")
         config.add_cleanup(folder.cleanup)
         os.environ["OUTPLAY_CACHE"] = folder.name
+    # What the user has taught the built-in games must not sway a test.
+    os.environ["OUTPLAY_DATA"] = os.path.join(os.environ["OUTPLAY_CACHE"], "data")  # noqa: PTH118
 
 
 @pytest.fixture(params=["native", "python"])

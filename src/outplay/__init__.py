@@ -3,6 +3,7 @@
 from outplay import hooks
 from outplay import notebook as notebook
 from outplay.engine import Engine, perft
+from outplay.engine.model import Model
 from outplay.errors import (
     GameError,
     GameOver,
@@ -14,6 +15,7 @@ from outplay.errors import (
     Unsolved,
 )
 from outplay.game import U64, U128, U256, Move, Position, Unsigned
+from outplay.learning import learn
 from outplay.loading import load
 from outplay.match import Match, Result, new_match
 from outplay.notation import from_text, move_text, position_text, replay, view_of
@@ -35,6 +37,7 @@ __all__ = [
     "InvalidInput",
     "Label",
     "Match",
+    "Model",
     "Move",
     "OutOfTurn",
     "OutplayError",
@@ -51,6 +54,7 @@ __all__ = [
     "from_text",
     "grid",
     "hooks",
+    "learn",
     "load",
     "move_text",
     "new_match",

@@ -12,6 +12,7 @@ __all__ = [
     "at_most",
     "bounds",
     "candidates",
+    "features",
     "from_text",
     "key",
     "loss_in",
@@ -92,6 +93,14 @@ def bounds(method: _Method) -> _Method:
 def policy(method: _Method) -> _Method:
     """`(self, player) -> number`. A default evaluation. If there are several, they are summed."""
     return _mark("policy", method)
+
+
+def features(method: _Method) -> _Method:
+    """`(self) -> value`. More inputs for `outplay learn`, beside the position's own fields.
+
+    The value may be anything that a field may be, such as a tuple of distances.
+    """
+    return _mark("features", method)
 
 
 def stuck(method: _Method) -> _Method:

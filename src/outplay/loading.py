@@ -17,11 +17,14 @@ from pathlib import Path
 from typing import Any
 
 from outplay.errors import GameError, InvalidInput, OutplayError, UnknownGame, printable, suggestion
-from outplay.game import Position, rules
+from outplay.game import Position, origins, rules
 from outplay.game.values import copy_of, text_of
 from outplay.games import BUILT_IN
 
 ENTRY_POINTS = "outplay.games"
+
+MODEL = "the model "
+"""Stands before a model's file, among the names of policies. No module has a space."""
 
 Maker = Callable[..., Any]
 """A game's class, or a function from parameters to the class or to the start position."""
@@ -73,10 +76,19 @@ def file_of(name: str) -> str | None:
     return next((p for p in (name, name.rpartition(":")[0]) if p.lower().endswith(".py")), None)
 
 
+def model_file_of(name: str) -> str | None:
+    return name.removeprefix(MODEL) if name.startswith(MODEL) else None
+
+
 def absolute(name: str) -> str:
-    """A game or a function as it is named from any folder."""
-    file = file_of(name)
-    return f"{Path(file).expanduser().resolve()}{name[len(file) :]}" if file else name
+    """A game, a function or a model as it is named from any folder."""
+    file = model_file_of(name) or file_of(name)
+    return moved(name, Path(file).expanduser().resolve()) if file else name
+
+
+def moved(name: str, file: Path) -> str:
+    """The name, with another file in it."""
+    return f"{MODEL}{file}" if model_file_of(name) else f"{file}{name[len(file_of(name) or '') :]}"
 
 
 def names_code(name: str) -> bool:
@@ -299,7 +311,8 @@ def _signature(maker: Maker) -> Mapping[str, inspect.Parameter]:
 
 def start_of(maker: Maker, name: str, parameters: Mapping[str, Any]) -> Position:
     """A fresh start for these parameters, which are checked against the maker's defaults."""
-    settings, signature = parameters_of(maker), _signature(maker)
+    usual, signature = parameters_of(maker), _signature(maker)
+    settings = dict(usual)
     takes_any = any(one.kind is one.VAR_KEYWORD for one in signature.values())
     for key, value in parameters.items():
         if key in settings:
@@ -319,7 +332,12 @@ def start_of(maker: Maker, name: str, parameters: Mapping[str, Any]) -> Position
     except TypeError:
         make = _make.__wrapped__
     with rules.blaming_the_game():
-        return copy_of(make(maker, name, **settings))  # type: ignore[no-any-return]
+        start: Position = make(maker, name, **settings)
+        given = sorted((key, settings[key]) for key in parameters)
+        changed = {key: value for key, value in given if _text(value) != _text(usual.get(key))}
+        name, text = absolute(name), str(GameSpec("", changed)).removeprefix(":")
+        origins.remember(origins.Loaded(name, file_of(name), maker.__module__, text, start))
+        return copy_of(start)
 
 
 def _like(default: Any, value: Any, what: str) -> Any:

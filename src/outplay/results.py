@@ -38,6 +38,8 @@ class Row:
     margin: float | None = None
     plies: int | None = None
     """Moves to a proven win or loss, this one included."""
+    chance: float | None = None
+    """A model's estimate of the chance of winning, from 0 to 1. A draw counts a half."""
 
 
 class Analysis(tuple[Row, ...]):

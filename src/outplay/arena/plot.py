@@ -1,47 +1,54 @@
 """An arena's result as a picture: the ratings, beside the sequential test or the pairings."""
 
-import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from outplay.arena.sequential import BOUND, SequentialTest
 from outplay.arena.standings import Standings
 from outplay.errors import InvalidInput, printable, require
+from outplay.files.writing import check_writable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _FORMATS = (".png", ".svg", ".pdf")
-_INK, _FAINT = "#1f5fa8", "#888888"
+INK, _FAINT = "#1f5fa8", "#888888"
 
 
 def check_plot(path: Path) -> None:
     """Find out before the games, not after them, that the picture cannot be made."""
-    name, folder = printable(str(path), 200), path.expanduser().parent
+    name = printable(str(path), 200)
     if path.suffix.lower() not in _FORMATS:
         raise InvalidInput(f"A plot's name ends in .png, .svg or .pdf, and {name} does not.")
-    if not (folder.is_dir() and os.access(folder, os.W_OK)) or path.expanduser().is_dir():
-        raise InvalidInput(f"Cannot write {name}. It must be a file in a folder that is writable.")
+    check_writable(path)
     require("matplotlib", "plot")
 
 
-def save_plot(standings: Standings, title: str, path: Path) -> None:
+@contextmanager
+def drawing(title: str, size: tuple[float, float], path: Path) -> Iterator[Sequence["Axes"]]:
+    """Two axes side by side, which are saved at the end."""
     import matplotlib
     from matplotlib.figure import Figure
 
-    # A player's name is text, even with two dollar signs in it.
+    # A name is text, even with two dollar signs in it.
     with matplotlib.rc_context({"text.parse_math": False, "svg.fonttype": "none"}):
-        players = len(standings.names)
-        size = (max(10, 5 + 0.7 * players), max(3.6, 1.8 + 0.45 * players))
         figure = Figure(figsize=size, layout="constrained")
-        figure.suptitle(f"{title}: {standings.games:,} games")
-        left, right = figure.subplots(1, 2)
+        figure.suptitle(title)
+        yield list(figure.subplots(1, 2))
+        figure.savefig(path.expanduser(), dpi=110)
+
+
+def save_plot(standings: Standings, title: str, path: Path) -> None:
+    players = len(standings.names)
+    size = (max(10, 5 + 0.7 * players), max(3.6, 1.8 + 0.45 * players))
+    with drawing(f"{title}: {standings.games:,} games", size, path) as (left, right):
         _ratings(left, standings)
         if standings.test:
             _test(right, standings.test)
         else:
             _pairings(right, standings)
-        figure.savefig(path.expanduser(), dpi=110)
 
 
 def _short(name: str) -> str:
@@ -57,8 +64,8 @@ def _ratings(axes: "Axes", standings: Standings) -> None:
         for end, edge, arrow in ((rating.low, left, "<"), (rating.high, right, ">")):
             reach = edge if end is None else end
             style = {"marker": arrow, "linestyle": ":"} if end is None else {"marker": "|"}
-            axes.plot([rating.elo, reach], [row, row], color=_INK, markevery=[1])[0].set(**style)
-        axes.plot(rating.elo, row, "o", color=_INK)
+            axes.plot([rating.elo, reach], [row, row], color=INK, markevery=[1])[0].set(**style)
+        axes.plot(rating.elo, row, "o", color=INK)
         label = f"{round(rating.elo):+d}" if round(rating.elo) else "0"
         axes.annotate(label, (rating.elo, row), (0, 7), textcoords="offset points", ha="center")
     axes.axvline(0, color=_FAINT, linewidth=0.6, linestyle="--", zorder=0)
@@ -84,7 +91,7 @@ def _pairings(axes: "Axes", standings: Standings) -> None:
 
 
 def _test(axes: "Axes", test: SequentialTest) -> None:
-    axes.plot(range(0, 2 * len(test.path), 2), test.path, color=_INK)
+    axes.plot(range(0, 2 * len(test.path), 2), test.path, color=INK)
     verdicts = (f"passed: more than {test.low:g} Elo", f"failed: less than {test.high:g} Elo")
     for bound, words in zip((BOUND, -BOUND), verdicts, strict=True):
         axes.axhline(bound, color=_FAINT, linestyle="--", linewidth=0.8)

@@ -44,6 +44,17 @@ def expected_score(elo: float) -> float:
     return 1 / (1 + 10 ** (-elo / 400))
 
 
+def elo_text(elo: float) -> str:
+    return f"{round(elo):+d}" if round(elo) else "0"
+
+
+def interval_text(rating: Rating) -> str:
+    if rating.low is None:
+        return "too few games" if rating.high is None else f"{elo_text(rating.high)} or less"
+    high = "or more" if rating.high is None else f"to {elo_text(rating.high)}"
+    return f"{elo_text(rating.low)} {high}"
+
+
 def rate(players: int, rounds: Sequence[Round]) -> list[Rating]:
     """Every player's rating. The last is the anchor, at 0."""
     pairs, added = pairings(players), 1 / (players - 1)
@@ -54,9 +65,9 @@ def rate(players: int, rounds: Sequence[Round]) -> list[Rating]:
     strengths = [0.0] * players
     for _ in range(200):
         shares = [expected_score(ELO * (strengths[a] - strengths[b])) for a, b in pairs]
-        inverse = _inverse(_laplacian(players, [games * p * (1 - p) for p in shares]))
+        inverted = inverse(_laplacian(players, [games * p * (1 - p) for p in shares]))
         surplus = [won + added / 2 - games * p for won, p in zip(points, shares, strict=True)]
-        step = _shift(inverse, surplus)
+        step = _shift(inverted, surplus)
         size = max(map(abs, step))
         strengths = [s + change / max(1, size) for s, change in zip(strengths, step, strict=True)]
         if size < 1e-10:
@@ -69,7 +80,7 @@ def rate(players: int, rounds: Sequence[Round]) -> list[Rating]:
         # Nothing caps a player unless the anchor took points from it, or from one who did.
         capped = _reached(players - 1, scored)
         floored = _reached(players - 1, {(b, a) for a, b in scored})
-        reaches = _reaches(rounds, shares, inverse, added)
+        reaches = _reaches(rounds, shares, inverted, added)
         ratings = [
             Rating(
                 rating.elo,
@@ -107,7 +118,7 @@ def _laplacian(players: int, weights: list[float]) -> _Matrix:
     return matrix
 
 
-def _inverse(matrix: _Matrix) -> _Matrix:
+def inverse(matrix: _Matrix) -> _Matrix:
     """The inverse with the anchor held still: its row and column are zero."""
     size = len(matrix) - 1
     rows = [matrix[i][:size] + [float(i == j) for j in range(size)] for i in range(size)]

@@ -23,6 +23,7 @@ COMMANDS = {
     "perft": "Count the positions at each depth.",
     "new": "Start a game of your own from a template.",
     "check": "Test a game's rules and hooks.",
+    "learn": "Let a game teach itself to play well.",
     "serve": "Play in a browser.",
     "host": "Invite a friend to play over the network.",
     "join": "Accept a friend's invitation.",

@@ -83,7 +83,7 @@ def command(
         print_json(report)
     else:
         _print(start, report)
-        if explained and not policies_for(engine, start):
+        if explained and not policies_for(engine, start, depth):
             print("This game has no policy, so the horizon is worth 0. Add one with --policy.")
 
 
@@ -105,6 +105,7 @@ def _report(engine: Engine, analysis: Analysis) -> dict[str, Any]:
             "words": value.words,
             "exact": row.exact,
             **{name: getattr(value, name) for name in ("outcome", "margin", "plies", "estimate")},
+            **({} if value.chance is None else {"chance": value.chance}),
             "line": notation.line_texts(position, row.line),
         }
         for row, value in zip(analysis, coach.values_of(analysis), strict=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 from outplay.arena import plot, referee, tournament
-from outplay.arena.ratings import Rating
+from outplay.arena.ratings import elo_text, interval_text
 from outplay.arena.sequential import BOUND, RISK, SequentialTest
 from outplay.arena.standings import Standings
 from outplay.cli import options
@@ -141,9 +141,9 @@ def _print(title: str, event: tournament.Tournament, standings: Standings) -> No
     rows = [("Player", "Elo", "95% interval", "Score", "Won", "Drawn", "Lost")]
     for name, rating in standings.ranking():
         tally = standings.tally(name)
-        interval = "anchor" if name == standings.names[-1] else _interval(rating)
+        interval = "anchor" if name == standings.names[-1] else interval_text(rating)
         counts = (f"{tally.wins}", f"{tally.draws}", f"{tally.losses}")
-        rows.append((name, _elo(rating.elo), interval, f"{tally.score:.1%}", *counts))
+        rows.append((name, elo_text(rating.elo), interval, f"{tally.score:.1%}", *counts))
     print_table(rows, "<>>>>>>")
     if len(standings.names) > 2:
         print("\nWon-drawn-lost, the row against the column:")
@@ -165,17 +165,6 @@ def _print(title: str, event: tournament.Tournament, standings: Standings) -> No
         print(printable(f"{name} forfeited {count:,} (reason: {reason}).", 200))
     if standings.test:
         print(_verdict(standings.test, *standings.names))
-
-
-def _elo(elo: float) -> str:
-    return f"{round(elo):+d}" if round(elo) else "0"
-
-
-def _interval(rating: Rating) -> str:
-    if rating.low is None:
-        return "too few games" if rating.high is None else f"{_elo(rating.high)} or less"
-    high = "or more" if rating.high is None else f"to {_elo(rating.high)}"
-    return f"{_elo(rating.low)} {high}"
 
 
 def _verdict(test: SequentialTest, new: str, old: str) -> str:

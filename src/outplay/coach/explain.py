@@ -33,11 +33,11 @@ class Pruning:
 
 
 def shares_at(engine: Engine, position: Position, player: int) -> tuple[Share, ...]:
-    """What each policy says of a position, for that player."""
+    """What each policy of a search to a depth says of a position, for that player."""
     with rules.blaming_the_game():
         return tuple(
             Share(getattr(one, "__name__", "policy"), by, by * rules.ask(one, position, player))
-            for one, by in policies_for(engine, position)
+            for one, by in policies_for(engine, position, depth=1)
         )
 
 

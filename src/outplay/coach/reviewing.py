@@ -63,7 +63,8 @@ class Step:
 
 
 def _worth(value: MoveValue) -> str:
-    return value.words if value.outcome else f"is worth {value.words}"
+    verb = "is worth" if value.chance is None else "leaves"
+    return value.words if value.outcome else f"{verb} {value.words}"
 
 
 @dataclass(frozen=True)
@@ -148,7 +149,7 @@ def _with_hindsight(
     if played.outcome or not replies or not _proven(replies):
         return values
     outcome = outcome_of(_SIGN[replies[0].outcome] * (1 if same_side else -1))
-    settled = replace(played, outcome=outcome, estimate=None)
+    settled = replace(played, outcome=outcome, estimate=None, chance=None)
     ranked = sorted((settled if value is played else value for value in values), key=_rank)
     return tuple(replace(value, best=_rank(value) == _rank(ranked[0])) for value in ranked)
 
@@ -161,6 +162,8 @@ def _rank(value: MoveValue) -> tuple[float, ...]:
 def _height(value: MoveValue, scale: float) -> float:
     if value.estimate is None:
         return _SIGN[value.outcome]
+    if value.chance is not None:
+        return _ESTIMATES_REACH * (2 * value.chance - 1)
     return max(-_ESTIMATES_REACH, min(_ESTIMATES_REACH, value.estimate * scale))
 
 

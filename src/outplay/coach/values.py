@@ -26,17 +26,23 @@ class MoveValue:
     """Set only if the outcome is not proven."""
     best: bool
     """True if no other move was found to be better."""
+    chance: float | None = None
+    """Set beside a model's estimate: the chance of winning, from 0 to 1. A draw counts a half."""
 
     @property
     def words(self) -> str:
-        """`wins in 3`, `draws`, `loses in 2`, `wins by 8` or `about +1.5 (estimate)`."""
+        """`wins in 3`, `wins by 8`, `about +1.5 (estimate)` or `about 62% to win (estimate)`."""
+        if self.chance is not None:
+            return f"about {percent(self.chance)} to win (estimate)"
         if self.estimate is not None:
             return f"about {signed(self.estimate)} (estimate)"
         return outcome_words(self.outcome, self.margin, self.plies)
 
     @property
     def short(self) -> str:
-        """A mark that fits on a cell: `W3`, `D`, `L2`, `W+8` or `~+1.5`."""
+        """A mark that fits on a cell: `W3`, `D`, `L2`, `W+8`, `~+1.5` or `62%`."""
+        if self.chance is not None:
+            return percent(self.chance)
         if self.estimate is not None:
             return f"~{signed(self.estimate)}"
         letter = str(self.outcome)[0].upper()
@@ -61,6 +67,11 @@ def signed(value: float) -> str:
     return f"{rounded:+.10g}" if rounded else "0"
 
 
+def percent(chance: float) -> str:
+    """Only a proof is certain."""
+    return f"{min(0.99, max(0.01, chance)):.0%}"
+
+
 def values_of(analysis: Analysis) -> tuple[MoveValue, ...]:
     """An analysis in the coach's words, for the player whose perspective it takes."""
     texts = notation.move_texts(analysis.position)
@@ -69,7 +80,7 @@ def values_of(analysis: Analysis) -> tuple[MoveValue, ...]:
 
 def _value(row: Row, text: str, best: bool) -> MoveValue:
     if row.outcome is None:
-        return MoveValue(row.move, text, None, None, None, row.value, best)
+        return MoveValue(row.move, text, None, None, None, row.value, best, row.chance)
     margin, plies = (row.margin, row.plies) if row.exact else (None, None)
     return MoveValue(row.move, text, row.outcome, margin, plies, None, best)
 

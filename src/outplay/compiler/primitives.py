@@ -5,8 +5,10 @@ The functions here give the Python meaning. The compiler knows each one and give
 
 import zlib
 from collections.abc import Callable, Hashable, Mapping
+from struct import calcsize
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, TypeAlias, TypeVar
 
+from outplay.compiler.lanes import CODES
 from outplay.game import rules
 from outplay.game.values import copy_of, is_plain, key_of, text_of
 
@@ -47,10 +49,15 @@ PackedMove: TypeAlias = Annotated[Any, "packed move"]
 
 
 class Array(NamedTuple):
-    """One of a kernel's arrays. An element that is a number is a tuple of so many words."""
+    """One of a kernel's arrays. An element that is a number is a tuple of so many words.
+
+    Shorts and singles are read and written only as `Lanes`.
+    """
 
     length: int
-    element: Literal["int", "unsigned", "float", "position", "move"] | int = "int"
+    element: Literal["int", "unsigned", "float", "position", "move", "short", "single"] | int = (
+        "int"
+    )
     shared: bool = False
     """Whether all threads have the same one. Whoever runs the kernel then supplies its memory."""
 
@@ -66,6 +73,10 @@ class Work:
     def __init__(self, storage: Storage, clock: Callable[[], int] = int) -> None:
         self.clock = clock
         for name, array in storage.items():
+            if array.element in CODES:
+                code = CODES[array.element]
+                setattr(self, name, memoryview(bytearray(calcsize(code) * array.length)).cast(code))
+                continue
             listed = array.length <= _LISTED and not array.shared
             setattr(self, name, [0] * array.length if listed else {})
 

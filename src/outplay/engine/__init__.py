@@ -2,16 +2,22 @@
 
 import copy
 import dataclasses
+import logging
 import math
 import threading
 import time
+import weakref
 from collections.abc import Iterable
 from typing import Any, Literal
 
 from outplay.engine.limits import MAX_THREADS, Limits, read_memory, whole_number
+from outplay.engine.model import Model, check_fit, parts_of, sole_model
+from outplay.engine.model_files import model_for
 from outplay.engine.runner import Runner, SearchJob, own_policies
 from outplay.errors import GameError, GameOver, InvalidInput, Unsolved, printable, suggestion
+from outplay.files.reading import short_name
 from outplay.game import MAX_PLIES, Move, Policy, Position, rules, watchdog
+from outplay.game.origins import last_loaded
 from outplay.game.values import copy_of
 from outplay.results import Analysis, Row, Solution, Statistics, outcome_of
 from outplay.search import alphabeta, mcts, solver, strategy
@@ -22,16 +28,24 @@ from outplay.search.primitives import MAX_DEPTH, Halt, TooLong
 from outplay.search.solver import GraphCache, Proof
 from outplay.search.strategy import Threads
 
+_log = logging.getLogger("outplay")
+
 _SECONDS = 1.0
+_A_GOOD_WHILE = 0.2
+_FEW_PLAYOUTS = 5000
+"""A second, for each legal move."""
+
+_advised = weakref.WeakSet[type]()
 
 
 class Engine:
     """Searches positions of any game. It runs one search at a time; a second caller waits.
 
     `policies` are functions `(position, player) -> number`, or pairs of one and its weight. With
-    none, the game's own are used. `perspective` is the player whom they speak for, by default the
-    side to move. `method` and `backend` override the engine's own choices. With `wait=False`,
-    `seconds` counts compiling too, and Python searches for as long as that goes on.
+    none, the game's model is used, unless `model` is false or a search is given a `depth`; and else
+    the game's own policies. `perspective` is the player whom they speak for, by default the side to
+    move. `method` and `backend` override the engine's own choices. With `wait=False`, `seconds`
+    counts compiling too, and Python searches for as long as that goes on.
     """
 
     def __init__(
@@ -41,11 +55,15 @@ class Engine:
         memory: str | int = "256MiB",
         *,
         perspective: int | None = None,
-        method: Literal["auto", "alphabeta", "mcts"] = "auto",
+        method: Literal["auto", "alphabeta", "mcts", "playouts"] = "auto",
         backend: Literal["auto", "native", "python"] = "auto",
         wait: bool = True,
+        model: bool = True,
     ) -> None:
-        self._method = _one_of("method", method, ("auto", "alphabeta", "mcts"))
+        if not isinstance(model, bool):
+            raise InvalidInput("model is True or False. To use a Model, give it in policies=[...].")
+        self._uses_model = model
+        self._method = _one_of("method", method, ("auto", "alphabeta", "mcts", "playouts"))
         self._runner = Runner(
             whole_number("threads", threads, 1, MAX_THREADS),
             read_memory(memory),
@@ -65,7 +83,7 @@ class Engine:
         return vars(self) | fresh
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _lock=threading.Lock())
+        vars(self).update({"_uses_model": True} | state, _lock=threading.Lock())
 
     @property
     def wait(self) -> bool:
@@ -213,10 +231,10 @@ class Engine:
         return solution
 
     def _kernels(self, policies: tuple[object, ...], depth: int | None) -> tuple[Kernel, ...]:
-        if self._method == "mcts":
+        if self._method in ("mcts", "playouts"):
             if depth is not None:
                 raise InvalidInput("Tree search has no depth. Limit it by seconds or nodes.")
-            return (mcts.KERNEL,)
+            return (mcts.GUIDED if policies and self._method == "mcts" else mcts.KERNEL,)
         if depth is not None:
             return (alphabeta.KERNEL,)
         evaluates = policies or self._method == "alphabeta"
@@ -229,6 +247,7 @@ class Engine:
         perspective: int | None,
         seed: int | None,
         every_move: bool,
+        is_level: bool = False,
     ) -> Analysis:
         position = _own(position)
         if rules.result_of(position) is not None:
@@ -236,24 +255,31 @@ class Engine:
         mover = rules.turn_of(position)
         chosen = _player(self.perspective if perspective is None else perspective)
         player = mover if chosen is None else chosen
-        policies = policies_for(self, position)
+        policies = policies_for(self, position, None if is_level else limits.depth)
         kernels = self._kernels(policies, limits.depth)
+        in_tree = mcts.KERNEL in kernels or mcts.GUIDED in kernels
+        model, weight = (mcts.KERNEL not in kernels and sole_model(policies)) or (None, 0)
+        unit = weight / parts_of(model).learned.sharpness if model else 0
 
         def search(
             root: Position, threads: Threads, graphs: GraphCache, budget: Budget
         ) -> list[Row]:
-            question = strategy.Question(root, player, limits.depth, seed)
+            question = strategy.Question(root, player, limits.depth, seed, unit)
             if every_move:
                 return strategy.analyse(question, threads, graphs, budget)
             return [strategy.best_move(question, threads, graphs, budget)]
 
         with self._lock:
-            self._last = Statistics(method="mcts" if mcts.KERNEL in kernels else "alphabeta")
+            self._last = Statistics(method="mcts" if in_tree else "alphabeta")
             rows = self._runner.do(SearchJob(position, kernels, policies, limits, search))
             if all(row.exact for row in rows):
                 method = "solver" if solver.KERNEL in kernels else self._last.method
                 self._last = Statistics(method=method, exact=True)
-        analysis = Analysis(rows if player == mover else map(_turned, rows))
+            work = self.statistics
+        if not policies and self._method == "auto":
+            _advise_learning(position, rows, work)
+        rows = rows if player == mover else list(map(_turned, rows))
+        analysis = Analysis(_with_chance(row, unit, in_tree) if model else row for row in rows)
         analysis.position, analysis.perspective = copy_of(position), player
         return analysis
 
@@ -266,8 +292,23 @@ def best_row(
         return engine._search(position, limits, side, seed, every_move=False)[0]
 
 
-def policies_for(engine: Engine, position: Position) -> tuple[tuple[Policy, float], ...]:
+def analyse_as_level(engine: Engine, position: Position, limits: Limits) -> Analysis:
+    """`analyse` for the side to move, with the game's model even if the limits have a depth."""
+    with _InTime(limits := _bounded(limits)):
+        mover = rules.turn_of(position)
+        return engine._search(position, limits, mover, None, every_move=True, is_level=True)
+
+
+def policies_for(
+    engine: Engine, position: Position, depth: int | None = None
+) -> tuple[tuple[Policy, float], ...]:
     """The policies that the engine sums in this game, each with its weight."""
+    for policy, _ in engine.policies:
+        if isinstance(policy, Model):
+            check_fit(policy, position)
+    wanted = engine._uses_model and depth is None and not engine.policies
+    if wanted and (model := model_for(position)):
+        return ((model, 1),)
     return engine.policies or own_policies(position)
 
 
@@ -328,6 +369,30 @@ def _turned(row: Row) -> Row:
     outcome = {"win": "loss", "loss": "win"}.get(row.outcome or "", row.outcome)
     margin = None if row.margin is None else -row.margin
     return dataclasses.replace(row, value=0 - row.value, outcome=outcome, margin=margin)  # type: ignore[arg-type]
+
+
+def _with_chance(row: Row, unit: float, is_expected_result: bool) -> Row:
+    if row.outcome:
+        return row
+    expected = row.value if is_expected_result else math.tanh(row.value / unit)
+    return dataclasses.replace(row, chance=(1 + expected) / 2)
+
+
+def _advise_learning(position: Position, rows: list[Row], work: Statistics) -> None:
+    """Once for a game, if a good while of random games has told little."""
+    game = type(position)
+    if work.seconds < _A_GOOD_WHILE or rows[0].outcome or game in _advised:
+        return
+    if work.simulations / work.seconds < _FEW_PLAYOUTS * len(rules.legal_moves(position)):
+        _advised.add(game)
+        loaded = last_loaded(game)
+        name = f"{loaded.name}:{loaded.parameters}".rstrip(":") if loaded else "my_game.py"
+        _log.info(
+            "%s has no evaluation, and its random games are too slow to play well by. "
+            "Let it teach itself: outplay learn %s",
+            game.__name__,
+            short_name(name),
+        )
 
 
 def _player(perspective: int | None) -> int | None:

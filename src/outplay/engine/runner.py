@@ -12,6 +12,7 @@ from typing import Any, Generic, TypeVar
 
 from outplay.compiler.errors import Outgrown
 from outplay.engine.limits import Limits
+from outplay.engine.model import Model, terms_of, weights_of
 from outplay.engine.stand_ins import StandIn, stand_in_for
 from outplay.engine.workspaces import Need, Workspaces
 from outplay.game import MAX_PLIES, Policy, Position, rules, watchdog
@@ -31,7 +32,7 @@ _Answer = TypeVar("_Answer")
 # sizes of such a search: as the leaves of a tree to a depth, and in nodes.
 _SMALL_TREE, _FEW_NODES = 3_000, 3_000
 _INTERPRETED_NODES = 100_000
-_TICK = 0.004
+_TICK, _SHORTEST_TICK = 0.004, 0.0003
 _NATIVE_PATIENCE = 0.02
 """How long one native call may go on after the time is up, if the search can do without it.
 Python always gets longer, as breaking in could leave a table of the user's half filled."""
@@ -132,13 +133,15 @@ class Runner:
             limits.depth and is_tree_within(position, limits.depth, _SMALL_TREE)
         ):
             return not has_quick_rules(position)
-        return job.kernels == (mcts.KERNEL,) or not is_small_game(position)
+        return job.kernels in ((mcts.KERNEL,), (mcts.GUIDED,)) or not is_small_game(position)
 
     def _stand_in(self, job: SearchJob[_Answer]) -> StandIn | None:
-        """A caller's policies are written for the position itself, so they rule a stand-in out."""
-        if self.backend == "python" or job.policies not in ((), own_policies(job.position)):
-            return None
-        return stand_in_for(job.position)
+        """A caller's policies are written for the position itself, so they rule a stand-in out.
+
+        A model, though, reads the stand-in's fields.
+        """
+        fits = _are_models(job) or job.policies == own_policies(job.position)
+        return stand_in_for(job.position) if fits and self.backend != "python" else None
 
     def _chosen(
         self,
@@ -159,7 +162,7 @@ class Runner:
             self._solved.graph = None
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 4 * MAX_PLIES))
         if stand_in:
-            policies = job.policies and own_policies(stand_in.position)
+            policies = job.policies if _are_models(job) else own_policies(stand_in.position)
             inner = replace(job, position=stand_in.position, policies=policies)
             found = self._compiled(self._specs(inner), inner.position, patience)
             if all(found):
@@ -172,7 +175,7 @@ class Runner:
         }
 
     def _specs(self, job: SearchJob[_Answer]) -> list[KernelSpec]:
-        game, policies = type(job.position), tuple(policy for policy, _ in job.policies)
+        game, policies = type(job.position), terms_of(job.policies, job.position)
         return [
             KernelSpec(
                 kernel, game, policies * kernel.evaluates, self.threads > 1 and kernel.threads
@@ -214,7 +217,7 @@ class Runner:
         nodes = limits.expected_nodes(len(rules.legal_moves(job.position)) if limits.depth else 0)
         needs = {}
         for kernel, built in kernels.items():
-            weights = tuple(weight for _, weight in job.policies if kernel.evaluates)
+            weights = weights_of(job.policies * kernel.evaluates, job.position)
             size = built.size_for(nodes, room)
             # A table's size sways the search, so one that must repeat gets the same size each time.
             needs[kernel] = Need(built, weights, size, max(size, 0 if limits.repeatable else room))
@@ -295,6 +298,8 @@ class Runner:
         done = threading.Lock()
         done.acquire()
         futures: list[Future[_Answer]] = []
+        # A share of a brief search, such as the solver's, must not last until a late tick.
+        tick = min(_TICK, max(_SHORTEST_TICK, deadline / 1e6 / 32))
         try:
             with _roomy_stacks():
                 for thread in range(threads):
@@ -305,7 +310,7 @@ class Runner:
                 for workspace in workspaces:
                     workspace.tick(now)
                 left = (deadline - now) / 1e6
-                finished = done.acquire(timeout=left if 0 < left < _TICK else _TICK)
+                finished = done.acquire(timeout=left if 0 < left < tick else tick)
                 audit()
                 if finished:
                     return futures[0].result()
@@ -331,6 +336,10 @@ def _roomy_stacks() -> Iterator[None]:
             yield
         finally:
             threading.stack_size(usual)
+
+
+def _are_models(job: SearchJob[_Answer]) -> bool:
+    return all(isinstance(policy, Model) for policy, _ in job.policies)
 
 
 def _is_interpreted(position: Position) -> bool:

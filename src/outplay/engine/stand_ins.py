@@ -31,9 +31,12 @@ class StandIn(NamedTuple):
         return found  # type: ignore[no-any-return]
 
 
-def stand_in_for(position: Position) -> StandIn | None:
-    offer = getattr(type(position), "_outplay_stand_in", None)
-    if offer is None:
+def has_stand_in(position: Position) -> bool:
+    return hasattr(type(position), "_outplay_stand_in")
+
+
+def stand_in_for(position: Any) -> StandIn | None:
+    if not has_stand_in(position):
         return None
-    inner, line_of = offer(position)
+    inner, line_of = type(position)._outplay_stand_in(position)
     return StandIn(copy_of(inner), line_of)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from outplay.errors import InvalidInput
+from outplay.search.evaluation import Weights
 from outplay.search.kernels import BuiltKernel, Kernel, Workspace
 
 
@@ -11,7 +12,7 @@ class Need(NamedTuple):
     """What a search asks of one kernel's workspace."""
 
     built: BuiltKernel
-    weights: tuple[float, ...]
+    weights: Weights
     """A table's values hold only for the weights that wrote them."""
     size: int
     most: int
@@ -51,7 +52,7 @@ class Workspaces:
         if kernel not in self._held:
             return False
         old, workspace = self._held[kernel]
-        alike = old.built is need.built and old.weights == need.weights
+        alike = old.built is need.built and (old.weights == need.weights or not kernel.learned)
         return alike and need.size <= workspace.size <= need.most
 
     def _allocate(self, need: Need) -> Workspace:

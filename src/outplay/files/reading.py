@@ -1,6 +1,7 @@
 """Reads a user's file, within a limit."""
 
 import codecs
+import os
 import sys
 from pathlib import Path
 
@@ -14,6 +15,11 @@ def cause_of(error: Exception) -> str:
 
 def name_of(path: str | Path) -> str:
     return "Standard input" if str(path) == "-" else printable(str(path), 200)
+
+
+def short_name(path: str | Path) -> str:
+    """A full path, for a message: without the current folder."""
+    return name_of(str(path).removeprefix(f"{Path.cwd()}{os.sep}"))
 
 
 def read_bytes(path: str | Path, limit: int) -> bytes:

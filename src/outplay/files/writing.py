@@ -24,10 +24,22 @@ def write_whole(path: Path, content: bytes, *, mode: int = 0o666, sync: bool = T
         draft.unlink(missing_ok=True)
 
 
+def check_writable(path: Path) -> None:
+    """Find out before long work, not after it, that its result cannot be saved."""
+    folder = path.expanduser().parent
+    if not (folder.is_dir() and os.access(folder, os.W_OK)) or path.expanduser().is_dir():
+        name = printable(str(path), 200)
+        raise InvalidInput(f"Cannot write {name}. It must be a file in a folder that is writable.")
+
+
 def write_text(path: str | Path, text: str) -> None:
+    write_bytes(path, text.encode(errors="replace"))
+
+
+def write_bytes(path: str | Path, content: bytes) -> None:
     """Write where the user asks. A link is followed, and a file keeps its permissions."""
     try:
-        place, content = Path(path).expanduser(), text.encode(errors="replace")
+        place = Path(path).expanduser()
         if place.exists() and not place.is_file():
             place.write_bytes(content)  # A device or a pipe must not be renamed over.
         else:

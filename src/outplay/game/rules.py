@@ -49,7 +49,11 @@ def traces_of(game: type) -> set[str]:
 
 def hook(position: Position, name: str) -> Callable[..., Any] | None:
     """The function that the position's game marks as that hook, if any."""
-    return _marked(type(position)).get(name, (None,))[0]
+    return hook_of(type(position), name)
+
+
+def hook_of(game: type, name: str) -> Callable[..., Any] | None:
+    return _marked(game).get(name, (None,))[0]
 
 
 def default_policies(position: Position) -> tuple[Callable[..., Any], ...]:

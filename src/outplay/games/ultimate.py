@@ -131,6 +131,16 @@ class Ultimate(NamedTuple):
             lead += odds[a][0] * odds[b][0] * odds[c][0] - odds[a][1] * odds[b][1] * odds[c][1]
         return 50 * (lead if player == self.player else -lead)
 
+    @hooks.features
+    def threats(self) -> tuple[int, int]:
+        """The cells that would win a small board, for me and for them."""
+        mine = theirs = 0
+        for board in range(9):
+            empty = self.empty(board)
+            mine |= (COMPLETING[small(self.mine, board)] & empty) << 9 * board
+            theirs |= (COMPLETING[small(self.theirs, board)] & empty) << 9 * board
+        return mine, theirs
+
     def marks(self) -> str:
         first, second = (self.theirs, self.mine) if self.player else (self.mine, self.theirs)
         return marks_of(first, second, range(81))

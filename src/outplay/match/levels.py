@@ -7,7 +7,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from outplay.engine import Engine, best_row
+from outplay.engine import Engine, analyse_as_level, best_row
 from outplay.engine.limits import Limits
 from outplay.game import Move, Position, rules
 from outplay.match.players import LoadedPlayer, MoveLimits, Player, odds_of, read_level
@@ -108,7 +108,8 @@ def _worth(row: Row, turn: Turn) -> float:
 
 def _shallow(level: _Level, turn: Turn) -> Choice:
     seconds = None if turn.repeatable else turn.seconds or _SECONDS
-    rows = turn.analyse(Limits(turn.rng.choice(level.depths), seconds, level.nodes, turn.stop))
+    limits = Limits(turn.rng.choice(level.depths), seconds, level.nodes, turn.stop)
+    rows = analyse_as_level(turn.engine, turn.position, limits)
     open_values = [row.value for row in rows if row.outcome in (None, "draw")] or [0]
     noise = level.noise * (max(open_values) - min(open_values))
 

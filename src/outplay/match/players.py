@@ -1,17 +1,20 @@
 """The one grammar of players, `[NAME=]WHAT[@LIMIT=N,...]`, and loading the code that one names."""
 
+import importlib.util
 import math
 import os
 import re
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
 from outplay.engine import Engine
 from outplay.engine.limits import Limits
+from outplay.engine.model import Model, check_fit
 from outplay.errors import InvalidInput, UnknownGame, printable, suggestion
 from outplay.game import Move, Policy, Position, rules
-from outplay.loading import absolute, file_of, find_maker
+from outplay.loading import MODEL, absolute, file_of, find_maker, model_file_of
 
 HUMAN = "human"
 AIMS = {"aim:win": (1, 0, 0), "aim:draw": (0, 1, 0), "aim:lose": (0, 0, 1)}
@@ -19,7 +22,10 @@ SPECS = (HUMAN, "easy", "medium", "hard", "best", *AIMS)
 OWN = "own"
 """In a set of policies, the game's own."""
 
-_FORMS = "A player can also be bots.py:function, policies:mine.py:first,second=2 or gtp:COMMAND."
+_FORMS = (
+    "A player can also be bots.py:function, policies:mine.py:first,second=2, learned:FILE "
+    "or gtp:COMMAND."
+)
 
 MoveLimits: TypeAlias = Mapping[str, float]
 """What one move's search may use: the engine's limits, by name."""
@@ -40,7 +46,7 @@ class PlayerSpec:
 
     @property
     def code(self) -> tuple[str, ...]:
-        """The user's functions that it runs, as `file.py:name` or `module:name`."""
+        """The user's functions that it runs, as `file.py:name` or `module:name`, and models."""
         named = [self.spec] if self.kind == "function" else [name for name, _ in self.policies]
         return tuple(name for name in named if name != OWN)
 
@@ -83,6 +89,8 @@ def read_player(text: str) -> PlayerSpec:
         if set(limits) - {"seconds"}:
             raise InvalidInput(f'An outside engine takes only @seconds=: "{printable(text)}".')
         player = PlayerSpec("outside", spec, limits)
+    elif _names_model(spec):
+        player = PlayerSpec("policies", "best", limits, ((_model_file(spec), 1),))
     elif colon and head.lower() in ("policies", "policy") and not module:
         player = PlayerSpec("policies", "best", limits, read_policies(rest.split(",")))
     elif file_of(spec) or (colon and head.lower() != "aim"):
@@ -153,6 +161,20 @@ def _limits_for(spec: str, limits: MoveLimits) -> MoveLimits:
     return limits
 
 
+def _names_model(spec: str) -> bool:
+    """`learned:name` is a function, though, if the user has a module of that name."""
+    head, colon, rest = (part.strip() for part in spec.partition(":"))
+    if not (colon and head.lower() == "learned"):
+        return False
+    return not (rest.isidentifier() and (head in sys.modules or importlib.util.find_spec(head)))
+
+
+def _model_file(spec: str) -> str:
+    if not (path := spec.partition(":")[2].strip()):
+        raise InvalidInput("learned: needs a model's file, as in learned:hex.model.")
+    return MODEL + path
+
+
 def _function(spec: str) -> str:
     place, _, name = (part.strip() for part in spec.rpartition(":"))
     if not (place and name.isidentifier()):
@@ -168,6 +190,8 @@ def read_policies(parts: Iterable[str]) -> tuple[tuple[str, float], ...]:
         name, equals, weight = (piece.strip() for piece in part.partition("="))
         if name.lower() == OWN:
             name = OWN
+        elif _names_model(name):
+            name = _model_file(name)
         else:
             name = _function(f"{place}:{name}" if place and name.isidentifier() else name)
             place = name.rpartition(":")[0]
@@ -203,6 +227,10 @@ def load_policies(
 ) -> list[tuple[Policy, float]]:
     found: list[tuple[Policy, float]] = []
     for name, weight in policies:
+        if file := model_file_of(name):
+            check_fit(model := Model.load(file), start)
+            found.append((model, weight))
+            continue
         functions = rules.default_policies(start) if name == OWN else [_find(name, 2)]
         if not functions:
             raise InvalidInput(f'The game has no policy of its own. Leave out "{OWN}".')

@@ -1,6 +1,6 @@
 """A game as the kernels see it: its methods and hooks, checked, with defaults filled in."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, NoReturn, TypeAlias
 
@@ -23,13 +23,10 @@ from outplay.compiler.primitives import (
     unpack_move,
 )
 from outplay.errors import GameError
-from outplay.game import MAX_MARGIN, Policy, Position, rules
+from outplay.game import MAX_MARGIN, Position, rules
 from outplay.game.consistency import ADVICE
 from outplay.hooks import SPAN, win_in
-from outplay.search.margins import MAX_SUM, Margins
-
-SCALE = 10_000
-"""Policy sums are rounded to this many steps a unit."""
+from outplay.search.margins import Margins
 
 HOOKS = ("candidates", "promising", "key", "wins_now", "bounds", "priority", "plies_left")
 """The questions that a game need not answer."""
@@ -208,23 +205,6 @@ def questions_of(start: Position) -> Questions:
     hooks = (key, wins_now, bounds, priority, plies_left)
     questions |= {hook.__name__: hook for hook in hooks if own[hook.__name__]}
     return questions if traces else questions | {"some_moves": some_moves}
-
-
-def evaluation_of(policies: Sequence[Policy]) -> Callable[..., int]:
-    """The question `evaluate`: the policies' sum, by the weights in `work.weights`."""
-    policies = tuple(policies)
-
-    @boundary
-    def evaluate(work: Work, position: Packed, player: Annotated[int, Between(0, 1)]) -> int:
-        total = 0.0
-        for number, policy in enumerate(policies):
-            total += work.weights[number] * policy(unpack(position), player)
-        if total != total:
-            raise GameError(f"The policies sum to NaN for {rules.describe(unpack(position))}.")
-        total = MAX_SUM if total > MAX_SUM else -MAX_SUM if total < -MAX_SUM else total
-        return round(total * SCALE)
-
-    return evaluate
 
 
 def _lister(game: Any, hook: Callable[[Any], Any] | None) -> Lister:

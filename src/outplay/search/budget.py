@@ -36,6 +36,9 @@ class SearchThread(Protocol):
     def move(self, name: str, index: int) -> Move:
         """A move that the kernel left in one of its arrays."""
 
+    def position(self, name: str, index: int) -> Position:
+        """The same for a position. An attribute that the rules never read may be empty."""
+
 
 class Clock:
     """Microseconds since the search began. It jumps to `NEVER` when the search is to stop."""

@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from outplay.compiler.compilation import Code
@@ -13,8 +14,10 @@ from outplay.compiler.primitives import Work, pack, pack_move, unpack, unpack_mo
 from outplay.compiler.runtime.build import Root
 from outplay.compiler.runtime.calling import Faulted
 from outplay.errors import printable
-from outplay.game import Policy, Position, rules, watchdog
+from outplay.game import Position, rules, watchdog
 from outplay.game.values import key_of, same, text_of
+from outplay.search.evaluation import Term, Weights, designs_in
+from outplay.search.network.kernel import arbitrary_weights
 
 _TRIED, _TRIAL_SECONDS = 24, 0.2
 _LISTERS = ("moves", "some_moves", "candidates", "promising")
@@ -29,18 +32,20 @@ class _Unanswered(Exception):
 class Comparison:
     """A difference gives the code up for good, and raises `Outgrown`."""
 
-    def __init__(self, code: Code, policies: Sequence[Policy], on_trial: bool = False) -> None:
+    def __init__(self, code: Code, policies: Sequence[Term], on_trial: bool = False) -> None:
         self._code, self._policies, self._on_trial = code, policies, on_trial
         self._context, self._work = code.context(), Work(code.storage)
-        self._rng = random.Random(0)
+        self._rng, self._weights = random.Random(0), Weights()
         roots = code.build.roots.items()
         self._questions = {name for name, root in roots if isinstance(root, Root)}
         if on_trial and code.base:
             self._questions -= set(code.base.functions)
 
-    def weigh(self, weights: Sequence[float]) -> None:
-        for n, weight in enumerate(weights):
-            self._work.weights[n] = self._context.array("weights")[n] = weight
+    def weigh(self, weights: Weights) -> None:
+        if weights is not self._weights:
+            self._weights = weights
+            weights.load(partial(getattr, self._work))
+            weights.load(self._context.array)
 
     def examine(self, position: Position, left: Callable[[], float] = lambda: 1) -> None:
         """A position and one of its children, as a search keeps few of the leaves that it sees.
@@ -162,12 +167,13 @@ def _agree(name: str, found: Any, expected: Any) -> bool:
     return same(found, expected)
 
 
-def trial(policies: Sequence[Policy], code: Code, positions: Sequence[Position]) -> float:
+def trial(policies: Sequence[Term], code: Code, positions: Sequence[Position]) -> float:
     """Try new code before any answer rests on it. Gives the seconds that one position can take."""
     if code.base and not policies:
         return 0.0
     comparison, longest, spent = Comparison(code, policies, on_trial=True), 0.0, 0.0
-    comparison.weigh([1 + n / 4 for n in range(len(policies))])
+    networks = b"".join(map(arbitrary_weights, designs_in(policies)))
+    comparison.weigh(Weights(tuple(1 + n / 4 for n in range(len(policies))), networks))
     for position in random.Random(0).sample(positions, min(len(positions), _TRIED)):
         begun = time.thread_time()
         comparison.examine(position)

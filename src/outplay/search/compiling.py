@@ -9,12 +9,11 @@ from typing import Any, TypeVar
 
 from outplay.compiler.compilation import BuildSpec, Code, Compilation
 from outplay.compiler.errors import Outgrown, Place, Unsupported
-from outplay.compiler.primitives import Array
 from outplay.compiler.runtime.build import Root
 from outplay.compiler.types.kinds import classes_of
 from outplay.game import MAX_MARGIN, Position
 from outplay.game.classes import is_users_file
-from outplay.search import bindings, comparison
+from outplay.search import bindings, comparison, evaluation
 from outplay.search.kernels import KernelSpec, KeyShape
 from outplay.search.margins import RANKED, Margins
 from outplay.search.native import NativeKernel
@@ -96,8 +95,8 @@ class _CompiledGame:
         kernel, own = spec.kernel, {}
         storage = {**COMMON, **kernel.storage(layout)}
         if kernel.evaluates:
-            own["evaluate"] = bindings.evaluation_of(spec.policies)
-            storage["weights"] = Array(len(spec.policies), "float")
+            own["evaluate"] = evaluation.evaluation_of(spec.policies, self.game)
+            storage |= evaluation.storage_of(spec.policies)
         questions = {**rules.functions, **own}
         if not isinstance(rules.build.roots.get("some_moves"), Root):
             questions.pop("some_moves", None)

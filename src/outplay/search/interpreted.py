@@ -7,8 +7,9 @@ from typing import Any
 from outplay.compiler.primitives import Work, pack, unpack
 from outplay.game import Move, Position, consistency
 from outplay.search.audit import Allowance, Witnesses
-from outplay.search.bindings import evaluation_of, game_of, questions_of
+from outplay.search.bindings import game_of, questions_of
 from outplay.search.budget import Clock, SearchThread
+from outplay.search.evaluation import Weights, evaluation_of, storage_of
 from outplay.search.kernels import Backend, KernelSpec
 from outplay.search.margins import RANKED, Margins, largest_margin
 from outplay.search.primitives import COMMON, TABLE_SIZE
@@ -24,7 +25,9 @@ class PythonKernel:
         consistency.check_game(position)
         self.spec = spec
         margins = self.margins = RANKED if ranked else Margins(largest_margin(position))
-        questions = {**questions_of(position), "evaluate": evaluation_of(spec.policies)}
+        questions = dict(questions_of(position))
+        if spec.kernel.evaluates:
+            questions["evaluate"] = evaluation_of(spec.policies, spec.game)
         own_result = questions["result"]
 
         def result(packed: Any) -> int | None:
@@ -52,7 +55,9 @@ class PythonWorkspace:
         self.clear()
 
     def clear(self) -> None:
-        work = self._work = Work({**COMMON, **self._kernel.spec.kernel.storage(TableLayout())})
+        spec = self._kernel.spec
+        storage = {**COMMON, **spec.kernel.storage(TableLayout()), **storage_of(spec.policies)}
+        work = self._work = Work(storage)
         self.counters = work.counters
         self.counters[TABLE_SIZE] = max(2, self.size // self._kernel.entry_size)
         self._witnesses = Witnesses(work.counters, work.witnesses.__getitem__)
@@ -61,10 +66,11 @@ class PythonWorkspace:
     def workers(self) -> Sequence[SearchThread]:
         return [self]
 
-    def begin(self, clock: Clock, weights: tuple[float, ...]) -> None:
+    def begin(self, clock: Clock, weights: Weights) -> None:
         # Nothing watches what interpreted rules read, so old values cannot be trusted.
         self.clear()
-        self._work.clock, self._work.weights = clock, weights  # type: ignore[attr-defined]
+        self._work.clock = clock
+        weights.load(self.array)
 
     def tick(self, now: int) -> None:
         """An interpreted worker reads the clock itself."""
@@ -86,3 +92,6 @@ class PythonWorkspace:
 
     def move(self, name: str, index: int) -> Move:
         return unpack(self.array(name)[index])
+
+    def position(self, name: str, index: int) -> Position:
+        return unpack(self.array(name)[index])  # type: ignore[no-any-return]

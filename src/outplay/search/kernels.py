@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 from outplay.compiler.primitives import Storage
-from outplay.game import Policy, Position, rules
+from outplay.game import Position, rules
 from outplay.game.values import key_of
 from outplay.search.bindings import GameFunctions
 from outplay.search.budget import Clock, SearchThread
+from outplay.search.evaluation import Term, Weights
 from outplay.search.margins import Margins
 from outplay.search.table import Table, TableLayout
 
@@ -50,7 +51,7 @@ class KernelSpec(NamedTuple):
 
     kernel: Kernel
     game: type
-    policies: tuple[Policy, ...]
+    policies: tuple[Term, ...]
     threads: bool
 
 
@@ -63,7 +64,7 @@ class Workspace(Protocol):
     @property
     def workers(self) -> Sequence[SearchThread]: ...
 
-    def begin(self, clock: Clock, weights: tuple[float, ...]) -> None:
+    def begin(self, clock: Clock, weights: Weights) -> None:
         """Get ready for a search."""
 
     def tick(self, now: int) -> None:

@@ -2,7 +2,7 @@
 
 import ctypes
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from outplay.compiler.compilation import Code
@@ -13,6 +13,7 @@ from outplay.game import Move, Position
 from outplay.search.audit import Allowance, Witnesses
 from outplay.search.budget import NEVER, Clock
 from outplay.search.comparison import Comparison
+from outplay.search.evaluation import Weights
 from outplay.search.kernels import Backend, KernelSpec, KeyShape
 from outplay.search.primitives import NODE_LIMIT, NODES, PAUSE, TABLE_SIZE, Halt
 from outplay.search.table import TableLayout
@@ -92,18 +93,16 @@ class NativeWorkspace:
         self._witnesses = Witnesses(
             first.counters, lambda at: first.context.packed("witnesses", at)
         )
-        self._weights: tuple[float, ...] = ()
 
-    def begin(self, clock: Clock, weights: tuple[float, ...]) -> None:
+    def begin(self, clock: Clock, weights: Weights) -> None:
         for memory in self._shared.values() if len(self.workers) > 1 else ():
             memory.zero(0, len(memory.bytes))
-        self._weights = weights
         self._witnesses.reset()
         self.tick(clock())
         for worker in self.workers:
             worker.counters[PAUSE] = 0
-            for n, weight in enumerate(weights):
-                worker.array("weights")[n] = weight
+            weights.load(worker.array)
+            worker.weights = weights
 
     def tick(self, now: int) -> None:
         for worker in self.workers:
@@ -113,7 +112,7 @@ class NativeWorkspace:
         positions = map(self._kernel.code.build.position_from, self._witnesses)
 
         def examine(position: Position) -> None:
-            self._comparison.weigh(self._weights)
+            self._comparison.weigh(self.workers[0].weights)
             self._comparison.examine(position, left)
 
         self._kernel.allowance.spend(searched, left, positions, examine)
@@ -139,6 +138,7 @@ class NativeThread:
         for name, memory in {"table": table.memory, **shared}.items():
             self.context.share(name, memory)
         self.counters = self.context.array("counters")
+        self.weights = Weights()
 
     def array(self, name: str) -> Any:
         memory = self._table.memory
@@ -158,6 +158,9 @@ class NativeThread:
         else:
             data = self.context.packed(name, index)
         return self._kernel.code.build.move_from(data)
+
+    def position(self, name: str, index: int) -> Position:
+        return self._kernel.code.build.position_from(self.context.packed(name, index))  # type: ignore[no-any-return]
 
     def run(self, position: bytes, *arguments: int) -> int:
         counters, table = self.counters, self._table
@@ -180,6 +183,5 @@ class NativeThread:
     def _recover(self, faulted: Faulted) -> None:
         code = self._kernel.code
         work = Work(code.storage)
-        if "weights" in code.storage:
-            work.weights[:] = self.array("weights")
+        self.weights.load(partial(getattr, work))
         code.recover(faulted, work)

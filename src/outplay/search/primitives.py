@@ -19,8 +19,9 @@ WITNESSES = 128
 """How many visited positions are kept for the audit."""
 
 # The places in `work.counters`.
-NODES, NODE_LIMIT, DEADLINE, PAUSE, WITNESSED, TABLE_SIZE = range(6)
-OWN = 6
+NODES, NODE_LIMIT, DEADLINE, PAUSE, WITNESSED, TABLE_SIZE, SEED, PERSPECTIVE, UNIT = range(9)
+"""The policies speak for the perspective's player. The unit is `Question.unit`, in steps."""
+OWN = 9
 """From here on, each kernel has counters of its own."""
 
 MOVES = Array(STACK + MAX_MOVES, "move")

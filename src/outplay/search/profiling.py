@@ -9,13 +9,13 @@ from typing import TypeAlias
 
 from outplay.compiler.compilation import BuildSpec, Code, Compilation
 from outplay.compiler.errors import Outgrown
-from outplay.compiler.primitives import Array, Packed, Work, kernel
+from outplay.compiler.primitives import Packed, Work, kernel
 from outplay.compiler.runtime.build import Site
 from outplay.compiler.runtime.calling import Faulted
 from outplay.game import Policy, Position
-from outplay.search import bindings, comparison
-from outplay.search.mcts.kernel import SEED, below
-from outplay.search.primitives import COMMON
+from outplay.search import bindings, comparison, evaluation
+from outplay.search.primitives import COMMON, SEED
+from outplay.search.randomness import below
 
 _QUESTIONS = ("moves", "play", "result", "turn")
 _LONGEST_GAME = 400
@@ -53,9 +53,9 @@ def profile(start: Position, policies: Sequence[Policy], seconds: float) -> Samp
         asked = bindings.questions_of(start)
         functions = {name: asked[name] for name in _QUESTIONS}
         if policies:
-            functions["evaluate"] = bindings.evaluation_of(policies)
+            functions["evaluate"] = evaluation.evaluation_of(policies, type(start))
         functions["entry"] = _entry(functions)
-        storage = {**COMMON, "weights": Array(len(policies), "float")}
+        storage = {**COMMON, **evaluation.storage_of(policies)}
         trial = partial(comparison.trial, policies)
         request = BuildSpec(functions, storage, trial, lambda: None, profiled=True)
         try:

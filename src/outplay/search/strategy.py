@@ -30,6 +30,8 @@ class Question:
     perspective: int
     depth: int | None
     seed: int | None
+    unit: float = 0
+    """The sum of policies that stands for an expected result of tanh(1). 0 if that is unknown."""
 
 
 Threads: TypeAlias = Mapping[Kernel, SearchThread]
@@ -45,14 +47,12 @@ def best_move(question: Question, threads: Threads, graphs: GraphCache, budget: 
         return _solved(question, proof, solution, moves, budget)
 
     depth = 1 if len(moves) == 1 and question.depth is None else question.depth
-    if mcts.KERNEL in threads:
-        row, *others = mcts.ranked_moves(position, question.seed, threads[mcts.KERNEL], budget)
+    if alphabeta.KERNEL not in threads:
+        row, *others = _by_tree_search(question, threads, budget)
         # A proven draw is not proven best while another move might win.
         row = dataclasses.replace(row, exact=row.exact and all(other.outcome for other in others))
     else:
-        row = Deepening(
-            position, moves, threads[alphabeta.KERNEL], question.perspective, depth
-        ).best_move(budget)
+        row = _deepening(question, moves, threads, depth).best_move(budget)
     if proof and not row.exact:
         # The search has seen the end, so the solver has a good chance in the time that is left.
         if row.outcome and (solution := _attempt(proof, budget)):
@@ -60,6 +60,20 @@ def best_move(question: Question, threads: Threads, graphs: GraphCache, budget: 
         if proof.low > 0 and proof.moves and row.outcome != "win":
             return Row(proof.moves[0], proof.moves, proven_value(1, None), False, "win")
     return row
+
+
+def _deepening(
+    question: Question, moves: list[Move], threads: Threads, depth: int | None
+) -> Deepening:
+    worker = threads[alphabeta.KERNEL]
+    return Deepening(question.position, moves, worker, question.perspective, depth, question.unit)
+
+
+def _by_tree_search(question: Question, threads: Threads, budget: Budget) -> list[Row]:
+    worker = threads.get(mcts.GUIDED) or threads[mcts.KERNEL]
+    return mcts.ranked_moves(
+        question.position, question.seed, worker, budget, question.perspective, question.unit
+    )
 
 
 def _attempt(proof: Proof, budget: Budget) -> Solution | None:
@@ -94,14 +108,12 @@ def analyse(question: Question, threads: Threads, graphs: GraphCache, budget: Bu
         else {}
     )
     rest = [move for move in moves if key_of(move) not in rows]
-    if rest and mcts.KERNEL in threads:
-        ranked = mcts.ranked_moves(position, question.seed, threads[mcts.KERNEL], budget)
+    if rest and alphabeta.KERNEL not in threads:
+        ranked = _by_tree_search(question, threads, budget)
         rows = {key_of(row.move): row for row in ranked} | rows
         moves = [row.move for row in ranked]
     elif rest:
-        search = Deepening(
-            position, rest, threads[alphabeta.KERNEL], question.perspective, question.depth
-        )
+        search = _deepening(question, rest, threads, question.depth)
         rows |= {key_of(row.move): row for row in search.every_move(budget)}
     return sorted((rows[key_of(move)] for move in moves), key=lambda row: -row.value)
 

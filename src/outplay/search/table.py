@@ -67,7 +67,7 @@ class TableLayout(NamedTuple):
 
     def table(self, shared: bool) -> Table:
         if self.key_words > _LONGEST_KEY:
-            return _no_table()
+            return NO_TABLE  # A position this large holds its own past, so is never met twice.
         return (
             _compact_table(self.key_bits) if self.key_bits else _wide_table(self.key_words, shared)
         )
@@ -93,8 +93,6 @@ def python_table() -> Table:
 
 
 def _no_table() -> Table:
-    """A position this large holds its own past, so it is never met twice."""
-
     @kernel
     def locate(key: Any, salt: int) -> tuple[int]:
         return (0,)
@@ -104,6 +102,9 @@ def _no_table() -> Table:
         return 0
 
     return Table(locate, nothing, nothing, nothing)
+
+
+NO_TABLE = _no_table()
 
 
 def _compact_table(key_bits: int) -> Table:

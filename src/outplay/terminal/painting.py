@@ -282,7 +282,9 @@ class _Painter:
         if taken and rect.height == 1:
             return
         texts = [value.short, value.short[0]]
-        if value.outcome is None:
+        if value.chance is not None:
+            texts = [value.short, value.short[:-1], "~" * value.best]
+        elif value.outcome is None:
             whole = f"~{round(value.estimate or 0):+}"
             texts = [value.short, whole] if rect.width > 3 else ["~" * value.best]
         elif rect.width >= 11:

@@ -7,13 +7,15 @@ import uuid
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
+from importlib import metadata
 from typing import Any
 
-import outplay
 from outplay.errors import InvalidInput, OutplayError, printable, require
 from outplay.workers.processes import BatchReport, Job, Workers
 
 _log = logging.getLogger("outplay")
+
+_VERSION = metadata.version("outplay")
 
 _CONNECT = 10
 """Seconds to wait for the scheduler."""
@@ -58,7 +60,7 @@ class ClusterPool:
     def submit(self, items: Sequence[Any]) -> Future[BatchReport]:
         with self._explaining():
             future: Future[BatchReport] = self._executor.submit(
-                run_batch, self._run, outplay.__version__, self._job, items
+                run_batch, self._run, _VERSION, self._job, items
             )
         return future
 
@@ -86,7 +88,7 @@ class ClusterPool:
                 raise OutplayError(f"Lost the Dask scheduler at {address}.") from error
             raise OutplayError(
                 f"The cluster at {address} failed: {_words(error)}. Its scheduler and workers "
-                f"need outplay {outplay.__version__}, and the same Python and Dask as here."
+                f"need outplay {_VERSION}, and the same Python and Dask as here."
             ) from error
 
 
@@ -117,9 +119,9 @@ def _workers(run: str) -> Workers:
 
 
 def run_batch(run: str, version: str, job: Job, items: Sequence[Any]) -> BatchReport:
-    if version != outplay.__version__:
+    if version != _VERSION:
         raise OutplayError(
-            f"A Dask worker has outplay {outplay.__version__}, and this is {version}. "
+            f"A Dask worker has outplay {_VERSION}, and this is {version}. "
             "Install the same on both."
         )
     return _workers(run).run(job, items)

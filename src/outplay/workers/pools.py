@@ -68,13 +68,15 @@ Pool: TypeAlias = LocalPool | ClusterPool
 """Somewhere to run batches of one job. Closing it stops all work at once."""
 
 
-def _spread(pool: Pool, items: Iterable[Any], count: int) -> Iterator[tuple[Any, Any]]:
+def spread(
+    pool: Pool, items: Iterable[Any], count: int, stop: threading.Event | None = None
+) -> Iterator[tuple[Any, Any]]:
     """The first `count` items, each with its result, as they finish. They are drawn as needed."""
     source, returned = islice(items, count), deque[Any]()
     running: dict[Future[BatchReport], list[Any]] = {}
     said: set[str] = set()
     size, room, asked = 1, 1, float("-inf")
-    while count:
+    while count and not (stop and stop.is_set()):
         if time.monotonic() - asked > 0.1:
             room, asked = pool.room(), time.monotonic()
         while len(running) < room:
@@ -105,7 +107,7 @@ def in_order(
 
     `keep(item, result)` is told of each as soon as it is done, and says which number it is.
     """
-    waiting, fresh = dict(known), _spread(pool, items, count - len(known))
+    waiting, fresh = dict(known), spread(pool, items, count - len(known))
     with closing(pool):
         for index in range(count):
             while index not in waiting:

@@ -1,6 +1,7 @@
 """A user's Python files, packed to travel with a job, so that every worker runs the same code."""
 
 import ast
+import glob
 import hashlib
 import shutil
 import tempfile
@@ -10,14 +11,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from outplay.errors import InvalidInput, printable
-from outplay.loading import GameSpec, file_of
+from outplay.loading import GameSpec, file_of, model_file_of, moved
 
 MAX_BYTES = 10_000_000
 
 
 @dataclass(frozen=True)
 class Sources:
-    """The named files, and the neighbours that they import."""
+    """The named files, the neighbours that they import, and the models beside them."""
 
     paths: Mapping[str, str]
     """Each file as it was named, with its full path."""
@@ -26,12 +27,18 @@ class Sources:
 
     @staticmethod
     def collect(names: Iterable[str]) -> "Sources":
-        files = filter(None, map(file_of, names))
+        files = filter(None, map(_file_in, names))
         paths = {file: Path(file).expanduser().resolve() for file in files}
         contents: dict[str, bytes] = {}
         for file, path in paths.items():
             try:
                 _gather(path, path.parent, contents)
+                for model in (
+                    sorted(path.parent.glob(f"{glob.escape(path.stem)}.*model"))
+                    if file_of(file)
+                    else ()
+                ):
+                    _gather(model, path.parent, contents)
             except OSError as error:
                 shown = printable(file, 200)
                 raise InvalidInput(f"Cannot read {shown}: {error.strerror}.") from None
@@ -45,6 +52,10 @@ class Sources:
         )
 
 
+def _file_in(name: str) -> str | None:
+    return model_file_of(name) or file_of(name)
+
+
 def _gather(path: Path, folder: Path, contents: dict[str, bytes]) -> None:
     if path.as_posix() in contents:
         return
@@ -54,7 +65,7 @@ def _gather(path: Path, folder: Path, contents: dict[str, bytes]) -> None:
             "the limit. Install it as a package, and name it as module:name."
         )
     contents[path.as_posix()] = source = path.read_bytes()
-    for name in _imports(source):
+    for name in _imports(source) if path.suffix.lower() == ".py" else ():
         package = folder / name
         found = package.rglob("*.py") if package.is_dir() else folder.glob(f"{name}.py")
         for neighbour in sorted(found):
@@ -86,8 +97,8 @@ class Unpacked:
 
     def name(self, name: str) -> str:
         """What `bots.py:greedy` is called here."""
-        file = file_of(name)
-        return name if file is None else str(self._place(self._paths[file])) + name[len(file) :]
+        file = _file_in(name)
+        return name if file is None else moved(name, self._place(self._paths[file]))
 
     def game(self, game: GameSpec) -> GameSpec:
         return replace(game, name=self.name(game.name))

@@ -27,6 +27,7 @@ from outplay.compiler.types.kinds import (
     Record,
     Type,
     Value,
+    Vector,
     cells_in,
     const,
     name_of,
@@ -39,6 +40,8 @@ _ELEMENTS: dict[str, Type] = {
     "unsigned": UNSIGNED,
     "float": Float(),
     "position": Packed(),
+    "short": Vector("i16", 1),
+    "single": Vector("float", 1),
 }
 
 
@@ -55,7 +58,8 @@ def array(em: Emitter, name: str) -> Value:
     return Value(Array(name, kind), (pointer,))
 
 
-def _address(em: Emitter, values: Value, index: Number) -> tuple[str, Type, str]:
+def address(em: Emitter, values: Value, index: Number) -> tuple[str, Type, str]:
+    """An element's pointer, its type, and the tag for a load or a store."""
     kind = values.type
     assert isinstance(kind, Array)
     size = context.element_size(em.program.storage[kind.name], em.program.sizes)
@@ -65,7 +69,7 @@ def _address(em: Emitter, values: Value, index: Number) -> tuple[str, Type, str]
 
 
 def read(em: Emitter, values: Value, index: Number) -> Value:
-    pointer, kind, tag = _address(em, values, index)
+    pointer, kind, tag = address(em, values, index)
     return (
         Value(kind, (pointer,))
         if isinstance(kind, Packed)
@@ -74,7 +78,7 @@ def read(em: Emitter, values: Value, index: Number) -> Value:
 
 
 def write(em: Emitter, values: Value, index: Number, item: Value) -> None:
-    pointer, kind, tag = _address(em, values, index)
+    pointer, kind, tag = address(em, values, index)
     if isinstance(kind, Packed):
         em.copy(pointer, item.regs[0], em.program.sizes.position)
     else:
@@ -119,12 +123,12 @@ def _unpack_move(em: Emitter, packed: Value) -> Value:
 
 
 def _load_move(em: Emitter, values: Value, index: Value) -> Value:
-    pointer, _, tag = _address(em, values, index_of(em, index))
+    pointer, _, tag = address(em, values, index_of(em, index))
     return memory.load(em, pointer, em.program.packed_move, tag=tag)
 
 
 def _store_move(em: Emitter, values: Value, index: Value, packed: Value) -> Value:
-    pointer, _, tag = _address(em, values, index_of(em, index))
+    pointer, _, tag = address(em, values, index_of(em, index))
     memory.store(em, pointer, em.convert(packed, em.program.packed_move), tag=tag)
     return NONE
 
@@ -178,7 +182,7 @@ def _rarely(em: Emitter, value: Value) -> Value:
 
 
 def _prefetch(em: Emitter, values: Value, index: Value) -> Value:
-    pointer = _address(em, values, index_of(em, index))[0]
+    pointer = address(em, values, index_of(em, index))[0]
     em.call("void", "llvm.prefetch.p0", f"ptr {pointer}", "i32 0", "i32 3", "i32 1")
     return NONE
 
@@ -186,12 +190,12 @@ def _prefetch(em: Emitter, values: Value, index: Value) -> Value:
 def _load(em: Emitter, values: Value, index: Value) -> Value:
     if not em.program.threads:
         return read(em, values, index_of(em, index))
-    pointer, kind, _ = _address(em, values, index_of(em, index))
+    pointer, kind, _ = address(em, values, index_of(em, index))
     return Value(kind, (em.op(f"load atomic i64, ptr {pointer} acquire, align 8"),))
 
 
 def _store(em: Emitter, values: Value, index: Value, word: Value, always: bool = False) -> Value:
-    pointer, _, tag = _address(em, values, index_of(em, index))
+    pointer, _, tag = address(em, values, index_of(em, index))
     if always or em.program.threads:
         em.do(f"store atomic i64 {_word(em, word)}, ptr {pointer} release, align 8")
     else:
@@ -200,7 +204,7 @@ def _store(em: Emitter, values: Value, index: Value, word: Value, always: bool =
 
 
 def _exchange(em: Emitter, values: Value, index: Value, expected: Value, word: Value) -> Value:
-    pointer = _address(em, values, index_of(em, index))[0]
+    pointer = address(em, values, index_of(em, index))[0]
     pair = em.op(
         f"cmpxchg ptr {pointer}, i64 {_word(em, expected)}, i64 {_word(em, word)} acq_rel monotonic"
     )

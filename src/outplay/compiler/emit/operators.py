@@ -4,7 +4,17 @@ import operator
 from typing import Any
 
 from outplay.compiler import prelude, subset
-from outplay.compiler.emit import floats, flow, instances, integers, scalars, sequences, sets, text
+from outplay.compiler.emit import (
+    floats,
+    flow,
+    instances,
+    integers,
+    lanes,
+    scalars,
+    sequences,
+    sets,
+    text,
+)
 from outplay.compiler.emit.comparisons import by_cases, family_of
 from outplay.compiler.emit.emitter import Emitter
 from outplay.compiler.emit.folding import folded
@@ -37,6 +47,7 @@ from outplay.compiler.types.kinds import (
     Float,
     List,
     Value,
+    Vector,
     classes_of,
     const,
     is_scalar,
@@ -60,6 +71,8 @@ def binary(em: Emitter, op: str, a: Value, b: Value, in_place: bool = False) -> 
     if is_plain_int(a) and is_plain_int(b) and (a.regs or b.regs) and op != "/":
         pair = index_of(em, a), index_of(em, b)
         return _integer_operation(em, op, *pair, classes_of(a.type), classes_of(b.type))
+    if isinstance(a.type, Vector):
+        return lanes.binary(em, op, a, b)
     if found := _by_own_method(em, op, a, b, in_place):
         return found
     if any(is_array(side) or is_instance(side) for side in (a, b)):

@@ -12,6 +12,7 @@ from outplay.compiler.emit import (
     integers,
     intrinsics,
     iteration,
+    lanes,
     lookahead,
     probing,
     sequences,
@@ -127,5 +128,6 @@ PRIMITIVES: dict[Any, Callable[..., Value]] = {
     ),
     **arrays.PRIMITIVES,
     **intrinsics.HANDLERS,
+    **lanes.HANDLERS,
     **sifting.HANDLERS,
 }

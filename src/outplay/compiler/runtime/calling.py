@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from struct import calcsize
 from typing import Any
 
 from outplay.compiler.primitives import Storage
@@ -37,7 +38,7 @@ class Memory:
         self.bytes = memoryview(pages)[skipped : skipped + size]
 
     def words(self, start: int, count: int, code: Any = "q") -> Any:
-        return self.bytes[start : start + 8 * count].cast(code)
+        return self.bytes[start : start + calcsize(code) * count].cast(code)
 
     def zero(self, start: int, size: int) -> None:
         ctypes.memset(self.address + start, 0, size)
@@ -66,11 +67,11 @@ class Context:
     def array(self, name: str) -> Any:
         """One of the kernel's arrays of numbers."""
         declared = self._storage[name]
-        code = "d" if declared.element == "float" else "q"
+        code = context.code_of(declared)
         return self._memory.words(self._start + self._offsets[name], declared.length, code)
 
     def zero(self, name: str) -> None:
-        self._memory.zero(self._start + self._offsets[name], 8 * self._storage[name].length)
+        self._memory.zero(self._start + self._offsets[name], self.array(name).nbytes)
 
     def share(self, name: str, memory: Memory) -> None:
         self._memory.words(self._start + self._offsets[name], 1)[0] = memory.address

@@ -8,8 +8,10 @@ saved so that Python can call it again and raise the real exception.
 """
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from struct import calcsize
+from typing import Any, NamedTuple
 
+from outplay.compiler.lanes import CODES
 from outplay.compiler.primitives import Array
 
 # The fault comes first, so that the pointer is its address.
@@ -40,10 +42,15 @@ class Sizes(NamedTuple):
     move: int
 
 
+def code_of(array: Array) -> Any:
+    """The format of an array of numbers, as a `memoryview` takes it."""
+    return {**CODES, "float": "d"}.get(array.element, "q")
+
+
 def element_size(array: Array, sizes: Sizes) -> int:
     if isinstance(array.element, int):
         return 8 * array.element
-    return getattr(sizes, array.element, 8)
+    return getattr(sizes, array.element, calcsize(code_of(array)))
 
 
 def array_offsets(storage: Mapping[str, Array], sizes: Sizes) -> dict[str, int]:

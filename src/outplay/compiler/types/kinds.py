@@ -240,6 +240,19 @@ class Array:
 
 
 @dataclass(frozen=True)
+class Vector:
+    """A kernel's `Lanes`."""
+
+    lane: str
+    """As LLVM names it."""
+    count: int
+
+    @property
+    def text(self) -> str:
+        return f"<{self.count} x {self.lane}>"
+
+
+@dataclass(frozen=True)
 class Scope:
     """The variables of one call. `function` supplies the names that no scope has."""
 
@@ -299,6 +312,7 @@ Type: TypeAlias = (
     | AnySequence
     | Packed
     | Array
+    | Vector
     | Closure
     | Method
     | Generator
@@ -400,6 +414,8 @@ def registers(kind: Type) -> tuple[str, ...]:
             return registers(kind.inner)
         case List() | Set() | Object() | Packed() | Array():
             return ("ptr",)
+        case Vector():
+            return (kind.text,)
     return ()
 
 

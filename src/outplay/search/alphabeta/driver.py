@@ -8,11 +8,11 @@ from typing import Any
 from outplay.game import Move, Position, rules
 from outplay.hooks import SPAN
 from outplay.results import Row, outcome_of
-from outplay.search.alphabeta.kernel import GUESSES, INFINITE, LINE, PERSPECTIVE, PROVEN, SELECTIVE
-from outplay.search.bindings import SCALE
+from outplay.search.alphabeta.kernel import GUESSES, INFINITE, LINE, PROVEN, SELECTIVE
 from outplay.search.budget import Budget, SearchThread
+from outplay.search.evaluation import SCALE
 from outplay.search.margins import margin_of, proven_value
-from outplay.search.primitives import MAX_DEPTH, Halt, TooLong, too_many_moves
+from outplay.search.primitives import MAX_DEPTH, PERSPECTIVE, UNIT, Halt, TooLong, too_many_moves
 
 
 @dataclass
@@ -36,6 +36,7 @@ class Deepening:
         worker: SearchThread,
         perspective: int,
         depth: int | None,
+        unit: float = 0,
     ) -> None:
         self.worker, self.depth = worker, depth
         self.mover = rules.turn_of(position)
@@ -43,6 +44,7 @@ class Deepening:
         self.reached = 0
         worker.counters[PERSPECTIVE] = perspective
         worker.counters[SELECTIVE] = depth is None
+        worker.counters[UNIT] = min(round(unit * SCALE), 2**31) if depth is None else 0
 
     def every_move(self, budget: Budget) -> list[Row]:
         """A row for each move, all from the deepest search that was finished."""

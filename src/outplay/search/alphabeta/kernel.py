@@ -15,10 +15,10 @@ from typing import Any
 from outplay.compiler.primitives import Packed, Work, kernel, move_hash
 from outplay.hooks import SPAN
 from outplay.search.bindings import GameFunctions
-from outplay.search.primitives import LEARNED, OWN, STACK, TooLong, count_node
+from outplay.search.primitives import LEARNED, OWN, PERSPECTIVE, STACK, UNIT, TooLong, count_node
 from outplay.search.table import EXACT, LOWER, UPPER, Table
 
-GUESSES, SELECTIVE, PERSPECTIVE = range(OWN, OWN + 3)
+GUESSES, SELECTIVE = range(OWN, OWN + 2)
 """Places in `work.counters`."""
 
 LINE = 128
@@ -34,6 +34,7 @@ _GUESSED = 1 << 17
 _DONE = -(2**62)
 _FIRST = 2**46
 _KILLER = 2**45
+_FUTILE_PLIES = 8
 
 
 @kernel
@@ -57,8 +58,25 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
     The value is the root mover's. The expected line is left in row 1 of `work.lines`, which has a
     row for each ply, and its length in `work.lengths`.
     """
+    visit = searching(game, table)
+
+    @kernel
+    def start(work: Work, child: Packed, mover: int, depth: int, alpha: int, beta: int) -> int:
+        return visit(work, child, mover, depth, alpha, beta, 1, 0)
+
+    return start
+
+
+def searching(game: GameFunctions, table: Table) -> Callable[..., int]:
+    """The search, for any kernel that has its arrays. What it gives is `visit`."""
     turn, play, priority = game.turn, game.play, game.priority
     wins_now, candidates, promising = game.wins_now, game.candidates, game.promising
+
+    @kernel
+    def estimate(work: Work, position: Any, player: int) -> int:
+        perspective = work.counters[PERSPECTIVE] & 1
+        value: int = game.evaluate(work, position, perspective)
+        return value if player == perspective else -value
 
     @kernel
     def visit(
@@ -72,9 +90,7 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
             return ended(margin if mover == 0 else -margin, ply)
         if depth == 0 or ply >= LINE - 2:
             work.counters[GUESSES] += 1
-            perspective = work.counters[PERSPECTIVE] & 1
-            value: int = game.evaluate(work, child, perspective)
-            return value if mover == perspective else -value
+            return estimate(work, child, mover)
         sign = 1 if turn(child) == mover else -1
         low, high = (alpha, beta) if sign == 1 else (-beta, -alpha)
         return sign * search(work, child, depth, low, high, ply, top, True)
@@ -113,7 +129,15 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
                 counters[GUESSES] += guessed
                 return value
 
-        # 3. List the moves. From depth 2 on, minimax too would see that the others lose at once.
+        # 3. A model's values have a known unit, and one that is well above beta seldom falls back
+        #    in a few plies (reverse futility pruning). It is a guess, so it proves nothing.
+        if counters[UNIT] and not expected and depth <= _FUTILE_PLIES and abs(beta) < PROVEN:
+            lead = estimate(work, position, turn(position)) - beta
+            if 50 * lead >= counters[UNIT] * (1 + 4 * depth):
+                counters[GUESSES] += 1
+                return beta + lead // 2
+
+        # 4. List the moves. From depth 2 on, minimax too would see that the others lose at once.
         mover, end, guessing = turn(position), top, False
         if candidates is not None and narrow and not winning and (depth >= 2 or selective):
             end = candidates(work, position, top)
@@ -130,7 +154,7 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
         if end > STACK:
             raise TooLong
 
-        # 4. Rank them: the entry's move, then the game's priority, or else the move that last cut
+        # 5. Rank them: the entry's move, then the game's priority, or else the move that last cut
         #    off at this ply (the killer) and those that have cut off most (history).
         learned = mover * LEARNED
         for at in range(top, end):
@@ -142,7 +166,7 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
                 rank = _KILLER
             work.ranks[at] = _FIRST if at - top + 1 == entry >> 9 & 0xFF else rank
 
-        # 5. Search them. After the first, only ask whether a move is better (principal variation
+        # 6. Search them. After the first, only ask whether a move is better (principal variation
         #    search), and if selective ask that of a late move less deeply at first.
         best, choice, floor = -INFINITE, top, alpha
         deeper = depth if forced else depth - 1
@@ -174,7 +198,7 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
                 work.history[learned + move_hash(move, LEARNED)] += depth * depth
                 break
 
-        # 6. A loss is proven only once the moves that were left out have been tried too.
+        # 7. A loss is proven only once the moves that were left out have been tried too.
         if (guessing and best < -PROVEN) or (narrowed and best == ended(-1, ply + 1)):
             return search(work, position, depth, floor, beta, ply, top, False)
         counters[GUESSES] += guessing
@@ -194,8 +218,4 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
         for n in range(work.lengths[ply + 1]):
             work.lines[row + 1 + n] = work.lines[below + n]
 
-    @kernel
-    def start(work: Work, child: Packed, mover: int, depth: int, alpha: int, beta: int) -> int:
-        return visit(work, child, mover, depth, alpha, beta, 1, 0)
-
-    return start
+    return visit

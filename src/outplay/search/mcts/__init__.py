@@ -1,5 +1,7 @@
 """Monte Carlo tree search. Its table is the tree, which each search begins anew."""
 
+from dataclasses import replace
+
 from outplay.compiler.primitives import Array, Storage
 from outplay.game import MAX_PLIES, rules
 from outplay.search.kernels import Kernel
@@ -29,3 +31,6 @@ KERNEL = Kernel(
     size=_size,
     python_entry=lambda _: 110,
 )
+
+GUIDED = replace(KERNEL, evaluates=True)
+"""With an evaluation in place of playouts."""

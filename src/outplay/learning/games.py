@@ -1,0 +1,98 @@
+"""Batches of self-play games, and what plays them: a thread here, or a worker of a cluster."""
+
+import threading
+from array import array
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from outplay.engine.limits import Limits
+from outplay.engine.runner import Runner, SearchJob
+from outplay.game import Policy, Position
+from outplay.learning import selfplay
+from outplay.search.budget import Budget
+from outplay.search.primitives import TooLong, too_many_moves
+from outplay.search.solver import GraphCache
+from outplay.search.strategy import Threads
+
+_MEMORY = 2**20
+
+
+class Manner(NamedTuple):
+    """How games are played and described. The fields are `work.settings`, in order."""
+
+    depth: int
+    opening: int
+    """The random plies at the start: up to so many if `exploring`, and else just so many."""
+    exploring: float
+    """The share of later moves that are random."""
+    memory: float
+    """How much of a position's value comes from later in the game: the λ of TD(λ)."""
+    usual_margin: float
+    words: int
+    """Those of the network's inputs. With 0, a sample has each policy's value."""
+
+
+class Batch(NamedTuple):
+    """Some games by their numbers, which with the seed settle every move."""
+
+    seed: int
+    numbers: range
+    manner: Manner
+    factors: tuple[Sequence[float], Sequence[float]]
+    """The two players' weights of the policies. They change seats from game to game."""
+
+
+class Played(NamedTuple):
+    samples: bytes
+    plies: int
+    choices: int
+    """The moves on offer, summed over the plies."""
+    points: float
+    """Those of the player with the first of the factors."""
+
+
+def summed(parts: Sequence[Played]) -> Played:
+    samples, plies, choices, points = zip(*parts, strict=True)
+    return Played(b"".join(samples), sum(plies), sum(choices), sum(points))
+
+
+class SelfPlayer:
+    """Plays one batch at a time. Once `stop` is set it raises `Halt`."""
+
+    def __init__(self, start: Position, stop: threading.Event, backend: str = "native") -> None:
+        self.runner, self._start, self._stop = Runner(1, _MEMORY, backend), start, stop
+
+    def play(self, policies: Sequence[Policy], batch: Batch) -> Played:
+        def run(root: Position, threads: Threads, graphs: GraphCache, budget: Budget) -> Played:
+            worker, parts, numbers = threads[selfplay.KERNEL], [], batch.numbers
+            settings, tally = worker.array("settings"), worker.array("tally")
+            for n, setting in enumerate((*batch.manner, len(policies))):
+                settings[n] = float(setting)
+            for player, factors in enumerate(batch.factors):
+                for n, factor in enumerate(factors):
+                    worker.array("factors")[player * selfplay.MOST_TERMS + n] = float(factor)
+            while numbers:
+                for n in range(len(tally)):
+                    tally[n] = 0
+                try:
+                    done = budget.run(
+                        worker, worker.admit(root), batch.seed, numbers[0], len(numbers)
+                    )
+                except TooLong:
+                    raise too_many_moves() from None
+                filled, plies, choices, halves = tally
+                parts.append(
+                    Played(_words(worker.array("samples"), filled), plies, choices, halves / 2)
+                )
+                numbers = numbers[done:]
+            return summed(parts)
+
+        weighted = tuple((policy, 1.0) for policy in policies)
+        limits = Limits(None, None, None, self._stop)
+        return self.runner.do(SearchJob(self._start, (selfplay.KERNEL,), weighted, limits, run))
+
+
+def _words(samples: memoryview | dict[int, int], count: int) -> bytes:
+    if isinstance(samples, memoryview):
+        return bytes(samples[:count])
+    return array("Q", map(samples.__getitem__, range(count))).tobytes()

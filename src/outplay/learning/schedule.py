@@ -1,0 +1,50 @@
+"""The settings of each round. They go by the games so far, and never by the clock or the cores.
+
+So a run can be stopped after any round, and the same seed and number of games give the same model.
+"""
+
+from typing import NamedTuple
+
+from outplay.learning.games import Manner
+from outplay.learning.plan import Habits
+
+_ROUND_PLIES = 100_000
+_SIZES: list[int] = [size * 10**power for power in range(1, 5) for size in (1, 2, 5)]
+
+
+def games_in_round(games: int, habits: Habits) -> int:
+    """About a hundredth of those so far, and such that rounds end at round numbers."""
+    most = min(games / 100, _ROUND_PLIES / habits.plies)
+    return max(n for n in _SIZES if n == _SIZES[0] or (n <= most and games % n == 0))
+
+
+def for_learning(habits: Habits, words: int) -> Manner:
+    """One ply ahead: for the same time, many such games teach more than a few deeper ones."""
+    opening = min(30, int(habits.plies / 3))
+    return Manner(1, opening, 0.08, 0.7, habits.usual_margin, words)
+
+
+def for_testing(habits: Habits, words: int, depth: int = 1) -> Manner:
+    """No move is random after the opening, and a sample has the search's own value."""
+    return Manner(depth, min(6, int(habits.plies / 4)), 0, 0, habits.usual_margin, words)
+
+
+class Lesson(NamedTuple):
+    """The arguments of `Trainer.train`."""
+
+    draws: int
+    window: int
+    rate: float
+    blend: float
+
+
+def lesson(fresh: int, samples: int, habits: Habits) -> Lesson:
+    """What to do about so many fresh samples, of so many in all."""
+    # A sample costs an evaluation for each move, so a dearer one is used more often.
+    uses = min(4.0, max(0.7, habits.choices / 12))
+    return Lesson(
+        draws=round(uses * fresh),
+        window=max(10_000, samples // 5),
+        rate=0.0005 / (1 + samples / 2e6) ** 0.5,
+        blend=min(1.0, 25 * fresh / samples),
+    )
