@@ -13,7 +13,7 @@ HERE = Path(__file__).parent
 
 def script(name):
     def run(share):
-        subprocess.run([sys.executable, HERE / f"{name}.py"], check=True)
+        subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True, cwd=HERE.parent)
         return ()
 
     return run
@@ -42,7 +42,7 @@ PARTS = HEADLINE | {
     **{
         n: script(n) for n in ("examples", "strength", "server", "cluster", "grhino", "easyai_port")
     },
-    "easyai_games": script("easyai_games"),
+    **{name: script(name) for name in ("easyai_games", "learning")},
 }
 
 

@@ -1,5 +1,6 @@
 """What the benchmarks share: the outside data, a stopwatch, and a row of the results table."""
 
+import math
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,3 +46,9 @@ class Comparison:
             f"{self.task:40}{self.ours:10.4g} s {self.peer:>11}{self.theirs:10.4g} s"
             f"   {ratio:.3g}× the time, {1 / ratio:.3g}× the speed   {self.note}"
         )
+
+
+def wilson(score, games, z=1.96):
+    middle = (score + z * z / (2 * games)) / (1 + z * z / games)
+    half = z * math.sqrt(score * (1 - score) / games + (z / (2 * games)) ** 2) / (1 + z * z / games)
+    return max(0, middle - half), min(1, middle + half)

@@ -15,7 +15,11 @@ import functools, sys, time, outplay
 @functools.lru_cache(maxsize=1)
 def set_up(name, method):
     method = method.replace("solve", "auto")
-    return outplay.Engine(method=method, backend="native", memory="64MiB"), outplay.load(name)
+    # The release has no models, and its tree search is by playouts alone.
+    same = {"model": False} if hasattr(outplay, "Model") else {}
+    method = method.replace("mcts", "playouts") if same else method
+    engine = outplay.Engine(method=method, backend="native", memory="64MiB", **same)
+    return engine, outplay.load(name)
 
 for line in sys.stdin:
     name, method, nodes = line.split()

@@ -68,7 +68,7 @@ def depth_seven(share):
 
 
 def beside_open_spiel(name, start, peer, seconds):
-    engine = outplay.Engine(method="mcts", backend="native")
+    engine = outplay.Engine(method="playouts", backend="native")
     engine.best_move(start, seconds=seconds)
     ours, theirs = Stopwatch(), Stopwatch()
     with ours:

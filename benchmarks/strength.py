@@ -1,6 +1,6 @@
 """`best` against OpenSpiel's C++ MCTS at equal time, and each level against the one below.
 
-    python benchmarks/strength.py [--seconds 0.05] [--games 100] [--only GAME...] [--part PART]
+    python -m benchmarks.strength [--seconds 0.05] [--games 100] [--only GAME...] [--part PART]
 
 Each side has one thread and the same time for a move, and both mean times are printed. OpenSpiel's
 bot has solve=True, one random rollout a simulation and an exploration constant of 2.
@@ -12,7 +12,6 @@ has no say in them. A draw is half a point, and the interval is Wilson's at 95%.
 
 import argparse
 import itertools
-import math
 import random
 import statistics
 import time
@@ -21,6 +20,7 @@ from functools import cache
 import pyspiel
 
 import outplay
+from benchmarks.measuring import wilson
 from outplay.game.rules import legal_moves
 
 LEVELS = ("easy", "medium", "hard", "best")
@@ -118,12 +118,6 @@ def play(game, players, opening, engines, seconds, clocks):
         moves.append(move)
         position = position.play(move)
     return (1 + (position.result() > 0) - (position.result() < 0)) / 2
-
-
-def wilson(score, games, z=1.96):
-    middle = (score + z * z / (2 * games)) / (1 + z * z / games)
-    half = z * math.sqrt(score * (1 - score) / games + (z / (2 * games)) ** 2) / (1 + z * z / games)
-    return max(0, middle - half), min(1, middle + half)
 
 
 def pairing(game, ours, other, games, seconds):

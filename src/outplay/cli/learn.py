@@ -136,9 +136,7 @@ def _run_from(
             print(f"The run has had {reached}. To learn more, ask for more.", file=sys.stderr)
         return run, goal or earlier
     if resume and not home.exists():
-        raise InvalidInput(
-            f"There is no {short_name(kept)} to resume. Leave out --resume."
-        )
+        raise InvalidInput(f"There is no {short_name(kept)} to resume. Leave out --resume.")
     if not resume and checkpoint.is_unfinished(kept):
         raise InvalidInput(
             f"{short_name(kept)} holds a run that has not ended. Add --resume, or delete that file."

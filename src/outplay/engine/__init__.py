@@ -8,10 +8,10 @@ import threading
 import time
 import weakref
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 from outplay.engine.limits import MAX_THREADS, Limits, read_memory, whole_number
-from outplay.engine.model import Model, check_fit, parts_of, sole_model
+from outplay.engine.model import Model, check_fit, meaning_of
 from outplay.engine.model_files import model_for
 from outplay.engine.runner import Runner, SearchJob, own_policies
 from outplay.errors import GameError, GameOver, InvalidInput, Unsolved, printable, suggestion
@@ -25,10 +25,12 @@ from outplay.search import perft as counting
 from outplay.search.budget import Budget
 from outplay.search.kernels import Kernel
 from outplay.search.primitives import MAX_DEPTH, Halt, TooLong
-from outplay.search.solver import GraphCache, Proof
+from outplay.search.solver import GraphCache
 from outplay.search.strategy import Threads
 
 _log = logging.getLogger("outplay")
+
+_Policies: TypeAlias = tuple[tuple[Policy, float], ...]
 
 _SECONDS = 1.0
 _A_GOOD_WHILE = 0.2
@@ -144,7 +146,9 @@ class Engine:
         """
         position = _own(position)
         limits, policies = Limits(None, None, 10**18, None), policies_for(self, position)
-        job = SearchJob(position, self._kernels(policies, None), policies, limits, lambda *_: None)
+        job = SearchJob(
+            position, self._kernels(position, policies, None), policies, limits, lambda *_: None
+        )
         with self._lock:
             return self._runner.prepare(job)
 
@@ -205,11 +209,15 @@ class Engine:
             margin = -margin if mover else margin
             return Solution(outcome_of(margin), margin, 0 if margin else None, None)
 
+        policies = policies_for(self, position)
+        kernel = solver.kernel_for(position, meaning := meaning_of(policies))
+        policies = policies if kernel.evaluates else ()
+
         def search(
             root: Position, threads: Threads, graphs: GraphCache, budget: Budget
         ) -> Solution | None:
             try:
-                return Proof(root, threads[solver.KERNEL], graphs).solve(budget)
+                return solver.proof_of(root, threads, graphs, meaning).solve(budget)
             except Halt:
                 return None
             except TooLong:
@@ -220,7 +228,7 @@ class Engine:
 
         with self._lock:
             self._last = Statistics(method="solver")
-            solution = self._runner.do(SearchJob(position, (solver.KERNEL,), (), limits, search))
+            solution = self._runner.do(SearchJob(position, (kernel,), policies, limits, search))
             self._last = Statistics(method="solver", exact=solution is not None)
             if solution is None:
                 work = self.statistics
@@ -230,7 +238,9 @@ class Engine:
                 )
         return solution
 
-    def _kernels(self, policies: tuple[object, ...], depth: int | None) -> tuple[Kernel, ...]:
+    def _kernels(
+        self, position: Position, policies: _Policies, depth: int | None
+    ) -> tuple[Kernel, ...]:
         if self._method in ("mcts", "playouts"):
             if depth is not None:
                 raise InvalidInput("Tree search has no depth. Limit it by seconds or nodes.")
@@ -238,7 +248,9 @@ class Engine:
         if depth is not None:
             return (alphabeta.KERNEL,)
         evaluates = policies or self._method == "alphabeta"
-        return solver.KERNEL, alphabeta.KERNEL if evaluates else mcts.KERNEL
+        return solver.kernel_for(
+            position, meaning_of(policies)
+        ), alphabeta.KERNEL if evaluates else mcts.KERNEL
 
     def _search(
         self,
@@ -256,15 +268,14 @@ class Engine:
         chosen = _player(self.perspective if perspective is None else perspective)
         player = mover if chosen is None else chosen
         policies = policies_for(self, position, None if is_level else limits.depth)
-        kernels = self._kernels(policies, limits.depth)
+        kernels = self._kernels(position, policies, limits.depth)
         in_tree = mcts.KERNEL in kernels or mcts.GUIDED in kernels
-        model, weight = (mcts.KERNEL not in kernels and sole_model(policies)) or (None, 0)
-        unit = weight / parts_of(model).learned.sharpness if model else 0
+        meaning = None if mcts.KERNEL in kernels else meaning_of(policies)
 
         def search(
             root: Position, threads: Threads, graphs: GraphCache, budget: Budget
         ) -> list[Row]:
-            question = strategy.Question(root, player, limits.depth, seed, unit)
+            question = strategy.Question(root, player, limits.depth, seed, meaning)
             if every_move:
                 return strategy.analyse(question, threads, graphs, budget)
             return [strategy.best_move(question, threads, graphs, budget)]
@@ -273,13 +284,15 @@ class Engine:
             self._last = Statistics(method="mcts" if in_tree else "alphabeta")
             rows = self._runner.do(SearchJob(position, kernels, policies, limits, search))
             if all(row.exact for row in rows):
-                method = "solver" if solver.KERNEL in kernels else self._last.method
+                method = "solver" if len(kernels) > 1 else self._last.method
                 self._last = Statistics(method=method, exact=True)
             work = self.statistics
         if not policies and self._method == "auto":
             _advise_learning(position, rows, work)
         rows = rows if player == mover else list(map(_turned, rows))
-        analysis = Analysis(_with_chance(row, unit, in_tree) if model else row for row in rows)
+        analysis = Analysis(
+            _with_chance(row, meaning.unit, in_tree) if meaning else row for row in rows
+        )
         analysis.position, analysis.perspective = copy_of(position), player
         return analysis
 

@@ -23,6 +23,7 @@ from outplay.search.network import stored
 from outplay.search.network.fit import misfit_of
 from outplay.search.network.inputs import has_bits
 from outplay.search.network.kernel import HEAD, Design
+from outplay.search.network.worth import Meaning
 
 FORMAT = Format("model", 1, 2**24)
 
@@ -241,11 +242,11 @@ def parts_of(model: Model) -> Parts:
     return Parts(model._design, model._weights, model._subject, model._learned)
 
 
-def sole_model(policies: Sequence[tuple[Policy, float]]) -> tuple[Model, float] | None:
-    """The model and its weight, if a sum is nothing else. Its values then have a known meaning."""
+def meaning_of(policies: Sequence[tuple[Policy, float]]) -> Meaning | None:
+    """Only a sum that is one model and nothing else has a known meaning."""
     match policies:
         case [(Model() as model, weight)] if weight > 0:
-            return model, weight
+            return Meaning(weight, model._learned.sharpness, model._learned.usual_margin)
     return None
 
 

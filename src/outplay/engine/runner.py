@@ -222,7 +222,7 @@ class Runner:
             # A table's size sways the search, so one that must repeat gets the same size each time.
             needs[kernel] = Need(built, weights, size, max(size, 0 if limits.repeatable else room))
         self._held.release(needs)
-        if limits.repeatable or not self._held.is_native(solver.KERNEL):
+        if limits.repeatable or not any(map(self._held.is_native, solver.KERNELS)):
             self._solved.graph = None
         workspaces = {}
         for kernel, need in needs.items():

@@ -47,7 +47,7 @@ def load(path: str | Path) -> tuple[Run, Goal]:
     with FORMAT.checking(path):
         player, yardstick = (model_from(header, members[name]) for name in ("player", "yardstick"))
         design, _, _, learned = parts_of(player)
-        plan = Plan(Habits(*_numbers(header["habits"], "fff")), design, header["images"])
+        plan = Plan(Habits(*_numbers(header["habits"], "fffi")), design, header["images"])
         counts = Counts(*_numbers(header["counts"], "iiifff"))
         (added,) = _numbers([header["samples"]], "i")
         goal = Goal(

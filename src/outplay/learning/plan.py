@@ -1,8 +1,10 @@
 """What is settled about a game before any learning: its network, and how its games are played."""
 
 import math
+import random
 import statistics
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -10,6 +12,8 @@ from typing import NamedTuple
 from outplay.compiler.primitives import Work
 from outplay.errors import InvalidInput
 from outplay.game import Position, rules
+from outplay.game.cost import counting_calls
+from outplay.game.playouts import playout
 from outplay.game.values import copy_of
 from outplay.learning.survey import inputs_for
 from outplay.learning.symmetries import images_of
@@ -19,6 +23,7 @@ from outplay.search.network.kernel import MOST_INPUTS, Design, reading, storage_
 
 _WIDTH, _STAGES = 128, 8
 _FEATURES = MOST_INPUTS // 4
+_COUNTED = 30
 _ASKED = 2000
 """So many positions are looked at more closely, in Python."""
 
@@ -30,6 +35,8 @@ class Habits(NamedTuple):
     plies: float
     usual_margin: float
     """0 if all wins are alike."""
+    calls: int
+    """What a move costs: Python's calls and returns, rounded up to a power of two."""
 
 
 class Plan(NamedTuple):
@@ -38,18 +45,29 @@ class Plan(NamedTuple):
     images: list[list[int]]
 
 
-def habits_from(games: Wanderings) -> Habits:
+def habits_from(start: Position, games: Wanderings) -> Habits:
     sizes = [abs(margin) for margin in games.margins if margin]
-    return Habits(
-        games.choices, games.plies, statistics.fmean(sizes) if len(set(sizes)) > 1 else 0.0
-    )
+    usual_margin = statistics.fmean(sizes) if len(set(sizes)) > 1 else 0.0
+    return Habits(games.choices, games.plies, usual_margin, _calls(start))
+
+
+def _calls(start: Position) -> int:
+    """They are counted, and not timed, so that every run finds the same."""
+    game, line = type(start), list(playout(start, random.Random(0), _COUNTED))
+    before = [start, *(ply.position for ply in line)]
+    copies = [(copy_of(one), copy_of(ply.move)) for one, ply in zip(before, line, strict=False)]
+    with suppress(Exception), counting_calls() as calls:
+        for position, move in copies:
+            child = game.play(position, move)
+            game.result(position if child is None else child)
+    return 1 << (calls[0] // len(line)).bit_length()
 
 
 def plan_for(start: Position, design: Design | None = None) -> Plan:
     games = wander(start)
     design = design or _design_for(start, games.positions)
     images = images_of(start, _bits_of(design, start), design.inputs)
-    return Plan(habits_from(games), design, images)
+    return Plan(habits_from(start, games), design, images)
 
 
 def _design_for(start: Position, positions: list[Position]) -> Design:

@@ -94,7 +94,7 @@ class Run:
     def _train(self) -> None:
         counts = self.counts
         if counts.fresh:
-            lesson = schedule.lesson(counts.fresh, self.trainer.added, self.plan.habits)
+            lesson = schedule.lesson(counts.fresh, self.trainer.added, self.plan)
             loss = self.trainer.train(counts.rounds, *lesson)
             counts.loss += (loss - counts.loss) * lesson.blend
             counts.fresh = 0

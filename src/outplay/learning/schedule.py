@@ -3,10 +3,11 @@
 So a run can be stopped after any round, and the same seed and number of games give the same model.
 """
 
+import math
 from typing import NamedTuple
 
 from outplay.learning.games import Manner
-from outplay.learning.plan import Habits
+from outplay.learning.plan import Habits, Plan
 
 _ROUND_PLIES = 100_000
 _SIZES: list[int] = [size * 10**power for power in range(1, 5) for size in (1, 2, 5)]
@@ -38,13 +39,17 @@ class Lesson(NamedTuple):
     blend: float
 
 
-def lesson(fresh: int, samples: int, habits: Habits) -> Lesson:
+def lesson(fresh: int, samples: int, plan: Plan) -> Lesson:
     """What to do about so many fresh samples, of so many in all."""
-    # A sample costs an evaluation for each move, so a dearer one is used more often.
-    uses = min(4.0, max(0.7, habits.choices / 12))
+    # A dearer sample is used more often, but training must take less time than the games do, as
+    # it has only one core. These are about the nanoseconds to make a sample and to use it.
+    habits, active = plan.habits, plan.design.usually_on
+    making, using = habits.choices * (40 + 1.5 * habits.calls), 100 + 17 * active
+    uses = min(8.0, max(0.6, 0.75 * making / using))
     return Lesson(
         draws=round(uses * fresh),
         window=max(10_000, samples // 5),
-        rate=0.0005 / (1 + samples / 2e6) ** 0.5,
+        # The rows of all inputs that are on move together, so more of them take smaller steps.
+        rate=0.0035 / math.sqrt(max(active, 20) * (1 + samples / 2e6)),
         blend=min(1.0, 25 * fresh / samples),
     )

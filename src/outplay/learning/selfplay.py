@@ -21,6 +21,7 @@ from outplay.search.bindings import GameFunctions
 from outplay.search.evaluation import SCALE
 from outplay.search.kernels import Kernel
 from outplay.search.margins import RANKED
+from outplay.search.network.worth import worth_of
 from outplay.search.primitives import PERSPECTIVE, count_node
 from outplay.search.randomness import below, sow
 from outplay.search.table import NO_TABLE, Table, TableLayout
@@ -43,9 +44,6 @@ FILLED, PLIES, CHOICES, POINTS = range(4)
 _PATIENCE = 0.997
 """What is left of a value one ply earlier. It makes a quick win worth more than a slow one."""
 
-_JUST_A_WIN = 0.2
-"""The worth of the narrowest win, in a game of margins."""
-
 
 @kernel
 def tag_of(value: float, outcome: int, side: int) -> int:
@@ -65,13 +63,6 @@ def outcome_of(tag: int) -> int:
 @kernel
 def side_of(tag: int) -> int:
     return tag & 1
-
-
-@kernel
-def worth_of(margin: float, usual: float) -> float:
-    """A result as a value to learn. `usual` is a common margin, or 0 if all wins are alike."""
-    size = _JUST_A_WIN + (1 - _JUST_A_WIN) * math.tanh(abs(margin) / usual / 2) if usual else 1.0
-    return size if margin > 0 else -size if margin < 0 else 0.0
 
 
 def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int]:

@@ -123,9 +123,8 @@ class Trainer:
         def draws(middle: float, spread: float) -> list[float]:
             return [middle + spread * (draw / 127.5 - 1) for draw in rng.randbytes(design.width)]
 
-        usual = design.stages[len(design.stages) // 2] if design.stages else 16
         for row in range(design.inputs):
-            self._set(("both", row), draws(0.25 * (row == 0), 0.5 / math.sqrt(usual)))
+            self._set(("both", row), draws(0.25 * (row == 0), 0.5 / math.sqrt(design.usually_on)))
         head = draws(0, 0.05 / _ANY_STAGE)
         for side in (0, 1):
             self._set((side, "head"), head)

@@ -83,7 +83,7 @@ def fit(
     report: Callable[[Counts], None],
 ) -> Fitted:
     policies, counts = [term.policy for term in terms], Counts()
-    habits = habits_from(wander(start))
+    habits = habits_from(start, wander(start))
     manner = schedule.for_learning(habits, 0)._replace(depth=_DEPTH, memory=0.9)
     regression, weights = _Regression(len(terms)), [0.0] * len(terms)
     while not goal.is_met(counts):

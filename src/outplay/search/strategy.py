@@ -16,8 +16,9 @@ from outplay.search.bindings import end_of
 from outplay.search.budget import Budget, SearchThread
 from outplay.search.kernels import Kernel
 from outplay.search.margins import proven_value
+from outplay.search.network.worth import Meaning
 from outplay.search.primitives import Halt, TooLong
-from outplay.search.solver import GraphCache, Proof
+from outplay.search.solver import GraphCache, Proof, proof_of
 
 # A search with a quarter less time is a fraction of a ply shallower. That buys perfect play from
 # the moment the end is in reach, with no guess at when that will be.
@@ -30,8 +31,12 @@ class Question:
     perspective: int
     depth: int | None
     seed: int | None
-    unit: float = 0
-    """The sum of policies that stands for an expected result of tanh(1). 0 if that is unknown."""
+    meaning: Meaning | None = None
+
+    @property
+    def unit(self) -> float:
+        """0 if the policies have none."""
+        return self.meaning.unit if self.meaning else 0
 
 
 Threads: TypeAlias = Mapping[Kernel, SearchThread]
@@ -42,7 +47,7 @@ def best_move(question: Question, threads: Threads, graphs: GraphCache, budget: 
     position, moves = question.position, rules.legal_moves(question.position)
     if question.seed is not None:
         random.Random(question.seed).shuffle(moves)
-    proof = Proof(position, threads[solver.KERNEL], graphs) if solver.KERNEL in threads else None
+    proof = proof_of(position, threads, graphs, question.meaning) if _has_solver(threads) else None
     if proof and (solution := _attempt(proof, budget.share(_SOLVER_SHARE))):
         return _solved(question, proof, solution, moves, budget)
 
@@ -60,6 +65,10 @@ def best_move(question: Question, threads: Threads, graphs: GraphCache, budget: 
         if proof.low > 0 and proof.moves and row.outcome != "win":
             return Row(proof.moves[0], proof.moves, proven_value(1, None), False, "win")
     return row
+
+
+def _has_solver(threads: Threads) -> bool:
+    return any(kernel in threads for kernel in solver.KERNELS)
 
 
 def _deepening(
@@ -101,10 +110,10 @@ def _exact_row(
 
 def analyse(question: Question, threads: Threads, graphs: GraphCache, budget: Budget) -> list[Row]:
     """A row for every move, for the mover, best first."""
-    position, moves = question.position, rules.legal_moves(question.position)
+    moves = rules.legal_moves(question.position)
     rows = (
-        _solve_each(position, moves, threads, graphs, budget.share(0.6))
-        if solver.KERNEL in threads
+        _solve_each(question, moves, threads, graphs, budget.share(0.6))
+        if _has_solver(threads)
         else {}
     )
     rest = [move for move in moves if key_of(move) not in rows]
@@ -119,15 +128,16 @@ def analyse(question: Question, threads: Threads, graphs: GraphCache, budget: Bu
 
 
 def _solve_each(
-    position: Position, moves: list[Move], threads: Threads, graphs: GraphCache, budget: Budget
+    question: Question, moves: list[Move], threads: Threads, graphs: GraphCache, budget: Budget
 ) -> dict[Hashable, Row]:
     """Exact rows for as many moves as the budget allows. The easy ones do not wait for the hard."""
-    mover, worker, rows, proofs = rules.turn_of(position), threads[solver.KERNEL], {}, []
+    position, worker = question.position, threads.get(solver.GUIDED) or threads[solver.KERNEL]
+    mover, rows, proofs = rules.turn_of(position), {}, []
     for move in moves:
         child = rules.after(position, move)
         margin = end_of(child)
         if margin is None:
-            proofs.append((move, Proof(child, worker, graphs)))
+            proofs.append((move, proof_of(child, threads, graphs, question.meaning)))
         else:
             rows[key_of(move)] = _exact_row(worker, (move,), -margin if mover else margin, 1)
     for fairly in (True, False):

@@ -64,6 +64,11 @@ class Design:
         return 2 * self.bank * self.width
 
     @property
+    def usually_on(self) -> int:
+        """About how many inputs are on."""
+        return self.stages[len(self.stages) // 2] if self.stages else 16
+
+    @property
     def heads(self) -> tuple[int, ...]:
         """The head's row, by the number of inputs that are on."""
         return tuple(self.inputs + bisect(self.stages, n) for n in range(64 * self.words + 1))

@@ -1,7 +1,14 @@
 """The exact solver."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+
 from outplay.compiler.primitives import Array, Storage
+from outplay.game import Position, rules
+from outplay.search import alphabeta
+from outplay.search.budget import SearchThread
 from outplay.search.kernels import Kernel, KeyShape
+from outplay.search.network.worth import Meaning
 from outplay.search.primitives import LEARNED, MOVES
 from outplay.search.solver import kernel
 from outplay.search.solver.driver import GraphCache as GraphCache
@@ -42,3 +49,34 @@ def _layout(keys: KeyShape, room: int) -> TableLayout:
 KERNEL = Kernel(
     "solver", kernel.build, _storage, _layout, learned=("table", "history"), threads=True
 )
+
+GUIDED = replace(
+    KERNEL,
+    storage=lambda layout: {
+        **alphabeta.KERNEL.storage(layout),
+        **_storage(layout),
+        "subtrees": Array(kernel.GUIDED_PLIES),
+    },
+    evaluates=True,
+)
+"""With a model, by which it orders the moves of its upper plies."""
+
+KERNELS = KERNEL, GUIDED
+
+
+def kernel_for(position: Position, meaning: Meaning | None) -> Kernel:
+    """A model pays where it tells margins apart, or where the game has no order of its own."""
+    pays = meaning and (meaning.usual_margin or not rules.hook(position, "priority"))
+    return GUIDED if pays else KERNEL
+
+
+def proof_of(
+    position: Position,
+    threads: Mapping[Kernel, SearchThread],
+    graphs: GraphCache,
+    meaning: Meaning | None,
+) -> Proof:
+    """By whichever of the two kernels is at hand."""
+    if GUIDED in threads:
+        return Proof(position, threads[GUIDED], graphs, meaning)
+    return Proof(position, threads[KERNEL], graphs)

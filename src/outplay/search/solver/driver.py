@@ -8,15 +8,19 @@ from outplay.game import MAX_PLIES, Move, Position, rules
 from outplay.game.values import key_of, same
 from outplay.hooks import SPAN, at_least, loss_in, win_in
 from outplay.results import Solution, outcome_of
+from outplay.search.alphabeta.kernel import PROVEN
 from outplay.search.bindings import end_of
 from outplay.search.budget import Budget, SearchThread
+from outplay.search.evaluation import SCALE
 from outplay.search.margins import margin_of
+from outplay.search.network.worth import Meaning
 from outplay.search.primitives import Halt, TooLong
-from outplay.search.solver.kernel import sooner
+from outplay.search.solver.kernel import AIM, sooner
 from outplay.search.solver.retrograde import Graph
 
 _FIRST_ROUND = 16_384
 _NEAR_SHARE = 64
+_DEEPEST_GUESS = 14
 _DISTANCE_NODES = 200_000
 
 
@@ -32,7 +36,16 @@ class GraphCache:
 class Proof:
     """What is known of an unfinished position's score: it lies in `low`..`high`."""
 
-    def __init__(self, position: Position, worker: SearchThread, graphs: GraphCache) -> None:
+    def __init__(
+        self,
+        position: Position,
+        worker: SearchThread,
+        graphs: GraphCache,
+        meaning: Meaning | None = None,
+    ) -> None:
+        """With a `meaning`, the worker's kernel has a model."""
+        self._meaning = meaning
+        self._guess: int | None = None
         self.position, self.worker, self.graphs = position, worker, graphs
         self.high = win_in(1, worker.margins.largest)
         self.low = -self.high
@@ -56,7 +69,9 @@ class Proof:
 
     def ask(self, goal: int, budget: Budget) -> bool:
         """Whether the score is at least `goal`."""
-        bound = budget.run(self.worker, self._admitted, goal)
+        if self._meaning:
+            self.worker.counters[AIM] = self._aim(self._meaning, goal)
+        bound = budget.run(self.worker, self._admitted, goal, 0)
         if bound >= goal:
             if bound >= self.low:
                 self.low, self.moves = bound, (self.worker.move("choice", 0),)
@@ -70,6 +85,22 @@ class Proof:
                 self.low = 0
         return bound >= goal
 
+    def _aim(self, meaning: Meaning, goal: int) -> int:
+        """Halfway between the margins that do and do not reach the goal, for the first player."""
+        least = -(-goal // SPAN)
+        margin = sum(map(self.worker.margins.margin, (least - 1, least))) / 2
+        total = margin / meaning.margin_unit if meaning.margin_unit else 0
+        return round(SCALE * (-total if rules.turn_of(self.position) else total))
+
+    def _guess_margin(self, meaning: Meaning, budget: Budget) -> None:
+        """Where the model expects the margin, by as deep a search as the budget allows."""
+        with suppress(Halt, TooLong):
+            for depth in range(2, _DEEPEST_GUESS + 1, 2):
+                value = budget.run(self.worker, self._admitted, 0, depth)
+                if abs(value) < PROVEN:
+                    margin = round(meaning.margin_unit * value / SCALE)
+                    self._guess = self.worker.margins.steps(margin)
+
     def _solve(self, budget: Budget) -> Solution:
         begun, nodes = budget.meter.nodes, _FIRST_ROUND
         plain = self.worker.margins.largest == 1
@@ -79,6 +110,8 @@ class Proof:
             if plain and (nodes > _FIRST_ROUND or self._longest == MAX_PLIES):
                 with suppress(Halt, TooLong):
                     self._look_near(budget.capped(nodes if self._circles else nodes // _NEAR_SHARE))
+            if self._meaning and not plain and nodes > _FIRST_ROUND:
+                self._guess_margin(self._meaning, budget.capped(nodes // _NEAR_SHARE))
             try:
                 if not self._circles:
                     self._find_margin(budget.capped(nodes))
@@ -123,15 +156,17 @@ class Proof:
             self._horizon += 1 + self._horizon // 3
 
     def _find_margin(self, budget: Budget) -> None:
-        """Walk out from a draw in growing steps, and halve once the margin is hemmed in."""
+        """Walk out from the guess, or a draw, in growing steps, and halve once it is hemmed in."""
+        guess = self._guess or 0
         while not self._margin_known():
-            low, high = margin_of(self.low), margin_of(self.high)
+            low, high = margin_of(self.low) - guess, margin_of(self.high) - guess
             if low <= 0 <= high:
                 margin = 1 if high > 0 else 0
             elif low > 0:
                 margin = min(low + 1 + low // 2, (low + high + 1) // 2)
             else:
                 margin = max(high + high // 2, (low + high + 1) // 2)
+            margin += guess
             self.ask((margin - 1) * SPAN + 1 if margin > 0 else margin * SPAN, budget)
 
     def _find_distance(self, budget: Budget) -> None:
@@ -190,7 +225,7 @@ class Proof:
         margin = end_of(child)
         if margin is not None:
             return self.worker.margins.steps(-margin if mover else margin) * SPAN >= goal
-        proof = Proof(child, self.worker, self.graphs)
+        proof = Proof(child, self.worker, self.graphs, self._meaning)
         if rules.turn_of(child) == mover:
             return proof.ask(goal, budget)
         return not proof.ask(1 - goal, budget)
@@ -207,7 +242,7 @@ class Proof:
                 if (key := key_of(child)) in seen or end_of(child) is not None:
                     break
                 seen.add(key)
-                parent, proof = proof, Proof(child, self.worker, self.graphs)
+                parent, proof = proof, Proof(child, self.worker, self.graphs, self._meaning)
                 if parent.low == parent.high:
                     again = rules.turn_of(child) == rules.turn_of(parent.position)
                     proof.low = proof.high = sooner(parent.low) if again else -sooner(parent.low)

@@ -8,18 +8,27 @@ No line is cut short by a repetition, so no value rests on one. Where play can c
 with a distance in it still ends, and one without raises `TooLong`.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
 from outplay.compiler.primitives import Packed, Work, kernel, load, move_hash, store
 from outplay.game import MAX_PLIES
 from outplay.hooks import SPAN, loss_in
+from outplay.search.alphabeta.kernel import INFINITE, SELECTIVE, searching
 from outplay.search.bindings import GameFunctions
-from outplay.search.primitives import LEARNED, NODES, OWN, STACK, Overtaken, TooLong, count_node
-from outplay.search.table import EXACT, LOWER, UPPER, Table
+from outplay.search.evaluation import SCALE
+from outplay.search.primitives import LEARNED, NODES, STACK, Overtaken, TooLong, count_node
+from outplay.search.table import EXACT, LOWER, NO_TABLE, UPPER, Table
 
-_NEXT_LOOK = OWN
-"""In `work.counters`: the node at which to look up the line again."""
+_NEXT_LOOK, AIM = range(SELECTIVE + 1, SELECTIVE + 3)
+"""In `work.counters`: the node at which to look up the line again; and the model's value, for the
+first player, that the goal amounts to."""
+
+GUIDED_PLIES = 64
+
+_LOOK_FROM = (400, 5_000, 100_000, 2_000_000)
+"""The size of subtree from which a model judges its root's children 0, 1, 2 and 3 plies deep."""
 
 BUSY = 8192
 WORST = -(2**44)
@@ -47,15 +56,18 @@ def sooner(goal: int) -> int:
 
 
 def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int]:
-    """The kernel for one game: `(work, unfinished position, goal) -> bound`.
+    """The kernel for one game: `(work, unfinished position, goal, 0) -> bound`.
 
-    A move that reaches the goal is left in `work.choice`.
+    A move that reaches the goal is left in `work.choice`. With a model, and a depth in place of
+    the 0, it gives the model's value at that depth instead.
     """
     turn, result, play, bounds = game.turn, game.result, game.play, game.bounds
     candidates, priority, plies_left = game.candidates, game.priority, game.plies_left
     bias = (game.largest_margin + 1) * SPAN
     # A game of margins is played out to the end, so most of its nodes lie in the last plies.
     shallow = 2 if game.largest_margin == 1 else 10
+
+    visit = searching(game, NO_TABLE) if game.evaluate else None
 
     @kernel
     def slot_of(position: Any) -> Any:
@@ -174,6 +186,10 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
                     best, choice = score, top + 8191 - (work.ranks[at] & 8191)
                 work.ranks[at] = _TAKEN
 
+        #    Near the root, a model then ranks those that are left.
+        if visit is not None and best < goal and kept > top + 1 and ply < GUIDED_PLIES:
+            rank_by_model(work, mover, ply, top, kept, end)
+
         # 5. Search the rest, likeliest first, until one reaches the goal.
         eldest = True
         while best < goal:
@@ -204,7 +220,11 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
         # 7. Remember the bound, weighted by the work that it would take to find again.
         if -abs(best) % SPAN > 2 * MAX_PLIES:
             raise TooLong
-        weight = (work.counters[NODES] - begun).bit_length()
+        nodes = work.counters[NODES] - begun
+        if visit is not None and ply < GUIDED_PLIES:
+            usual = work.subtrees[ply] or nodes
+            work.subtrees[ply] = max(1, usual + (nodes - usual >> 4))
+        weight = nodes.bit_length()
         data = (best + bias) << _SCORE_SHIFT | weight << 2
         if best >= goal:
             data |= (min(choice - top + 1, 256) & 0xFF) << 9 | LOWER
@@ -218,6 +238,26 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
             data |= entry & EXACT
         table.write(work, work.slots[node], data)
         return best
+
+    @kernel
+    def rank_by_model(work: Work, mover: int, ply: int, top: int, kept: int, end: int) -> None:
+        """First comes the move with the best chance of reaching the goal for the replies that it
+        leaves. The larger the subtrees at this ply have been, the deeper it pays to look."""
+        usual, depth = work.subtrees[ply] or _LOOK_FROM[1], -1
+        for size in _LOOK_FROM:
+            depth += usual >= size
+        if visit is None or depth < 0:
+            return
+        aim = -work.counters[AIM] if mover else work.counters[AIM]
+        for at in range(top, kept):
+            if _TAKEN < work.ranks[at] < _FIRST * 8192:
+                child = work.children[at]
+                value = visit(work, child, mover, depth, -INFINITE, INFINITE, 1, end)
+                lead = 4 * max(-5.0, min(5.0, (value - aim) / SCALE))
+                log_chance = (lead - math.sqrt(lead * lead + 4)) / 2
+                replies = game.moves(work, child, end) - end if turn(child) != mover else 1
+                rank = round(1000 * (log_chance - math.log(replies + 1.0)))
+                work.ranks[at] = rank * 8192 + (work.ranks[at] & 8191)
 
     @kernel
     def next_child(work: Work, top: int, kept: int, avoid_busy: bool) -> int:
@@ -251,7 +291,12 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
                 raise Overtaken
 
     @kernel
-    def start(work: Work, position: Packed, goal: int) -> int:
+    def start(work: Work, position: Packed, goal: int, depth: int) -> int:
+        if visit is not None and depth > 0:
+            return visit(work, position, turn(position), depth, -INFINITE, INFINITE, 1, 0)
+        if visit is not None:
+            for ply in range(GUIDED_PLIES):
+                work.subtrees[ply] = 0
         work.children[0] = position
         work.slots[0] = slot_of(position)
         work.counters[_NEXT_LOOK] = 0

@@ -1,0 +1,179 @@
+"""What a game learns from its rules alone, against what `best` is without a model.
+
+    python -m benchmarks.learning [GAME...] [--minutes 10 ...] [--shipped] [--folder FOLDER]
+    python -m benchmarks.learning --part cores|pons
+
+Each game learns on all cores, and is measured after each of the given times, so several give a
+curve. Both sides then have one thread and the same time for a move. Openings are random, and each
+is played from both seats. A draw is half a point, and the interval is Wilson's at 95%.
+"""
+
+import argparse
+import itertools
+import statistics
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from pathlib import Path
+
+import outplay
+from benchmarks.measuring import data_lines, wilson
+from outplay import notation
+from outplay.arena import openings
+from outplay.engine.model_files import model_for
+from outplay.game import rules
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+GAMES = {
+    **{name: name for name in ("reversi", "breakthrough", "kalah", "ultimate")},
+    "hex": "hex7.py",
+    "oware": f"{EXAMPLES}/drafts/oware.py",
+    "draughts": f"{EXAMPLES}/drafts/draughts.py",
+    "quoridor": f"{EXAMPLES}/drafts/quoridor.py:size=5,walls=3",
+    "chess": f"{EXAMPLES}/drafts/fullchess.py",
+}
+LONGEST = 400
+
+
+@cache
+def start_of(name, folder):
+    if name == "hex":
+        path = folder / GAMES[name]
+        if not path.exists():
+            path.write_text((EXAMPLES / "hex.py").read_text().replace("SIZE = 5", "SIZE = 7"))
+        return outplay.load(path)
+    return outplay.load(GAMES.get(name, name))
+
+
+@cache
+def engines_for(name, folder, file):
+    engines = (
+        outplay.Engine([outplay.Model.load(file)], memory="32MiB"),
+        outplay.Engine(model=False, memory="32MiB"),
+    )
+    for engine in engines:
+        assert engine.prepare(start_of(name, folder)) == "native"
+    return engines
+
+
+def points(start, seats, opening, seconds):
+    """The first player's. A seat is an engine or a function. A game that is too long is drawn."""
+    players = [seat if callable(seat) else "best" for seat in seats]
+    moves = map(notation.as_notation, opening)
+    match = outplay.new_match(start, players, auto=False, moves=moves, seconds=seconds)
+    while not match.result and len(match.history) < LONGEST:
+        match.engine = seats[match.turn]
+        match.step()
+    return {0: 1, 1: 0, None: 0.5}[match.result and match.result.winner]
+
+
+def from_both_seats(start, ours, theirs, opening, seconds):
+    first = points(start, (ours, theirs), opening, seconds)
+    return first, 1 - points(start, (theirs, ours), opening, seconds)
+
+
+def pair(name, folder, file, seconds, opening):
+    start, (new, old) = start_of(name, folder), engines_for(name, folder, file)
+    return from_both_seats(start, new, old, opening, seconds)
+
+
+def measure(name, folder, file, options):
+    start = start_of(name, folder)
+    lines = openings.random_openings(start, openings.usual_plies(start), seed=1)
+    with ProcessPoolExecutor() as pool:
+        play = partial(pair, name, folder, file, options.seconds)
+        won = [*itertools.chain(*pool.map(play, itertools.islice(lines, options.games // 2)))]
+    score = statistics.mean(won)
+    low, high = wilson(score, len(won))
+    rival = "its own evaluation" if rules.default_policies(start) else "tree search"
+    record = f"{won.count(1)}–{won.count(0.5)}–{won.count(0)}"
+    return f"{record} against {rival}: {score:.1%} ({low:.0%} to {high:.0%})"
+
+
+def walker(position):
+    """Quoridor's simplest player: it walks the shortest way, and never sets a wall."""
+    me = position.player
+
+    def steps_left(move):
+        reached, steps = {position.play(move)}, 0
+        while not any(one.result() is not None for one in reached):
+            movers = [one._replace(player=me, left=(0, 0)) for one in reached]
+            reached, steps = {one.play(step) for one in movers for step in one.moves()}, steps + 1
+            if steps > 25:
+                break  # The other pawn is in the way.
+        return steps
+
+    return min((move for move in position.moves() if move[0] == 0), key=steps_left)
+
+
+def trial(name, folder, file):
+    """What a game without an evaluation fails at."""
+    start, (engine, _) = start_of(name, folder), engines_for(name, folder, file)
+    if name == "chess":
+        position = outplay.replay(start, "e2e4 e7e5 g1f3 d8h4")
+        return f"; after Qh4 it plays {outplay.move_text(position, engine.best_move(position))}"
+    first, second = from_both_seats(start, engine, walker, (), 1)
+    return f"; against the walker it scores {first:g} first and {second:g} second"
+
+
+def strength(options, folder):
+    for name in options.names:
+        for minutes in [0] if options.shipped else sorted(options.minutes):
+            start, file = start_of(name, folder), folder / f"{name}.{minutes:g}.model"
+            if options.shipped:
+                model_for(start).save(file)
+            elif not file.exists():
+                kept = folder / f"{name}.checkpoint"
+                outplay.learn(start, seconds=60 * minutes, resume=kept).save(file)
+            said = measure(name, folder, file, options) if options.games else ""
+            said += trial(name, folder, file) if name in ("chess", "quoridor") else ""
+            learned = "shipped" if options.shipped else f"{minutes:g} min"
+            print(
+                f"{name}, {learned}, {outplay.Model.load(file).games:,} games: {said}", flush=True
+            )
+
+
+def cores(options, folder):
+    for name in options.names:
+        start, games = start_of(name, folder), {}
+        for threads in (1, 2):
+            games[threads] = outplay.learn(start, seconds=30, threads=threads).games
+        print(f"{name}: two cores play {games[2] / games[1]:.2f}× the games of one in 30 s")
+
+
+def pons(options, folder):
+    """How often the move that looks best one ply ahead keeps a win or a draw."""
+    start, solver = outplay.load("connect4"), outplay.Engine()
+    judges = {
+        "the model": outplay.Engine([model_for(start)]),
+        "its own evaluation": outplay.Engine(model=False),
+    }
+    for name in ("Test_L2_R1", "Test_L2_R2"):
+        lines = [line.split() for line in data_lines(f"connect4/{name}")]
+        cases = [(outplay.replay(start, moves), int(score)) for moves, score in lines]
+        cases = [(position, score) for position, score in cases if score >= 0]
+        for judge, engine in judges.items():
+            kept = sum(
+                solver.solve(position.play(engine.best_move(position, depth=1))).outcome
+                == ("loss" if score else "draw")
+                for position, score in cases
+            )
+            print(f"{name}, {judge}: {kept} of {len(cases)}, {kept / len(cases):.1%}", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("names", nargs="*", default=list(GAMES), metavar="GAME")
+    parser.add_argument("--part", choices=("strength", "cores", "pons"), default="strength")
+    parser.add_argument("--minutes", type=float, nargs="+", default=[10])
+    parser.add_argument("--shipped", action="store_true", help="measure the models that are in use")
+    parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--seconds", type=float, default=0.02, help="the time for a move")
+    parser.add_argument("--folder", type=Path, help="keep the models here, and go on from them")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        globals()[options.part](options, options.folder or Path(folder))
+
+
+if __name__ == "__main__":
+    main()
