@@ -10,6 +10,7 @@ is played from both seats. A draw is half a point, and the interval is Wilson's 
 
 import argparse
 import itertools
+import shutil
 import statistics
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
@@ -17,6 +18,7 @@ from functools import cache, partial
 from pathlib import Path
 
 import outplay
+from benchmarks.compiling import release
 from benchmarks.measuring import data_lines, wilson
 from outplay import notation
 from outplay.arena import openings
@@ -32,6 +34,8 @@ GAMES = {
     "quoridor": f"{EXAMPLES}/drafts/quoridor.py:size=5,walls=3",
     "chess": f"{EXAMPLES}/drafts/fullchess.py",
 }
+REFITTED = ("reversi", "kalah", "ultimate", "connect4")
+"""These are measured against the last release's evaluation, which is a little the stronger."""
 LONGEST = 400
 
 
@@ -45,11 +49,21 @@ def start_of(name, folder):
     return outplay.load(GAMES.get(name, name))
 
 
+def released_policies(name, folder):
+    """A built-in game's evaluation as the last release had it, or else none."""
+    path = folder / f"released_{name}.py"
+    if not path.exists():
+        return []
+    game = type(start := outplay.load(path))
+    (policy,) = rules.default_policies(start)
+    return [lambda position, player: policy(game(*position), player)]
+
+
 @cache
 def engines_for(name, folder, file):
     engines = (
         outplay.Engine([outplay.Model.load(file)], memory="32MiB"),
-        outplay.Engine(model=False, memory="32MiB"),
+        outplay.Engine(released_policies(name, folder), model=False, memory="32MiB"),
     )
     for engine in engines:
         assert engine.prepare(start_of(name, folder)) == "native"
@@ -147,6 +161,7 @@ def pons(options, folder):
     judges = {
         "the model": outplay.Engine([model_for(start)]),
         "its own evaluation": outplay.Engine(model=False),
+        "that of the release": outplay.Engine(released_policies("connect4", folder)),
     }
     for name in ("Test_L2_R1", "Test_L2_R2"):
         lines = [line.split() for line in data_lines(f"connect4/{name}")]
@@ -171,8 +186,11 @@ def main():
     parser.add_argument("--seconds", type=float, default=0.02, help="the time for a move")
     parser.add_argument("--folder", type=Path, help="keep the models here, and go on from them")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        globals()[options.part](options, options.folder or Path(folder))
+    with tempfile.TemporaryDirectory() as temporary, release() as source:
+        folder = options.folder or Path(temporary)
+        for name in REFITTED:
+            shutil.copy(source / f"outplay/games/{name}.py", folder / f"released_{name}.py")
+        globals()[options.part](options, folder)
 
 
 if __name__ == "__main__":

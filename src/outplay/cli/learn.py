@@ -16,7 +16,7 @@ from outplay.engine.model import Model
 from outplay.engine.model_files import place_for
 from outplay.engine.runner import own_policies
 from outplay.errors import InvalidInput, printable
-from outplay.files.reading import short_name
+from outplay.files.reading import read_bytes, short_name
 from outplay.files.writing import check_writable
 from outplay.game import Position
 from outplay.learning import checkpoint, session, verdict, weights
@@ -123,6 +123,8 @@ def _home_of(start: Position, out: Path | None) -> tuple[Path, bool]:
     if home == usual:
         home.parent.mkdir(parents=True, exist_ok=True)
     check_writable(home)
+    if out and home.is_file() and read_bytes(home, 1) not in (b"", b"PK"):
+        raise InvalidInput(f"{short_name(home)} is not a model, so it is not replaced.")
     return home, home == usual
 
 

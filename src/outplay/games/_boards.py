@@ -61,3 +61,10 @@ def read_alternating(text: str, bits: Iterable[int]) -> tuple[int, int]:
     if lead not in (0, 1):
         raise ValueError("X has as many marks as O, or one more")
     return (second, first) if lead else (first, second)
+
+
+def weighed(weights: tuple[float, ...], terms: tuple[float, ...]) -> float:
+    total = 0.0
+    for weight, term in zip(weights, terms, strict=True):
+        total += weight * term
+    return total

@@ -19,6 +19,18 @@ from outplay import hooks
 from outplay.game import Unsigned
 from outplay.view import DISCS, Cell, Label, View
 
+WEIGHTS = (
+    *(0.00998, 0.0527, 0.0262, 0.101, 0.403, 0.0207),
+    *(0.0247, 0.0448, -0.0271, 0.0554, 0.248, 0.0589),
+    -0.106,
+)
+"""From `outplay learn connect4 --weights --policy outplay.games.connect4:terms --games 40000`."""
+
+
+def terms(position: Any, player: int) -> tuple[int, ...]:
+    """What the weights are for."""
+    return position.leads(player)  # type: ignore[no-any-return]
+
 
 def game(columns: int = 7, rows: int = 6) -> type:
     """Drop discs into columns; four in a line wins."""
@@ -194,35 +206,42 @@ def game(columns: int = 7, rows: int = 6) -> type:
 
         @hooks.policy
         def prospects(self, player: int) -> float:
-            """About the log of the odds on the player. The weights are fitted to solved games."""
+            """About the log of the odds on the player."""
+            return 2 * sum(by * lead for by, lead in zip(WEIGHTS, self.leads(player), strict=True))
+
+        def leads(self, player: int) -> tuple[int, ...]:
+            """The assets of the leader, who must move first when the board fills up pair by pair;
+            those of the follower; and who the leader is."""
             mine = (self.mine, self.my_threats)
             theirs = (self.theirs, self.their_threats)
-            # The leader is the one who must move first when the board fills up pair by pair.
             leading = self.empty_cells() & 1 == 0
             leader, follower = (mine, theirs) if leading else (theirs, mine)
-            lead = self.worth(*leader, follower[1], ~claimed, (8, 13, 19, 43, 155, 34))
-            lead -= self.worth(*follower, leader[1], claimed, (14, 17, 0, 19, 15, 87))
-            return ((lead if leading else -lead) + 100) / (100 if player == self.turn() else -100)
+            sign = 1 if leading == (player == self.turn()) else -1
+            return (
+                *self.assets(*leader, follower[1], ~claimed, sign),
+                *self.assets(*follower, leader[1], claimed, -sign),
+                sign,
+            )
 
-        def worth(
-            self, discs: int, own: int, other: int, due: int, weights: tuple[int, ...]
-        ) -> int:
+        def assets(self, discs: int, own: int, other: int, due: int, sign: int) -> tuple[int, ...]:
             """One side's lines and threats. `due` are the rows that will fall to it."""
             cells = self.open_cells()
             reach = board & ~(self.mine | self.theirs | above(other & ~due))
-            total = 0
+            possibles = begun = likelies = likely_begun = 0
             for step in slants:
                 a, b, c, d = discs, discs >> step, discs >> 2 * step, discs >> 3 * step
                 halfway = (a | b) & (c | d) | a & b | c & d
                 possible = lines(discs | reach, step)
                 likely = lines(discs | reach & (due | cells), step)
-                for n, found in enumerate((possible, possible & halfway, likely, likely & halfway)):
-                    total += weights[n] * found.bit_count()
+                possibles += possible.bit_count()
+                begun += (possible & halfway).bit_count()
+                likelies += likely.bit_count()
+                likely_begun += (likely & halfway).bit_count()
             waiting = own & reach & ~cells & ~above(own & due)
             return (
-                total
-                + weights[4] * (waiting & due != 0)
-                + weights[5] * (waiting & ~due).bit_count()
+                *(sign * possibles, sign * begun, sign * likelies, sign * likely_begun),
+                sign * (waiting & due != 0),
+                sign * (waiting & ~due).bit_count(),
             )
 
         @hooks.move_text

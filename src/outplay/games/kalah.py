@@ -15,12 +15,20 @@ the sum of its bytes.
 
 import re
 from collections.abc import Iterator
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from outplay import hooks
 from outplay.game import Move, Position, Unsigned
-from outplay.games._boards import bits_of, require
+from outplay.games._boards import bits_of, require, weighed
 from outplay.view import Cell, Label, View
+
+WEIGHTS = (0.0471, 0.0278, -0.199, -0.0167, -0.0696)
+"""From `outplay learn kalah --weights --policy outplay.games.kalah:terms --games 40000`."""
+
+
+def terms(position: Any, player: int) -> tuple[int, ...]:
+    """What the weights are for."""
+    return position.leads(player)  # type: ignore[no-any-return]
 
 
 def game(pits: int = 6, seeds: int = 4) -> Position:
@@ -39,23 +47,15 @@ def game(pits: int = 6, seeds: int = 4) -> Position:
         return added & whole, added >> store + 8, (pit + held) % lap
 
     sowing = tuple(tuple(sown(pit, held) for held in range(256)) for pit in range(pits))
-    pit_worth = tuple(
-        tuple(
-            15 * held // 2 - 45 * (pit + held > pits) - 7 * (pit + held == pits) - 8 * (held == 0)
-            for held in range(256)
-        )
-        for pit in range(pits)
-    )
 
-    def worth(side: int) -> float:
-        """Seeds in the pits mostly stay their owner's, unless sowing them reaches the other side.
-
-        The weights are a least-squares fit to the margins of self-play games.
-        """
-        tenths = 10 * (side >> store)
+    def assets(side: int) -> tuple[int, ...]:
+        """Seeds stored and in pits; and the pits that overflow, give a turn more, or are empty."""
+        over = exact = empty = 0
         for pit in range(pits):
-            tenths += pit_worth[pit][side >> 8 * pit & 255]
-        return tenths / 10
+            held = side >> 8 * pit & 255
+            over, exact = over + (pit + held > pits), exact + (pit + held == pits)
+            empty += held == 0
+        return side >> store, (side & in_play) % 255, over, exact, empty
 
     class Kalah(NamedTuple):
         """Sow seeds around the board and gather the most in your store."""
@@ -110,10 +110,17 @@ def game(pits: int = 6, seeds: int = 4) -> Position:
                 return 1000 + move
             return 16 * ((after.theirs >> store) - (self.mine >> store)) + move
 
+        def leads(self, player: int) -> tuple[int, ...]:
+            own, other = (
+                (self.mine, self.theirs) if player == self.player else (self.theirs, self.mine)
+            )
+            a, b, c, d, e = (x - y for x, y in zip(assets(own), assets(other), strict=True))
+            return a, b, c, d, e
+
         @hooks.policy
         def stores_and_pits(self, player: int) -> float:
-            lead = worth(self.mine) - worth(self.theirs)
-            return lead if player == self.player else -lead
+            """In seeds."""
+            return weighed(WEIGHTS, self.leads(player)) / WEIGHTS[0]
 
         @hooks.move_text
         def name(self, move: int) -> str:

@@ -15,7 +15,15 @@ from typing import NamedTuple
 
 from outplay import hooks
 from outplay.game import U64
-from outplay.games._boards import bits_of, board_of, marks_of, plain_marks, read_boards, read_side
+from outplay.games._boards import (
+    bits_of,
+    board_of,
+    marks_of,
+    plain_marks,
+    read_boards,
+    read_side,
+    weighed,
+)
 from outplay.view import DISCS, View, grid
 
 PASS = 64
@@ -93,20 +101,43 @@ def exposed(discs: int, empty: int) -> int:
     return discs & X_SQUARES & (corners << 9 | corners << 7 | corners >> 7 | corners >> 9)
 
 
-def worth(discs: int, legal: int, empty: int) -> tuple[float, float]:
-    """What a side's discs and moves are worth, in final discs, on an empty board and a full one.
-
-    The weights are a least-squares fit to the margins of self-play games.
-    """
-    mobility, corners = ROOTS[legal.bit_count()], (discs & CORNERS).bit_count()
-    count, held = discs.bit_count(), anchored(discs).bit_count()
-    in_reach = (legal & CORNERS).bit_count()
-    risks = exposed(discs, empty).bit_count()
-    frontier = (discs & beside(empty)).bit_count()
+def assets(discs: int, legal: int, empty: int) -> tuple[float, ...]:
+    """A side's mobility, corners, corners in reach, and discs: safe, risky, frontier and all."""
     return (
-        6.3 * mobility + 19 * corners + 7 * in_reach + 3.5 * held - 16 * risks - 0.75 * count,
-        5.2 * mobility + 5.3 * in_reach + 0.5 * held + 3 * risks - 1.6 * frontier + 0.75 * count,
+        ROOTS[legal.bit_count()],
+        (discs & CORNERS).bit_count(),
+        (legal & CORNERS).bit_count(),
+        anchored(discs).bit_count(),
+        exposed(discs, empty).bit_count(),
+        (discs & beside(empty)).bit_count(),
+        discs.bit_count(),
     )
+
+
+def terms(position: "Reversi", player: int) -> tuple[float, ...]:
+    """The lead in each asset, as far as the board is empty and as far as it is full; and parity."""
+    mine, theirs, sign = position.mine, position.theirs, 1 if player == position.player else -1
+    empty = FULL & ~(mine | theirs)
+    my, their = (
+        assets(mine, position.legal, empty),
+        assets(theirs, open_squares(theirs, mine), empty),
+    )
+    left = empty.bit_count()
+    early, late = sign * left / 60, sign * (60 - left) / 60
+    a, b, c, d, e, f, g = (one - other for one, other in zip(my, their, strict=True))
+    return (
+        *(early * a, early * b, early * c, early * d, early * e, early * f, early * g),
+        *(late * a, late * b, late * c, late * d, late * e, late * f, late * g),
+        late if left & 1 else -late,
+    )
+
+
+WEIGHTS = (
+    *(0.103, 0.397, 0.0927, 0.101, -0.354, 0.00474, -0.023),
+    *(0.118, -0.0144, 0.193, 0.0226, 0.0978, -0.0407, 0.0229),
+    0.0351,
+)
+"""From `outplay learn reversi --weights --policy outplay.games.reversi:terms --games 40000`."""
 
 
 class Reversi(NamedTuple):
@@ -163,13 +194,8 @@ class Reversi(NamedTuple):
 
     @hooks.policy
     def mobility_and_corners(self, player: int) -> float:
-        empty = FULL & ~(self.mine | self.theirs)
-        my_early, my_late = worth(self.mine, self.legal, empty)
-        early, late = worth(self.theirs, open_squares(self.theirs, self.mine), empty)
-        left = empty.bit_count()
-        last_move = 2.3 if left & 1 else -2.3
-        lead = ((my_early - early) * left + (my_late - late + last_move) * (60 - left)) / 60
-        return lead if player == self.player else -lead
+        """In about the discs of the final margin."""
+        return 45 * weighed(WEIGHTS, terms(self, player))
 
     @hooks.move_text
     def name(self, move: int) -> str:

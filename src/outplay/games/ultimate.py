@@ -39,6 +39,8 @@ BY_ROWS = tuple(
     27 * (y // 3) + 9 * (x // 3) + 3 * (y % 3) + x % 3 for y in range(9) for x in range(9)
 )
 """The bits in reading order."""
+UNDECIDED = 64
+"""The strength of a draw on a small board: that of a line with three marks."""
 
 
 def small(marks: int, board: int) -> int:
@@ -46,12 +48,12 @@ def small(marks: int, board: int) -> int:
 
 
 def strength(own: int, other: int, to_move: bool) -> int:
-    """A side's hold on an unfinished small board. The weights are a fit to self-play games."""
+    """A side's hold on an unfinished small board. Each mark in an open line makes it four times
+    as good, and a line that can be finished now counts double."""
     open_lines = 255 & ~TOUCHED[other]
     threats = (COMPLETING[own] & ~other).bit_count()
-    hold = (2 if open_lines else 0) + open_lines.bit_count()
-    hold += 3 * (open_lines & TOUCHED[own]).bit_count() + (10 + 7 * threats if threats else 0)
-    return hold * (5 if threats and to_move else 2)
+    hold = open_lines.bit_count() + 3 * (open_lines & TOUCHED[own]).bit_count() + 12 * threats
+    return 2 * hold if threats and to_move else hold
 
 
 class Ultimate(NamedTuple):
@@ -119,14 +121,14 @@ class Ultimate(NamedTuple):
             return float(own == NINE), float(other == NINE)
         mine = strength(own, other, self.allowed >> board & 1 == 1)
         theirs = strength(other, own, False)
-        share = 1 / (mine + theirs + 112)
+        share = 1 / (mine + theirs + UNDECIDED)
         return mine * share, theirs * share
 
     @hooks.policy
     def chances(self, player: int) -> float:
         """Each line of boards is worth the product of a side's chances in them."""
         odds = tuple(self.odds(board) for board in range(9))
-        lead = 0.025 if self.allowed.bit_count() > 1 else 0.0
+        lead = 0.0
         for a, b, c in TRIPLES:
             lead += odds[a][0] * odds[b][0] * odds[c][0] - odds[a][1] * odds[b][1] * odds[c][1]
         return 50 * (lead if player == self.player else -lead)

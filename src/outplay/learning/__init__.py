@@ -4,6 +4,7 @@ from contextlib import closing
 from pathlib import Path
 
 from outplay.engine.model import Model
+from outplay.files.writing import check_writable
 from outplay.game import Position
 
 
@@ -29,6 +30,8 @@ def learn(
 
     goal, count = session.read_goal(seconds, games), thread_count(threads)
     path = None if resume is None or isinstance(resume, Model) else Path(resume).expanduser()
+    if path:
+        check_writable(path)
     if path and path.exists():
         run, usual = session.resume(start, seed, path)
     else:

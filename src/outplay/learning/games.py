@@ -9,8 +9,8 @@ from outplay.engine.limits import Limits
 from outplay.engine.runner import Runner, SearchJob
 from outplay.game import Policy, Position
 from outplay.learning import selfplay
-from outplay.search.budget import Budget
-from outplay.search.primitives import TooLong, too_many_moves
+from outplay.search.budget import Budget, SearchThread
+from outplay.search.primitives import Halt, TooLong, too_many_moves
 from outplay.search.solver import GraphCache
 from outplay.search.strategy import Threads
 
@@ -45,51 +45,53 @@ class Batch(NamedTuple):
 class Played(NamedTuple):
     samples: bytes
     plies: int
-    choices: int
-    """The moves on offer, summed over the plies."""
     points: float
     """Those of the player with the first of the factors."""
 
 
 def summed(parts: Sequence[Played]) -> Played:
-    samples, plies, choices, points = zip(*parts, strict=True)
-    return Played(b"".join(samples), sum(plies), sum(choices), sum(points))
+    samples, plies, points = zip(*parts, strict=True)
+    return Played(b"".join(samples), sum(plies), sum(points))
 
 
 class SelfPlayer:
     """Plays one batch at a time. Once `stop` is set it raises `Halt`."""
 
     def __init__(self, start: Position, stop: threading.Event, backend: str = "native") -> None:
-        self.runner, self._start, self._stop = Runner(1, _MEMORY, backend), start, stop
+        self._runner, self._start, self._stop = Runner(1, _MEMORY, backend), start, stop
 
     def play(self, policies: Sequence[Policy], batch: Batch) -> Played:
-        def run(root: Position, threads: Threads, graphs: GraphCache, budget: Budget) -> Played:
-            worker, parts, numbers = threads[selfplay.KERNEL], [], batch.numbers
-            settings, tally = worker.array("settings"), worker.array("tally")
-            for n, setting in enumerate((*batch.manner, len(policies))):
-                settings[n] = float(setting)
-            for player, factors in enumerate(batch.factors):
-                for n, factor in enumerate(factors):
-                    worker.array("factors")[player * selfplay.MOST_TERMS + n] = float(factor)
-            while numbers:
-                for n in range(len(tally)):
-                    tally[n] = 0
-                try:
-                    done = budget.run(
-                        worker, worker.admit(root), batch.seed, numbers[0], len(numbers)
-                    )
-                except TooLong:
-                    raise too_many_moves() from None
-                filled, plies, choices, halves = tally
-                parts.append(
-                    Played(_words(worker.array("samples"), filled), plies, choices, halves / 2)
-                )
-                numbers = numbers[done:]
-            return summed(parts)
+        def run(root: Position, threads: Threads, _: GraphCache, budget: Budget) -> Played | None:
+            try:
+                return _play(root, len(policies), batch, threads[selfplay.KERNEL], budget)
+            except Halt:
+                return None
+            except TooLong:
+                raise too_many_moves() from None
 
         weighted = tuple((policy, 1.0) for policy in policies)
         limits = Limits(None, None, None, self._stop)
-        return self.runner.do(SearchJob(self._start, (selfplay.KERNEL,), weighted, limits, run))
+        played = self._runner.do(SearchJob(self._start, (selfplay.KERNEL,), weighted, limits, run))
+        if played is None:
+            raise Halt
+        return played
+
+
+def _play(
+    start: Position, terms: int, batch: Batch, worker: SearchThread, budget: Budget
+) -> Played:
+    for n, setting in enumerate((*batch.manner, terms)):
+        worker.array("settings")[n] = float(setting)
+    for player, factors in enumerate(batch.factors):
+        for n, factor in enumerate(factors, player * selfplay.MOST_TERMS):
+            worker.array("factors")[n] = float(factor)
+    parts, numbers = [], batch.numbers
+    while numbers:
+        done = budget.run(worker, worker.admit(start), batch.seed, numbers[0], len(numbers))
+        filled, plies, halves = worker.array("tally")
+        parts.append(Played(_words(worker.array("samples"), filled), plies, halves / 2))
+        numbers = numbers[done:]
+    return summed(parts)
 
 
 def _words(samples: memoryview | dict[int, int], count: int) -> bytes:

@@ -66,7 +66,7 @@ def _calls(start: Position) -> int:
 def plan_for(start: Position, design: Design | None = None) -> Plan:
     games = wander(start)
     design = design or _design_for(start, games.positions)
-    images = images_of(start, _bits_of(design, start), design.inputs)
+    images = images_of(start, bits_of(design, start), design.inputs)
     return Plan(habits_from(start, games), design, images)
 
 
@@ -82,12 +82,13 @@ def _design_for(start: Position, positions: list[Position]) -> Design:
             "strs, containers or objects."
         )
     design = Design(fields, features, _WIDTH, ())
-    counts = [bits.bit_count() for bits in map(_bits_of(design, start), some[::3])]
+    counts = [bits.bit_count() for bits in map(bits_of(design, start), some[::3])]
     cuts = {math.ceil(cut) for cut in statistics.quantiles(2 * counts, n=_STAGES)}
     return replace(design, stages=tuple(sorted(cuts - {min(counts)})))
 
 
-def _bits_of(design: Design, start: Position) -> Callable[[Position], int]:
+def bits_of(design: Design, start: Position) -> Callable[[Position], int]:
+    """A function that gives a position's inputs as the bits of an int."""
     read, work = reading(design, rules.hook(start, "features")), Work(storage_for([design]))
 
     def inputs_of(position: Position) -> int:

@@ -39,7 +39,7 @@ MOST_TERMS = 256
 # Places in `work.settings`.
 DEPTH, OPENING, EXPLORING, MEMORY, MARGIN, WORDS, TERMS = range(7)
 # Places in `work.tally`.
-FILLED, PLIES, CHOICES, POINTS = range(4)
+FILLED, PLIES, POINTS = range(3)
 
 _PATIENCE = 0.997
 """What is left of a value one ply earlier. It makes a quick win worth more than a slow one."""
@@ -156,7 +156,6 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
             strays = plies < opening or below(work, 10_000) < 10_000 * settings[EXPLORING]
             work.values[plies], work.strayed[plies] = expected(work, value), strays and choice != 0
             work.samples[at + width - 1] = mover
-            work.tally[CHOICES] += count
             position = game.play(position, work.moves[0 if strays else choice])
             margin, plies = game.result(position), plies + 1
 
@@ -179,6 +178,7 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
     @kernel
     def start(work: Work, position: Packed, seed: int, first: int, games: int) -> int:
         width = int(work.settings[WORDS] or work.settings[TERMS]) + 1
+        work.tally[FILLED] = work.tally[PLIES] = work.tally[POINTS] = 0
         for n in range(games):
             if work.tally[FILLED] + LONGEST * width > ROOM:
                 return n
@@ -193,7 +193,7 @@ _STORAGE: Storage = {
     **alphabeta.KERNEL.storage(TableLayout()),
     "settings": Array(8, "float"),
     "factors": Array(2 * MOST_TERMS, "float"),
-    "tally": Array(4),
+    "tally": Array(3),
     "values": Array(LONGEST, "float"),
     "strayed": Array(LONGEST),
     "samples": Array(ROOM, "unsigned"),
