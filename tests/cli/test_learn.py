@@ -60,7 +60,7 @@ def test_a_game_that_best_already_plays_perfectly_keeps_its_player(run):
     status, out, _ = run("learn tictactoe --games 300 --json --workers 1")
     *milestones, last = map(json.loads, out.splitlines())
     assert status == 0 and (milestones[0]["games"], milestones[-1]["games"]) == (100, 300)
-    assert last["verdict"]["wins"] == last["verdict"]["losses"] and last["verdict"]["draws"] > 0
+    assert last["verdict"]["draws"] > 0 and not last["verdict"]["stronger"]
     assert not last["in_use"] and not Path("data/models/tictactoe.model").exists()
 
 

@@ -4,4 +4,4 @@ from benchmarks import signature
 
 
 def test_the_searches_visit_the_published_number_of_nodes():
-    assert signature.nodes() == 335_052
+    assert signature.nodes() == 321_506

@@ -124,7 +124,8 @@ class Runner:
         position, limits = job.position, job.limits
         if self.backend == "python" or _is_interpreted(position):
             return False
-        if self.backend == "native":
+        # Python takes a thousand times as long over a network, so no search with one is small.
+        if self.backend == "native" or any(isinstance(one, Model) for one, _ in job.policies):
             return True
         held = type(position) is self._game and all(map(self._held.is_native, job.kernels))
         if held and not limits.repeatable:

@@ -11,7 +11,7 @@ from outplay.learning import schedule
 from outplay.learning.crew import Crew
 from outplay.learning.games import Batch
 from outplay.learning.plan import Plan
-from outplay.learning.selfplay import outcome_of, value_of
+from outplay.learning.selfplay import UNTOLD, outcome_of, value_of
 from outplay.learning.trainer import Trainer
 
 _FIRST_TEST, _TEST_GAP = 100, 1.25
@@ -123,6 +123,7 @@ class Run:
         tags = memoryview(crew.play([model] * 2, batch).samples).cast("Q")[words :: words + 1]
         tags = tags[:: 1 + len(tags) // _CALIBRATING_SAMPLES]
         seen = [(math.atanh(0.999 * value_of(tag)), outcome_of(tag)) for tag in tags]
+        seen = [(value, outcome) for value, outcome in seen if outcome != UNTOLD]
         low, high = 0.25, 8.0
         for _ in range(10):
             middle = math.sqrt(low * high)

@@ -32,6 +32,9 @@ LONGEST = 400
 ROOM = 2**17
 """The words of samples that one call can leave."""
 
+UNTOLD = 2
+"""The outcome of a sample from the opening, whose random moves no value could foresee."""
+
 _FULL = 2**15 - 1
 
 MOST_TERMS = 256
@@ -169,7 +172,7 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
             cut = work.strayed[ply] or (margin is None and ply == plies - 1)
             kept = 0.0 if cut else settings[MEMORY]
             value = _PATIENCE * (kept * sign * later + (1 - kept) * work.values[ply])
-            work.samples[at] = tag_of(value, sign * outcome, side)
+            work.samples[at] = tag_of(value, sign * outcome if ply >= opening else UNTOLD, side)
             later = sign * value
         work.tally[FILLED] += plies * width
         work.tally[PLIES] += plies
