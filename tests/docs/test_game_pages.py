@@ -6,6 +6,7 @@ import io
 import random
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import outplay
@@ -14,6 +15,7 @@ from outplay.checking import check
 from outplay.checking.lines import random_game
 from outplay.cli import main
 from outplay.games import BUILT_IN
+from outplay.learning import verdict
 from outplay.loading import GameSpec, parameters_of, registered_maker
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -21,10 +23,10 @@ CHAPTER = (DOCS / "writers/write-a-game.md").read_text(encoding="utf-8")
 GAMES = (DOCS / "players/games.md").read_text(encoding="utf-8")
 
 
-def test_the_chapter_runs_from_top_to_bottom(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def follow(chapter, monkeypatch):
+    """Write its files and run its code and its commands, which are counted."""
     commands = 0
-    for language, code in re.findall(r"```(python|sh)\n(.*?)```", CHAPTER, re.DOTALL):
+    for language, code in re.findall(r"```(python|sh)\n(.*?)```", chapter, re.DOTALL):
         if heading := re.match(r"# (\w+\.py)", code):
             with Path(heading[1]).open("a", encoding="utf-8") as file:
                 file.write(code)
@@ -35,7 +37,22 @@ def test_the_chapter_runs_from_top_to_bottom(tmp_path, monkeypatch):
                 monkeypatch.setattr("sys.stdin", io.StringIO("quit\n"))
                 assert main([*words, *["--games", "2"] * (words[0] == "check")]) == 0
                 commands += 1
-    assert commands == 7
+    return commands
+
+
+def test_teach_it_your_game_runs_in_a_hurry(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(verdict, "MOST_GAMES", 4)
+    shutil.copy(DOCS.parent / "examples/drafts/oware.py", tmp_path)
+    chapter = (DOCS / "writers/teach.md").read_text(encoding="utf-8")
+    hurried = re.sub(r"--minutes (\d+)", lambda found: f"--minutes {int(found[1]) / 300}", chapter)
+    assert follow(hurried, monkeypatch) == 8
+    assert outplay.Model.load("featured-1.model").games and Path("oware.png").exists()
+
+
+def test_the_chapter_runs_from_top_to_bottom(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert follow(CHAPTER, monkeypatch) == 7
 
     plain, fast = outplay.load("quads.py"), outplay.load("fast_quads.py")
     for start in (plain, fast):

@@ -105,7 +105,7 @@ def test_only_the_last_samples_are_held(monkeypatch, tmp_path):
 def test_rounds_end_at_round_numbers():
     games, ends = 0, set()
     while games < 5_000_000:
-        games += schedule.games_in_round(games, Habits(8, 60, 0, 32))
+        games += schedule.games_in_round(games, 1 + games // 10**6, Habits(8, 60, 0, 32))
         ends.add(games)
     assert ends >= {n * 10**power for n in range(10, 50) for power in range(1, 6)}
 

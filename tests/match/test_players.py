@@ -4,7 +4,7 @@ import pytest
 
 import outplay
 from outplay import Engine, InvalidInput, new_match, records
-from outplay.loading import GameSpec
+from outplay.loading import MODEL, GameSpec
 from outplay.match.players import read_level, read_player
 from tests import reference
 
@@ -159,3 +159,15 @@ def test_a_path_or_a_module_that_looks_like_more_is_still_a_function(tmp_path, m
         assert new_match(players=(f"{folder}/bots.py:last", "human")).history == (8,)
     kinds = [read_player(text).kind for text in ("policy:greedy", "policy:own", "policy:a.py:f")]
     assert kinds == ["function", "policies", "policies"]
+
+
+@pytest.mark.parametrize(
+    ("text", "file", "weight"),
+    [
+        ("learned:hex.size=9.model", "hex.size=9.model", 1),
+        ("policies:own, Learned: hex.size=9.model = 0.5", "hex.size=9.model", 0.5),
+        ("policies:learned:9", "9", 1),
+    ],
+)
+def test_a_models_file_may_have_a_parameter_in_its_name(text, file, weight):
+    assert read_player(text).policies[-1] == (MODEL + file, weight)

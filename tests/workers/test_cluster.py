@@ -3,6 +3,7 @@
 import shutil
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
@@ -10,10 +11,14 @@ import psutil
 import pytest
 
 from benchmarks.cluster import cluster, wait_for
-from outplay import replay
+from outplay import learn, replay
 from outplay.arena.solving import solve_all
 from outplay.arena.tournament import plan, play
+from outplay.engine.model import parts_of
 from outplay.errors import InvalidInput, OutplayError
+from outplay.learning import session
+from outplay.learning.checkpoint import Goal
+from outplay.learning.crew import ClusterCrew
 from outplay.loading import GameSpec
 from outplay.workers import cluster as pool
 
@@ -49,6 +54,11 @@ def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(tmp_path, m
         lines = ["1", "2", "3 1", "3 2"]
         solved = solve_all(GameSpec("sticks.py"), lines, replay, scheduler=address, nodes=2000)
         assert [one.solution.outcome for one in solved] == ["loss", "win", "win", "loss"]
+
+        start = GameSpec("sticks.py").start()
+        with closing(ClusterCrew(start, GameSpec("sticks.py"), address)) as crew:
+            model, _ = session.carry_out(session.begin(start, 0), Goal(None, 50), crew, None, print)
+        assert parts_of(model) == parts_of(learn(start, games=50))
 
         event = plan("sticks.py", ["best", "easy", "bots.py:dawdler"], {"nodes": 40}, seed=3)
         local = list(play(event, 16, workers=2))

@@ -109,7 +109,7 @@ def solve_all(
     engine = {"memory": memory, "threads": threads, "backend": backend}
     job = _Positions(game, Sources.collect([game.name]), read, limits, engine)
     tried = {**limits, "memory": read_memory(memory)}
-    settings = {"game": str(game), "files": job.sources.digests()}
+    settings = {"game": str(game), "files": job.sources.digests(models=False)}
     with closing(_Solver(job, positions)) as here:
         size = worker_count(workers, scheduler, read_memory(memory), threads)
         with closing(Journal(out, "solve", settings, _read_entry)) as journal:

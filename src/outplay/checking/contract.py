@@ -201,8 +201,10 @@ def _contradiction(position: Position, from_text: bool) -> str | None:
 
 
 def evaluated(position: Position) -> str | None:
-    """Each default policy gives a number for each player."""
+    """Each default policy gives a number for each player, and the features hook raises nothing."""
     if rules.result_of(position) is None:
+        if features := rules.hook(position, "features"):
+            rules.ask(features, position)
         for policy in rules.default_policies(position):
             for player in (0, 1):
                 if not is_number(worth := rules.ask(policy, position, player)):

@@ -13,9 +13,11 @@ from typing import TypeVar
 from outplay import notation
 from outplay.checking import backends, baggage, contract, coverage, hangs, speed_hooks, timing
 from outplay.checking.lines import Line, Probe, nearest_first, random_game, shortest, timer
+from outplay.engine.advice import advice_to_learn
 from outplay.errors import InvalidInput, OutplayError, printable
 from outplay.game import MAX_PLIES, Position, rules
 from outplay.game.values import copy_of, key_of, same, text_of
+from outplay.search.size import is_small_game
 
 _Item = TypeVar("_Item")
 
@@ -296,6 +298,10 @@ class _Examination:
         if warnings:
             report.backend, report.cause = "python", warnings[0]
             report.speeds.pop("native", None)
+        speed = max(report.speeds.values(), default=0)
+        is_big = speed and report.plies and not self.whole and not is_small_game(self.start)
+        if is_big and (advice := advice_to_learn(self.start, speed / report.plies)):
+            report.notes.append(Note("strength", advice))
 
     def native_time(self, seconds: float) -> None:
         report = self.report

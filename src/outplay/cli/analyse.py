@@ -105,7 +105,7 @@ def _report(engine: Engine, analysis: Analysis) -> dict[str, Any]:
             "words": value.words,
             "exact": row.exact,
             **{name: getattr(value, name) for name in ("outcome", "margin", "plies", "estimate")},
-            **({} if value.chance is None else {"chance": value.chance}),
+            "chance": value.chance,
             "line": notation.line_texts(position, row.line),
         }
         for row, value in zip(analysis, coach.values_of(analysis), strict=True)

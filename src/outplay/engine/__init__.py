@@ -10,14 +10,13 @@ import weakref
 from collections.abc import Iterable
 from typing import Any, Literal, TypeAlias
 
+from outplay.engine.advice import advice_to_learn
 from outplay.engine.limits import MAX_THREADS, Limits, read_memory, whole_number
 from outplay.engine.model import Model, check_fit, meaning_of
 from outplay.engine.model_files import model_for
 from outplay.engine.runner import Runner, SearchJob, own_policies
 from outplay.errors import GameError, GameOver, InvalidInput, Unsolved, printable, suggestion
-from outplay.files.reading import short_name
 from outplay.game import MAX_PLIES, Move, Policy, Position, rules, watchdog
-from outplay.game.origins import last_loaded
 from outplay.game.values import copy_of
 from outplay.results import Analysis, Row, Solution, Statistics, outcome_of
 from outplay.search import alphabeta, mcts, solver, strategy
@@ -34,8 +33,6 @@ _Policies: TypeAlias = tuple[tuple[Policy, float], ...]
 
 _SECONDS = 1.0
 _A_GOOD_WHILE = 0.2
-_FEW_PLAYOUTS = 5000
-"""A second, for each legal move."""
 
 _advised = weakref.WeakSet[type]()
 
@@ -209,7 +206,7 @@ class Engine:
             margin = -margin if mover else margin
             return Solution(outcome_of(margin), margin, 0 if margin else None, None)
 
-        policies = policies_for(self, position)
+        policies = policies_for(self, position) if solver.may_gain(position) else ()
         kernel = solver.kernel_for(position, meaning := meaning_of(policies))
         policies = policies if kernel.evaluates else ()
 
@@ -396,16 +393,9 @@ def _advise_learning(position: Position, rows: list[Row], work: Statistics) -> N
     game = type(position)
     if work.seconds < _A_GOOD_WHILE or rows[0].outcome or game in _advised:
         return
-    if work.simulations / work.seconds < _FEW_PLAYOUTS * len(rules.legal_moves(position)):
+    if advice := advice_to_learn(position, work.simulations / work.seconds):
         _advised.add(game)
-        loaded = last_loaded(game)
-        name = f"{loaded.name}:{loaded.parameters}".rstrip(":") if loaded else "my_game.py"
-        _log.info(
-            "%s has no evaluation, and its random games are too slow to play well by. "
-            "Let it teach itself: outplay learn %s",
-            game.__name__,
-            short_name(name),
-        )
+        _log.info("%s", advice)
 
 
 def _player(perspective: int | None) -> int | None:

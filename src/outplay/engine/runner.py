@@ -13,7 +13,7 @@ from typing import Any, Generic, TypeVar
 from outplay.compiler.errors import Outgrown
 from outplay.engine.limits import Limits
 from outplay.engine.model import Model, terms_of, weights_of
-from outplay.engine.stand_ins import StandIn, stand_in_for
+from outplay.engine.stand_ins import StandIn, is_interpreted, stand_in_for
 from outplay.engine.workspaces import Need, Workspaces
 from outplay.game import MAX_PLIES, Policy, Position, rules, watchdog
 from outplay.search import mcts, solver
@@ -97,7 +97,7 @@ class Runner:
             # The guess that a search is small can be wrong, so Python only has so long to show it.
             brief = (limits.seconds or NEVER) <= 2 or (limits.nodes or NEVER) <= _INTERPRETED_NODES
             on_trial = not native and self.backend == "auto" and not brief
-            on_trial = on_trial and not _is_interpreted(job.position)
+            on_trial = on_trial and not is_interpreted(job.position)
             while True:
                 # Native code in a third of the time is far better than Python in all of it.
                 patience = (limits.seconds or 0) * 2 / 3 - (time.perf_counter() - begun)
@@ -122,7 +122,7 @@ class Runner:
 
     def _is_native(self, job: SearchJob[_Answer]) -> bool:
         position, limits = job.position, job.limits
-        if self.backend == "python" or _is_interpreted(position):
+        if self.backend == "python" or is_interpreted(position):
             return False
         # Python takes a thousand times as long over a network, so no search with one is small.
         if self.backend == "native" or any(isinstance(one, Model) for one, _ in job.policies):
@@ -341,10 +341,6 @@ def _roomy_stacks() -> Iterator[None]:
 
 def _are_models(job: SearchJob[_Answer]) -> bool:
     return all(isinstance(policy, Model) for policy, _ in job.policies)
-
-
-def _is_interpreted(position: Position) -> bool:
-    return getattr(position, "_outplay_interpreted", False)
 
 
 def _backend_of(kernels: Mapping[Kernel, BuiltKernel]) -> Backend:

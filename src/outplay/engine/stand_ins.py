@@ -31,6 +31,11 @@ class StandIn(NamedTuple):
         return found  # type: ignore[no-any-return]
 
 
+def is_interpreted(position: Position) -> bool:
+    """Whether it holds another library's state, which cannot be compiled."""
+    return getattr(position, "_outplay_interpreted", False)
+
+
 def has_stand_in(position: Position) -> bool:
     return hasattr(type(position), "_outplay_stand_in")
 

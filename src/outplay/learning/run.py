@@ -59,11 +59,18 @@ class Run:
     def seed(self) -> int:
         return parts_of(self.player).learned.seed
 
+    def compile(self, crew: Crew) -> None:
+        """Play a game that counts for nothing, so that no round waits for the compiler."""
+        manner = schedule.for_learning(self.plan.habits, self.plan.design.words, 1)
+        crew.play([self.player] * 2, Batch(self.seed, range(1), manner, _ALONE))
+
     def advance(self, crew: Crew) -> Milestone | None:
         """One round, and a test if one is due. Raises `Halt` if the crew is stopped."""
         counts, habits = self.counts, self.plan.habits
-        numbers = range(counts.games, counts.games + schedule.games_in_round(counts.games, habits))
-        manner = schedule.for_learning(habits, self.plan.design.words)
+        depth = schedule.depth_after(self.trainer.added, habits)
+        size = schedule.games_in_round(counts.games, depth, habits)
+        numbers = range(counts.games, counts.games + size)
+        manner = schedule.for_learning(habits, self.plan.design.words, depth)
         training = crew.meanwhile(self._train)
         try:
             played = crew.play([self.player] * 2, Batch(self.seed, numbers, manner, _ALONE))

@@ -78,6 +78,7 @@ def carry_out(
     """Keeps a checkpoint at `path`: now and then, at the end, and on Ctrl-C."""
 
     def work() -> tuple[Model, Milestone]:
+        run.compile(crew)
         saved = mark = time.monotonic()
         try:
             while not goal.is_met(run.counts):

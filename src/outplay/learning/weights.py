@@ -84,7 +84,7 @@ def fit(
 ) -> Fitted:
     policies, counts = [term.policy for term in terms], Counts()
     habits = habits_from(start, wander(start))
-    manner = schedule.for_learning(habits, 0)._replace(depth=_DEPTH, memory=0.9)
+    manner = schedule.for_learning(habits, 0, _DEPTH)._replace(exploring=0.08, memory=0.9)
     regression, weights = _Regression(len(terms)), [0.0] * len(terms)
     while not goal.is_met(counts):
         begun, numbers = time.monotonic(), range(counts.games, counts.games + _GAMES)

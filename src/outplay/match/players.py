@@ -188,6 +188,10 @@ def read_policies(parts: Iterable[str]) -> tuple[tuple[str, float], ...]:
     policies, place = [], ""
     for part in parts:
         name, equals, weight = (piece.strip() for piece in part.partition("="))
+        if _names_model(part):  # Its file's name may hold a parameter, as hex.size=9.model does.
+            name, equals, weight = part.strip().rpartition("=")
+            if not re.fullmatch(r"\s*[-+]?[\d.]+(e[-+]?\d+)?", weight) or not equals:
+                name, equals = part, ""
         if name.lower() == OWN:
             name = OWN
         elif _names_model(name):

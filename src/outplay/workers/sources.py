@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from outplay.engine.model_files import SUFFIX
 from outplay.errors import InvalidInput, printable
 from outplay.loading import GameSpec, file_of, model_file_of, moved
 
@@ -44,11 +45,12 @@ class Sources:
                 raise InvalidInput(f"Cannot read {shown}: {error.strerror}.") from None
         return Sources({file: path.as_posix() for file, path in paths.items()}, contents)
 
-    def digests(self) -> list[list[str]]:
+    def digests(self, models: bool = True) -> list[list[str]]:
         """Each file's name and a hash of its lines: enough to tell that the code has changed."""
         return sorted(
             [Path(path).name, hashlib.sha256(b"\n".join(content.splitlines())).hexdigest()[:16]]
             for path, content in self.contents.items()
+            if models or not path.endswith(SUFFIX)
         )
 
 

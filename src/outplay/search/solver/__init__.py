@@ -64,6 +64,11 @@ GUIDED = replace(
 KERNELS = KERNEL, GUIDED
 
 
+def may_gain(position: Position) -> bool:
+    """False if the hooks show that no model will pay, so that none need be loaded."""
+    return not (rules.hook(position, "wins_now") and rules.hook(position, "priority"))
+
+
 def kernel_for(position: Position, meaning: Meaning | None) -> Kernel:
     """A model pays where it tells margins apart, or where the game has no order of its own."""
     pays = meaning and (meaning.usual_margin or not rules.hook(position, "priority"))
