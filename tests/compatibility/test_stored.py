@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import httpx
@@ -12,7 +13,6 @@ import pytest
 import outplay
 from outplay import records
 from outplay.peer import terms
-from outplay.peer.messages import Terms
 from tests.peer.conftest import network  # noqa: F401
 from tests.web.serving import Person, Server
 
@@ -65,8 +65,14 @@ def test_a_users_game_on_top_of_an_edited_one_keeps_its_fingerprint(edit):
     assert python("-c", source).strip() == FINGERPRINTS["wrapper.py"]
 
 
-def test_a_users_game_that_calls_a_built_in_hook_is_met_as_the_release_described_it(stored):
-    terms.meet(Terms("hooked.py", {}, json.loads(Path("hooked.json").read_text()), 0), "hooked.py")
+def test_a_users_game_that_calls_a_built_in_hook_keeps_its_fingerprint(stored):
+    assert terms.propose("hooked.py", 0)[0].rules == json.loads(Path("hooked.json").read_text())
+
+
+def test_the_source_of_every_built_in_game_is_kept_for_its_fingerprint():
+    games = Path(outplay.__file__).with_name("games")
+    with zipfile.ZipFile(games / "released.zip") as released:
+        assert set(released.namelist()) == {file.name for file in games.glob("*.py")}
 
 
 def test_a_peer_session_resumes_after_its_game_is_edited(edit, network, tmp_path):  # noqa: F811

@@ -9,6 +9,7 @@ import ast
 import hashlib
 import json
 import sys
+import zipfile
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -33,28 +34,18 @@ def _by_parts(position: Position) -> Mapping[Move, Stored]:
     return names_of(rules.legal_moves(position))
 
 
-def fingerprint(
-    name: str,
-    maker: object,
-    start: Position,
-    *,
-    pinned: bool = True,
-    stored: _Storing = _by_parts,
-) -> str:
+def fingerprint(name: str, maker: object, start: Position, *, stored: _Storing = _by_parts) -> str:
     """64 hex digits. Comments, layout, policies, speed hooks and the view do not change them.
 
     Saved sessions hold them, so neither may an edit to a built-in game that plays as before: its
-    source counts as `games/released.json` has it. A change to its rules needs a new entry there.
+    source counts as `games/released.zip` has it. A change to its rules needs a new copy there.
 
     `stored` gives the form in which moves that are no ints are sent, on which both must agree too.
     """
-    trees = dict(_sources(_modules(name, maker, start)))
-    _drop_hooks(list(trees.values()))
-    ours = [path for path in trees if pinned and path.parent == _GAMES]
-    released = json.loads((_GAMES / "released.json").read_bytes())
-    sources = [_digest(_plain(tree)) for path, tree in trees.items() if path not in ours]
-    sources += {digest for path in ours for digest in released.get(path.stem, ())}
-    return _digest([sorted(sources), list(_samples(start, stored))])
+    trees = list(_sources(_modules(name, maker, start)))
+    _drop_hooks(trees)
+    sources = sorted(_digest(_plain(tree)) for tree in trees)
+    return _digest([sources, list(_samples(start, stored))])
 
 
 def _digest(data: Any) -> str:
@@ -89,7 +80,7 @@ def _modules(name: str, maker: object, start: Position) -> set[str]:
     return {named, *(getattr(part, "__module__", "") for part in parts)}
 
 
-def _sources(modules: set[str]) -> Iterator[tuple[Path, ast.Module]]:
+def _sources(modules: set[str]) -> Iterator[ast.Module]:
     """These modules, and those of their own project that they import."""
     waiting: list[tuple[Path, Path, str]] = []
     for name in sorted(modules):
@@ -106,12 +97,20 @@ def _sources(modules: set[str]) -> Iterator[tuple[Path, ast.Module]]:
             continue
         done.add(path)
         try:
-            tree = ast.parse(path.read_bytes())
+            tree = ast.parse(_source(path))
         except (OSError, SyntaxError, ValueError):
             continue
         tree.body = [statement for statement in tree.body if not _is_main_guard(statement)]
         waiting += [(file, root, package) for file in _imports(tree, path, root, package)]
-        yield path, tree
+        yield tree
+
+
+def _source(path: Path) -> bytes:
+    """Digests could not stand for a built-in game: which hooks count depends on who uses it."""
+    if path.parent != _GAMES:
+        return path.read_bytes()
+    with zipfile.ZipFile(_GAMES / "released.zip") as released:
+        return released.read(path.name) if path.name in released.namelist() else path.read_bytes()
 
 
 def _is_framework(path: Path) -> bool:

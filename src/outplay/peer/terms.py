@@ -1,7 +1,6 @@
 """Which game is played: the host states the terms, and the guest meets them from its own files."""
 
 import re
-from functools import partial
 
 from outplay import loading, notation
 from outplay.errors import InvalidInput, OutplayError, UnknownGame, printable
@@ -58,10 +57,8 @@ def meet(terms: Terms, game: str | None) -> Position:
         start = loading.start_of(maker, terms.game, terms.parameters)
     except OutplayError as error:
         raise Refused("other-rules", f"Cannot set up {title(terms)}: {error}") from None
-    # The first release pinned nothing, which shows where a file uses a built-in game's hooks.
     name = own.name if own else ""
-    ours = partial(fingerprint, name, maker, start, stored=notation.stored_moves)
-    if terms.rules not in (ours(pinned=pin) for pin in (True, False)):
+    if terms.rules != fingerprint(name, maker, start, stored=notation.stored_moves):
         cure = "the same file" if names_code(terms.game) else "the same release of it"
         raise Refused(
             "other-rules", f"The two copies of {title(terms)} differ. Both sides need {cure}."
