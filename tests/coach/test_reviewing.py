@@ -183,7 +183,7 @@ def test_a_thrown_away_draw_is_shown_by_the_move_that_is_proven_to_draw():
 
 
 def test_a_few_random_games_accuse_nobody():
-    engine = Engine(method="mcts", backend="python")
+    engine = Engine(method="playouts", backend="python")
     review = coach.review(load("mnk:k=4"), ["a1", "b1", "c1", "d1"], engine, nodes=200)
     assert {-1, 1} <= {value.estimate for step in review.steps for value in step.values}
     assert review.mistakes == ()

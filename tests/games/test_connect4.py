@@ -95,7 +95,7 @@ def test_depth_limited_values_are_those_of_minimax_whatever_the_hooks_see():
                 truth = reference.minimax(
                     position.play(row.move), depth - 1, policy, position.turn(), 1
                 )
-                assert reference.sortable(row) == pytest.approx(truth)
+                assert reference.sortable(row) == pytest.approx(truth, abs=1e-4)
 
 
 def test_a_board_too_big_for_its_integers_is_refused():

@@ -125,7 +125,7 @@ class Run:
     def _sharpness(self, model: Model, crew: Crew) -> float:
         """The factor by which the model's values best foretell who wins: a logistic regression."""
         words = self.plan.design.words
-        manner = schedule.for_testing(self.plan.habits, words)
+        manner = schedule.for_calibrating(self.plan.habits, words)
         batch = Batch(~self.seed, range(_CALIBRATING_GAMES), manner, _ALONE)
         tags = memoryview(crew.play([model] * 2, batch).samples).cast("Q")[words :: words + 1]
         tags = tags[:: 1 + len(tags) // _CALIBRATING_SAMPLES]

@@ -44,6 +44,11 @@ def for_testing(habits: Habits, words: int, depth: int = 1) -> Manner:
     return Manner(depth, min(6, int(habits.plies / 4)), 0, 0, habits.usual_margin, words)
 
 
+def for_calibrating(habits: Habits, words: int) -> Manner:
+    """The opening is long, as games that are all drawn would not show what a lead is worth."""
+    return for_testing(habits, words)._replace(opening=for_learning(habits, words, 1).opening)
+
+
 class Lesson(NamedTuple):
     """The arguments of `Trainer.train`."""
 
