@@ -38,6 +38,7 @@ PARTS = HEADLINE | {
     "cold": compiling.cold_starts,
     "warm": compiling.warm_starts,
     "release": release.searches,
+    "endgames": release.endgames,
     "growth": compiling.growth,
     **{
         n: script(n) for n in ("examples", "strength", "server", "cluster", "grhino", "easyai_port")

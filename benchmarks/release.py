@@ -5,11 +5,12 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 from benchmarks.compiling import ROOT, release
+from benchmarks.measuring import Comparison, data_lines
 
-SERVER = """
+SEARCHING = """
 import functools, sys, time, outplay
 
 @functools.lru_cache(maxsize=1)
@@ -33,6 +34,20 @@ for line in sys.stdin:
     print((time.perf_counter() - begun) / engine.statistics.nodes, flush=True)
 """
 
+SOLVING = """
+import sys, time, outplay
+
+start, engine = outplay.load("reversi"), outplay.Engine(backend="native")
+for line in sys.stdin:
+    position = outplay.from_text(start, line)
+    engine.clear()
+    begun = time.perf_counter()
+    margin = engine.solve(position).margin
+    seconds = time.perf_counter() - begun
+    assert margin == int(line.split(";")[1].split(":")[1])
+    print(seconds, flush=True)
+"""
+
 TASKS = (
     "connect4 solve 1000000",
     "connect4 alphabeta 1000000",
@@ -51,13 +66,16 @@ TASKS = (
 )
 
 
-def searches(share, tasks=TASKS):
-    with release() as old, tempfile.TemporaryDirectory() as cache, ExitStack() as stack:
+@contextmanager
+def both_running(script):
+    """A function that gives a line to this source and then the release, and returns two times."""
+    with release() as old, tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        own = {"OUTPLAY_CACHE": folder, "OUTPLAY_DATA": folder}
         servers = [
             stack.enter_context(
                 subprocess.Popen(
-                    [sys.executable, "-c", SERVER],
-                    env=os.environ | {"OUTPLAY_CACHE": cache, "PYTHONPATH": str(source)},
+                    [sys.executable, "-c", script],
+                    env=os.environ | own | {"PYTHONPATH": str(source)},
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     text=True,
@@ -66,15 +84,29 @@ def searches(share, tasks=TASKS):
             for source in (ROOT / "src", old)
         ]
 
-        def seconds_a_node(server, task):
+        def answer(server, task):
             print(task, file=server.stdin, flush=True)
             return float(server.stdout.readline())
 
+        yield lambda task: [answer(server, task) for server in servers]
+
+
+def searches(share, tasks=TASKS):
+    with both_running(SEARCHING) as seconds_a_node:
         ratios = []
         for task in tasks:
-            rounds = range(3 + max(1, int(15 * share)))
-            turns = [[seconds_a_node(server, task) for server in servers] for _ in rounds][3:]
+            turns = [seconds_a_node(task) for _ in range(3 + max(1, int(15 * share)))][3:]
             ratios.append(statistics.median(ours / theirs for ours, theirs in turns))
             name = " ".join(task.split()[:2]).rpartition(os.sep)[2]
             yield f"{name:28}{ratios[-1]:.2f}× the release's time a node"
         yield f"{'geometric mean':28}{statistics.geometric_mean(ratios):.2f}×"
+
+
+def endgames(share):
+    """The first problem only gets the compiling done."""
+    lines = data_lines("reversi/fforum-40-59.obf")[: max(1, int(5 * share))]
+    with both_running(SOLVING) as seconds:
+        ours, theirs = map(
+            sum, zip(*[seconds(line) for line in [lines[0], *lines]][1:], strict=True)
+        )
+    yield Comparison(f"Solve FFO 40–{39 + len(lines)}", "release 0fe39ca", ours, theirs)
