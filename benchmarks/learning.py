@@ -1,6 +1,6 @@
 """What a game learns from its rules alone, against what `best` is without a model.
 
-    python -m benchmarks.learning [GAME...] [--minutes 10 ...] [--shipped] [--folder FOLDER]
+    python -m benchmarks.learning [GAME...] [--minutes 10 ...] [--shipped] [--even] [--folder FOLDER]
     python -m benchmarks.learning --part cores|pons
 
 Each game learns on all cores, and is measured after each of the given times, so several give a
@@ -91,12 +91,27 @@ def pair(name, folder, file, seconds, opening):
     return from_both_seats(start, new, old, opening, seconds)
 
 
-def measure(name, folder, file, options):
+def openings_for(name, folder, count, even):
+    """With `even`, the tenth of them in which the rival sees the smallest lead."""
     start = start_of(name, folder)
     lines = openings.random_openings(start, openings.usual_plies(start), seed=1)
+    if not even:
+        return list(itertools.islice(lines, count))
+    rival = outplay.Engine(released_policies(name, folder), model=False)
+
+    def lead(line):
+        position = outplay.replay(start, map(notation.as_notation, line))
+        return abs(rival.analyse(position, nodes=100_000)[0].value)
+
+    return sorted(itertools.islice(lines, 10 * count), key=lead)[:count]
+
+
+def measure(name, folder, file, options):
+    start = start_of(name, folder)
+    lines = openings_for(name, folder, options.games // 2, options.even)
     with ProcessPoolExecutor() as pool:
         play = partial(pair, name, folder, file, options.seconds)
-        won = [*itertools.chain(*pool.map(play, itertools.islice(lines, options.games // 2)))]
+        won = [*itertools.chain(*pool.map(play, lines))]
     score = statistics.mean(won)
     low, high = wilson(score, len(won))
     rival = "its own evaluation" if rules.default_policies(start) else "tree search"
@@ -182,6 +197,7 @@ def main():
     parser.add_argument("--part", choices=("strength", "cores", "pons"), default="strength")
     parser.add_argument("--minutes", type=float, nargs="+", default=[10])
     parser.add_argument("--shipped", action="store_true", help="measure the models that are in use")
+    parser.add_argument("--even", action="store_true", help="play only the most even openings")
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--seconds", type=float, default=0.02, help="the time for a move")
     parser.add_argument("--folder", type=Path, help="keep the models here, and go on from them")

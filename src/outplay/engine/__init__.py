@@ -245,9 +245,8 @@ class Engine:
         if depth is not None:
             return (alphabeta.KERNEL,)
         evaluates = policies or self._method == "alphabeta"
-        return solver.kernel_for(
-            position, meaning_of(policies)
-        ), alphabeta.KERNEL if evaluates else mcts.KERNEL
+        solving = solver.kernel_for(position, meaning_of(policies))
+        return solving, alphabeta.KERNEL if evaluates else mcts.KERNEL
 
     def _search(
         self,
