@@ -1,6 +1,6 @@
 """What a game learns from its rules alone, against what `best` is without a model.
 
-    python -m benchmarks.learning [GAME...] [--minutes 10 ...] [--shipped] [--even] [--folder FOLDER]
+    python -m benchmarks.learning [GAME...] [--minutes 10 ...] [--shipped] [--even] [--folder PATH]
     python -m benchmarks.learning --part cores|pons
 
 Each game learns on all cores, and is measured after each of the given times, so several give a
