@@ -40,7 +40,8 @@ def test_a_stronger_model_is_put_into_use(run, monkeypatch):
     judging(monkeypatch, True)
     status, out, _ = run("learn hex.py --games 500 --plot run.svg")
     assert status == 0 and "now use it: hex.model" in out and "--seed 0 --games 500" in out
-    assert "Elo over the untrained player" in Path("run.svg").read_text()
+    picture = Path("run.svg").read_text()
+    assert "Elo over the untrained player" in picture and "mathdefault" not in picture
     _, out, err = run("analyse hex.py --nodes 500")
     assert "% to win (estimate)" in out and "Using the model hex.model." in err
 

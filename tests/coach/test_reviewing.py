@@ -182,6 +182,12 @@ def test_a_thrown_away_draw_is_shown_by_the_move_that_is_proven_to_draw():
     assert (step.verdict, step.better.move) == ("threw away a draw", 2)
 
 
+@pytest.mark.parametrize(("chance", "verdict"), [(0.02, None), (0.4, "likely a mistake")])
+def test_a_losing_move_is_blamed_only_if_another_had_a_real_chance(chance, verdict):
+    values = (MoveValue(0, "0", None, None, None, -1, True, chance), worth(1, "loss", False))
+    assert reviewing._step(1, 0, 1, values, 0.75).verdict == verdict
+
+
 def test_a_few_random_games_accuse_nobody():
     engine = Engine(method="playouts", backend="python")
     review = coach.review(load("mnk:k=4"), ["a1", "b1", "c1", "d1"], engine, nodes=200)

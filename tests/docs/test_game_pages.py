@@ -14,6 +14,8 @@ from outplay import hooks
 from outplay.checking import check
 from outplay.checking.lines import random_game
 from outplay.cli import main
+from outplay.engine.model import parts_of
+from outplay.engine.model_files import model_for
 from outplay.games import BUILT_IN
 from outplay.learning import verdict
 from outplay.loading import GameSpec, parameters_of, registered_maker
@@ -73,6 +75,16 @@ def test_the_chapter_names_every_hook_and_every_part_of_a_view():
     ]
     for name in [*hooks.__all__, *fields, *inspect.signature(outplay.grid).parameters]:
         assert re.search(rf"`(hooks\.)?{name}[`(]", CHAPTER), name
+
+
+def test_every_shipped_model_is_small_in_use_and_listed_with_its_command():
+    listed = dict(re.findall(r"`outplay learn (\w+) --games (\d+) --out \1\.model`", GAMES))
+    files = list(Path(outplay.games.__file__).parent.glob("*.model"))
+    assert {file.stem for file in files} == set(listed) != set()
+    for file in files:
+        learned = parts_of(model_for(outplay.load(file.stem))).learned
+        assert (learned.seed, learned.games) == (0, int(listed[file.stem]))
+        assert file.stat().st_size < 1_000_000
 
 
 def test_every_game_is_listed_with_its_defaults():

@@ -186,7 +186,7 @@ def _step(
     elif drawing and played.outcome == "loss":
         verdict, better = "threw away a draw", drawing
     elif _height(better, scale) - _height(played, scale) >= _SLIP or (
-        played.outcome == "loss" and better.outcome != "loss"
+        played.outcome == "loss" and better.outcome != "loss" and better.chance is None
     ):
         verdict = "likely a mistake"
     return Step(number, player, played, verdict, better if verdict else None, values)

@@ -15,5 +15,7 @@ def save_plot(milestones: Sequence[Milestone], title: str, path: Path) -> None:
         for axes, values, label in zip(both, (elo, loss), labels, strict=True):
             axes.plot(games, values, color=INK, marker=".")
             axes.set(xscale="log", xlabel="Games", ylabel=label)
+            axes.xaxis.set_major_formatter("{x:,.0f}")
+            axes.xaxis.set_minor_formatter("")
             axes.set_ylim(bottom=min(0, *values))
             axes.spines[["top", "right"]].set_visible(False)
