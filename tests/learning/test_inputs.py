@@ -55,6 +55,12 @@ def test_the_features_hook_adds_inputs():
     assert more.fields == plain.fields and more.inputs > plain.inputs
 
 
+def test_games_of_one_length_hide_no_field():
+    for length in range(2, 12):
+        line = [(ply, ply % 2) for ply in range(length)]
+        assert inputs_for(line * 1000, 999) == inputs_for(line * 10, 999) is not None
+
+
 def walk(step, first=0, length=60):
     rng, values = random.Random(0), []
     for _ in range(40):
@@ -91,7 +97,7 @@ def test_a_field_with_too_many_inputs_is_left_out_and_named(caplog):
     assert "huge holds too much" in caplog.text
 
 
-def test_a_game_with_nothing_to_read_is_refused():
+def test_a_game_with_nothing_to_read_is_refused_unless_it_has_features(tmp_path):
     class Opaque:
         def __init__(self):
             self.done = bytearray()
@@ -110,6 +116,15 @@ def test_a_game_with_nothing_to_read_is_refused():
 
     with pytest.raises(InvalidInput, match="No field of Opaque"):
         outplay.learn(Opaque(), games=10)
+
+    class Described(Opaque):
+        @outplay.hooks.features
+        def count(self):
+            return len(self.done)
+
+    outplay.learn(Described(), games=200).save(tmp_path / "described.model")
+    model = outplay.Model.load(tmp_path / "described.model")
+    assert model(Described(), 0) > 0.5
 
 
 @pytest.mark.parametrize(

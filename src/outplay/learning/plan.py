@@ -19,6 +19,7 @@ from outplay.learning.survey import inputs_for
 from outplay.learning.symmetries import images_of
 from outplay.learning.wandering import Wanderings, wander
 from outplay.search.bindings import end_of
+from outplay.search.network.inputs import Parts
 from outplay.search.network.kernel import MOST_INPUTS, Design, reading, storage_for
 
 _WIDTH, _STAGES = 128, 8
@@ -76,12 +77,12 @@ def _design_for(start: Position, positions: list[Position]) -> Design:
     some, hook = list(islice(unfinished, _ASKED)), rules.hook(start, "features")
     features = inputs_for([rules.ask(hook, one) for one in some], _FEATURES) if hook else None
     fields = inputs_for(positions, MOST_INPUTS - 1 - (features.size if features else 0))
-    if fields is None:
+    if not (fields or features):
         raise InvalidInput(
             f"No field of {type(start).__name__} can be learned from. Keep the board in numbers, "
-            "strs, containers or objects."
+            "strs, containers or objects, or return it from a @hooks.features method."
         )
-    design = Design(fields, features, _WIDTH, ())
+    design = Design(fields or Parts(()), features, _WIDTH, ())
     counts = [bits.bit_count() for bits in map(bits_of(design, start), some[::3])]
     cuts = {math.ceil(cut) for cut in statistics.quantiles(2 * counts, n=_STAGES)}
     return replace(design, stages=tuple(sorted(cuts - {min(counts)})))

@@ -116,8 +116,9 @@ def _of_one_class(column: list[Any], place: _Place) -> Inputs | None:
 
 
 def _varies(column: list[Any]) -> bool:
-    first = key_of(column[0])
-    return any(key_of(value) != first for value in column[:: len(column) // 1000 | 1])
+    # Where all games are equally long, a stride alone might meet nothing but their starts.
+    first, some = key_of(column[0]), column[:200] + column[:: len(column) // 1000 | 1]
+    return any(key_of(value) != first for value in some)
 
 
 def _of_parts(columns: dict[Step, list[Any]], place: _Place) -> Inputs | None:

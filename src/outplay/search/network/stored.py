@@ -65,7 +65,7 @@ def _inputs(data: Any, depth: int) -> Inputs:
             made = inputs.Table(code(key), inner(entry))
         case _:
             raise ValueError(data)
-    _require(0 < made.size <= MOST_INPUTS)
+    _require(made.size <= MOST_INPUTS and (made.size > 0 or depth == 0))
     return made
 
 
