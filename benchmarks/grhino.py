@@ -8,6 +8,7 @@ level's depth whatever the clock says, so both sides' mean time for a move is pr
 
 import argparse
 import statistics
+import sys
 import time
 
 import outplay
@@ -39,7 +40,9 @@ def play(grhino, engine, opening, seat, seconds, clocks):
         ours, began = match.turn == seat, time.perf_counter()
         match.step()
         clocks[ours].append(time.perf_counter() - began)
-    return -match.result.margin if seat else match.result.margin
+    margin = -match.result.margin if seat else match.result.margin
+    print(f"{margin:+}", end=" ", file=sys.stderr, flush=True)  # A game at level 5 takes minutes.
+    return margin
 
 
 def main():

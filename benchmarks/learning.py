@@ -19,7 +19,7 @@ from pathlib import Path
 
 import outplay
 from benchmarks.compiling import release
-from benchmarks.measuring import data_lines, wilson
+from benchmarks.measuring import Stopwatch, data_lines, wilson
 from outplay import notation
 from outplay.arena import openings
 from outplay.engine.model_files import model_for
@@ -163,11 +163,15 @@ def strength(options, folder):
 
 
 def cores(options, folder):
+    """Both play the same games: in equal times, the quicker would go on to deeper, slower ones."""
     for name in options.names:
-        start, games = start_of(name, folder), {}
-        for threads in (1, 2):
-            games[threads] = outplay.learn(start, seconds=30, threads=threads).games
-        print(f"{name}: two cores play {games[2] / games[1]:.2f}× the games of one in 30 s")
+        start, watches = start_of(name, folder), (Stopwatch(), Stopwatch())
+        games = outplay.learn(start, seconds=10).games
+        for threads, watch in enumerate(watches, 1):
+            with watch:
+                outplay.learn(start, games=games, threads=threads)
+        ratio = watches[0].seconds / watches[1].seconds
+        print(f"{name}: two cores play {games:,} games {ratio:.2f}× as fast as one", flush=True)
 
 
 def pons(options, folder):

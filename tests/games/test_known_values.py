@@ -9,7 +9,10 @@ from pathlib import Path
 import pytest
 
 import outplay
+from outplay import hooks
 from outplay.checking.lines import random_game
+from outplay.game.playouts import playout
+from tests import reference
 
 FFO = Path(__file__).parents[3] / "shared" / "data" / "reversi" / "fforum-1-19.obf"
 
@@ -54,6 +57,21 @@ def test_ffo_problems_1_to_19_get_their_margins_and_moves():
         solution = engine.solve(position)
         assert solution.margin == max(map(int, scores.values()))
         assert solution.margin == int(scores[outplay.move_text(position, solution.move)])
+
+
+def test_reversis_bounds_are_exact_with_one_square_left_and_hold_before():
+    rng, solve, lengths = random.Random(0), reference.solver(), set()
+    for _ in range(150):
+        line = playout(outplay.load("reversi"), rng, 200)
+        for position in (ply.position for ply in line if ply.position.result() is None):
+            if (left := 64 - (position.mine | position.theirs).bit_count()) <= 3:
+                margin, plies = solve(position)
+                margin = -margin if position.turn() else margin
+                score = hooks.win_in(plies, abs(margin)) * ((margin > 0) - (margin < 0))
+                worst, best = position.outlook()
+                assert worst <= score <= best and (worst == best) == (left == 1)
+                lengths |= {plies} if left == 1 and margin else set()
+    assert lengths == {1, 2}
 
 
 def test_reversi_gives_the_empty_squares_to_the_winner():

@@ -182,6 +182,20 @@ class Reversi(NamedTuple):
         """A pass can come before every disc."""
         return 2 * (64 - (self.mine | self.theirs).bit_count()) - (self.legal != 0)
 
+    @hooks.bounds
+    def outlook(self) -> tuple[int, int]:
+        """With one square left, it is enough to count the discs that it turns."""
+        empty = FULL & ~(self.mine | self.theirs)
+        if empty & empty - 1:
+            return hooks.loss_in(1, 64), hooks.win_in(1, 64)
+        square, lead = (empty - 1).bit_count() & 63, 2 * self.mine.bit_count() - 63
+        if self.legal:
+            margin, plies = lead + 1 + 2 * flips(self.mine, self.theirs, square).bit_count(), 1
+        else:
+            margin, plies = lead - 1 - 2 * flips(self.theirs, self.mine, square).bit_count(), 2
+        score = margin * hooks.SPAN - plies * ((margin > 0) - (margin < 0))
+        return score, score
+
     @hooks.priority
     def fastest_first(self, move: int) -> int:
         """A move that leaves few replies is often best, and is the cheapest to search."""

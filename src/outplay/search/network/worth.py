@@ -10,7 +10,7 @@ from typing import NamedTuple
 from outplay.compiler.primitives import kernel
 
 _JUST_A_WIN = 0.2
-_FIRMER = 1.5
+_FIRMER = 1.15
 """Best play keeps more of a lead than the hasty games that a network learns from."""
 
 

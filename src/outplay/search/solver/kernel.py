@@ -27,7 +27,7 @@ first player, that the goal amounts to."""
 
 GUIDED_PLIES = 64
 
-_LOOK_FROM = (400, 5_000, 100_000, 2_000_000)
+_LOOK_FROM = (200, 4_000, 40_000, 400_000)
 """The size of subtree from which a model judges its root's children 0, 1, 2 and 3 plies deep."""
 
 BUSY = 8192
@@ -253,10 +253,10 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
             if _TAKEN < work.ranks[at] < _FIRST * 8192:
                 child = work.children[at]
                 value = visit(work, child, mover, depth, -INFINITE, INFINITE, 1, end)
-                lead = 4 * max(-5.0, min(5.0, (value - aim) / SCALE))
+                lead = 8 * max(-5.0, min(5.0, (value - aim) / SCALE))
                 log_chance = (lead - math.sqrt(lead * lead + 4)) / 2
                 replies = game.moves(work, child, end) - end if turn(child) != mover else 1
-                rank = round(1000 * (log_chance - math.log(replies + 1.0)))
+                rank = round(1000 * (log_chance - math.log(replies + 3.0)))
                 work.ranks[at] = rank * 8192 + (work.ranks[at] & 8191)
 
     @kernel
