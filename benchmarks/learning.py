@@ -165,12 +165,13 @@ def strength(options, folder):
 def cores(options, folder):
     """Both play the same games: in equal times, the quicker would go on to deeper, slower ones."""
     for name in options.names:
-        start, watches = start_of(name, folder), (Stopwatch(), Stopwatch())
-        games = outplay.learn(start, seconds=10).games
-        for threads, watch in enumerate(watches, 1):
-            with watch:
-                outplay.learn(start, games=games, threads=threads)
-        ratio = watches[0].seconds / watches[1].seconds
+        start, one, two = start_of(name, folder), Stopwatch(), Stopwatch()
+        outplay.learn(start, games=1)
+        with two:
+            games = outplay.learn(start, seconds=40, threads=2).games
+        with one:
+            outplay.learn(start, games=games, threads=1)
+        ratio = one.seconds / two.seconds
         print(f"{name}: two cores play {games:,} games {ratio:.2f}× as fast as one", flush=True)
 
 

@@ -1,6 +1,5 @@
 """Spreads a batch of games over this machine's cores, or over a Dask cluster."""
 
-import queue
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -29,24 +28,21 @@ class Crew:
 
     def __init__(self, start: Position, threads: int) -> None:
         self.stop = threading.Event()
-        self._threads, self._pool = threads, ThreadPoolExecutor(threads, "outplay-learn")
-        self._idle = queue.LifoQueue[SelfPlayer]()
-        for _ in range(threads):
-            self._idle.put(SelfPlayer(searched(start), self.stop))
+        self._pool = ThreadPoolExecutor(threads, "outplay-learn")
+        self._players = [SelfPlayer(searched(start), self.stop) for _ in range(threads)]
 
     def meanwhile(self, task: Callable[[], _Done]) -> Future[_Done]:
         """Take a thread from the games for as long as a task runs."""
         return self._pool.submit(task)
 
     def play(self, policies: Sequence[Policy], batch: Batch) -> Played:
-        def play_part(part: Batch) -> Played:
-            player = self._idle.get()
-            try:
-                return player.play(policies, part)
-            finally:
-                self._idle.put(player)
-
-        return summed(list(self._pool.map(play_part, _parts(batch, self._threads))))
+        # Setting up a search costs as much as many quick games, so each thread does it only once.
+        parts = [part.numbers for part in _parts(batch, len(self._players))]
+        left, done = iter(parts), dict[range, Played]()
+        players = self._players[: len(parts)]
+        for played in self._pool.map(lambda player: player.take(policies, batch, left), players):
+            done |= played
+        return summed([done[part] for part in parts])
 
     def close(self) -> None:
         self.stop.set()

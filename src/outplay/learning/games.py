@@ -2,7 +2,8 @@
 
 import threading
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from outplay.engine.limits import Limits
@@ -61,18 +62,32 @@ class SelfPlayer:
         self._runner, self._start, self._stop = Runner(1, _MEMORY, backend), start, stop
 
     def play(self, policies: Sequence[Policy], batch: Batch) -> Played:
-        def run(root: Position, threads: Threads, _: GraphCache, budget: Budget) -> Played | None:
+        return self.take(policies, batch, iter([batch.numbers]))[batch.numbers]
+
+    def take(
+        self, policies: Sequence[Policy], batch: Batch, parts: Iterator[range]
+    ) -> dict[range, Played]:
+        """Play parts of a batch until none is left. Other threads may draw from `parts` too."""
+        taken: list[range] = []
+        played: dict[range, Played] = {}
+
+        def run(root: Position, threads: Threads, _: GraphCache, budget: Budget) -> bool:
+            worker = threads[selfplay.KERNEL]
             try:
-                return _play(root, len(policies), batch, threads[selfplay.KERNEL], budget)
+                # The runner begins again if it has to fall back, so a part may be half done.
+                for part in chain([one for one in taken[-1:] if one not in played], parts):
+                    taken.append(part)
+                    own = batch._replace(numbers=part)
+                    played[part] = _play(root, len(policies), own, worker, budget)
             except Halt:
-                return None
+                return False
             except TooLong:
                 raise too_many_moves() from None
+            return True
 
         weighted = tuple((policy, 1.0) for policy in policies)
         limits = Limits(None, None, None, self._stop)
-        played = self._runner.do(SearchJob(self._start, (selfplay.KERNEL,), weighted, limits, run))
-        if played is None:
+        if not self._runner.do(SearchJob(self._start, (selfplay.KERNEL,), weighted, limits, run)):
             raise Halt
         return played
 
