@@ -103,10 +103,8 @@ def searches(share, tasks=TASKS):
 
 
 def endgames(share):
-    """The first problem only gets the compiling done."""
     lines = data_lines("reversi/fforum-40-59.obf")[: max(1, int(5 * share))]
     with both_running(SOLVING) as seconds:
-        ours, theirs = map(
-            sum, zip(*[seconds(line) for line in [lines[0], *lines]][1:], strict=True)
-        )
+        seconds(lines[0])  # This only gets the compiling done.
+        ours, theirs = map(sum, zip(*map(seconds, lines), strict=True))
     yield Comparison(f"Solve FFO 40–{39 + len(lines)}", "release 0fe39ca", ours, theirs)

@@ -193,7 +193,9 @@ class Reversi(NamedTuple):
             margin, plies = lead + 1 + 2 * flips(self.mine, self.theirs, square).bit_count(), 1
         else:
             margin, plies = lead - 1 - 2 * flips(self.theirs, self.mine, square).bit_count(), 2
-        score = margin * hooks.SPAN - plies * ((margin > 0) - (margin < 0))
+        if margin == 0:
+            return hooks.DRAW, hooks.DRAW
+        score = hooks.win_in(plies, margin) if margin > 0 else hooks.loss_in(plies, -margin)
         return score, score
 
     @hooks.priority

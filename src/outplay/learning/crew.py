@@ -37,7 +37,7 @@ class Crew:
 
     def play(self, policies: Sequence[Policy], batch: Batch) -> Played:
         # Setting up a search costs as much as many quick games, so each thread does it only once.
-        parts = [part.numbers for part in _parts(batch, len(self._players))]
+        parts = _parts(batch.numbers, len(self._players))
         left, done = iter(parts), dict[range, Played]()
         players = self._players[: len(parts)]
         for played in self._pool.map(lambda player: player.take(policies, batch, left), players):
@@ -57,7 +57,8 @@ class ClusterCrew(Crew):
         super().__init__(start, 1)
 
     def play(self, policies: Sequence[Policy], batch: Batch) -> Played:
-        parts = [(policies, part) for part in _parts(batch, self._cluster.room())]
+        spans = _parts(batch.numbers, self._cluster.room())
+        parts = [(policies, batch._replace(numbers=span)) for span in spans]
         done = {}
         for (_, part), played in spread(self._cluster, parts, len(parts), self.stop):
             done[part.numbers[0]] = played
@@ -97,12 +98,12 @@ def thread_count(asked: int | None, scheduler: str | None = None) -> int:
     return worker_count(asked, scheduler, 0)
 
 
-def _parts(batch: Batch, threads: int) -> list[Batch]:
+def _parts(numbers: range, threads: int) -> list[range]:
     """Ever smaller, so that the threads end together with few parts to hand out."""
-    parts, left = [], batch.numbers
+    parts, left = [], numbers
     least = max(1, len(left) // (12 * threads))
     while left:
         size = len(left) if threads == 1 else max(least, len(left) // (threads + 1))
-        parts.append(batch._replace(numbers=left[:size]))
+        parts.append(left[:size])
         left = left[size:]
     return parts
