@@ -177,10 +177,10 @@ def cores(options, folder):
 
 def pons(options, folder):
     """How often the move that looks best one ply ahead keeps a win or a draw."""
-    start, solver = outplay.load("connect4"), outplay.Engine()
+    start, solver = outplay.load("connect4"), outplay.Engine(book=False)
     judges = {
         "the model": outplay.Engine([model_for(start)]),
-        "its own evaluation": outplay.Engine(model=False),
+        "its own evaluation": outplay.Engine(model=False, book=False),
         "that of the release": outplay.Engine(released_policies("connect4", folder)),
     }
     for name in ("Test_L2_R1", "Test_L2_R2"):

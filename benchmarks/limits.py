@@ -11,7 +11,7 @@ from benchmarks.measuring import Stopwatch
 
 PEAK = """
 import sys, outplay
-engine = outplay.Engine(memory=sys.argv[1], method=sys.argv[2])
+engine = outplay.Engine(memory=sys.argv[1], method=sys.argv[2], book=False)
 engine.best_move(outplay.load("connect4"), seconds=float(sys.argv[3]))
 print(int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) // 1024)
 """
@@ -33,7 +33,7 @@ def run(*arguments, stdin="", **environment):
 
 def clock(share):
     for name, method in (("connect4", "auto"), ("gomoku", "auto"), ("reversi", "mcts")):
-        start, engine, late = outplay.load(name), outplay.Engine(method=method), []
+        start, engine, late = outplay.load(name), outplay.Engine(method=method, book=False), []
         engine.prepare(start)
         for seconds in (0.02, 0.1, 1):
             watches = [Stopwatch() for _ in range(max(1, int(5 * share)))]

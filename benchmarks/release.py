@@ -16,8 +16,8 @@ import functools, sys, time, outplay
 @functools.lru_cache(maxsize=1)
 def set_up(name, method):
     method = method.replace("solve", "auto")
-    # The release has no models, and its tree search is by playouts alone.
-    same = {"model": False} if hasattr(outplay, "Model") else {}
+    # The release has no models or books, and its tree search is by playouts alone.
+    same = {"model": False, "book": False} if hasattr(outplay, "Model") else {}
     method = method.replace("mcts", "playouts") if same else method
     engine = outplay.Engine(method=method, backend="native", memory="64MiB", **same)
     return engine, outplay.load(name)

@@ -22,7 +22,7 @@ def score_of(solution, moves):
 
 def ready_engine(start, **options):
     """An engine that has compiled its solver and touched its table."""
-    engine = outplay.Engine(backend="native", **options)
+    engine = outplay.Engine(backend="native", book=False, **options)
     position = start
     while (child := position.play(next(iter(position.moves())))).result() is None:
         position = child

@@ -122,7 +122,9 @@ def play(game, players, opening, engines, seconds, clocks):
 
 def pairing(game, ours, other, games, seconds):
     start = outplay.load(game)
-    engines = {player: outplay.Engine(backend="native") for player in {ours, other} - {"mcts"}}
+    engines = {
+        player: outplay.Engine(backend="native", book=False) for player in {ours, other} - {"mcts"}
+    }
     for engine in engines.values():
         engine.prepare(start)
     clocks, points = {ours: [], other: []}, []

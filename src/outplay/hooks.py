@@ -41,7 +41,10 @@ def _mark(name: str, method: _Method) -> _Method:
 
 
 def key(method: _Method) -> _Method:
-    """`(self) -> int`. Positions with equal keys have equal value for the side to move."""
+    """`(self) -> int`. Positions with equal keys have equal value for the side to move.
+
+    `outplay book` tries it on finished positions too, only to count them. It may fail there.
+    """
     return _mark("key", method)
 
 

@@ -64,6 +64,8 @@ class Statistics:
     method: Literal["alphabeta", "mcts", "solver"] = "alphabeta"
     exact: bool = False
     """Whether the answer is proven."""
+    book: bool = False
+    """Whether all of it was looked up. `backend` is then the one that made the book."""
 
 
 def outcome_of(margin: float) -> Outcome:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pytest
 
 from outplay import Engine, IllegalMove, coach, load
-from outplay.coach import MoveValue, reviewing
+from outplay.coach import MoveValue, hindsight, reviewing
 from outplay.game import playouts, rules
 from tests.match.test_match import minimax
 
@@ -85,7 +85,11 @@ def reviewed(monkeypatch):
             )
             return tuple(worth(move, row[move], move == order[0]) for move in order)
 
-        monkeypatch.setattr(reviewing, "move_values", move_values)
+        def with_solver(engine, position, limits, work, as_in_play):
+            review.asked.append((position.step, limits.seconds))
+
+        monkeypatch.setattr(hindsight, "move_values", move_values)
+        monkeypatch.setattr(hindsight, "with_solver", with_solver)
         return coach.review(Ladder(turns), [1] * (len(rows) - 1), **limits)
 
     review.asked = []
@@ -122,7 +126,9 @@ def test_a_proof_is_carried_back_over_several_moves(reviewed):
     [
         ((0.5, -0.3), "likely a mistake"),
         ((0.3, -0.3), None),
-        ((-0.9, "loss"), "likely a mistake"),
+        ((-0.9, "loss"), None),
+        ((0.9, "loss"), None),
+        ((0.9, "draw"), None),
         (("win", 0.1), "likely a mistake"),
         (("win", 0.9), None),
         (("win", "draw"), "threw away a win"),
@@ -178,14 +184,70 @@ def test_an_illegal_move_is_named_by_its_number():
 
 def test_a_thrown_away_draw_is_shown_by_the_move_that_is_proven_to_draw():
     values = (worth(0, 0.4, True), worth(2, "draw", False), worth(1, "loss", False))
-    step = reviewing._step(1, 0, 1, values, 0.75)
+    step = reviewing._step(1, 1, hindsight.Offer(Ladder(), values), 0.75)
     assert (step.verdict, step.better.move) == ("threw away a draw", 2)
 
 
-@pytest.mark.parametrize(("chance", "verdict"), [(0.02, None), (0.4, "likely a mistake")])
-def test_a_losing_move_is_blamed_only_if_another_had_a_real_chance(chance, verdict):
-    values = (MoveValue(0, "0", None, None, None, -1, True, chance), worth(1, "loss", False))
-    assert reviewing._step(1, 0, 1, values, 0.75).verdict == verdict
+@pytest.mark.parametrize(("guess", "verdict"), [(0.3, None), (-0.4, "likely a mistake")])
+def test_a_move_that_loses_in_hindsight_is_weighed_as_the_others_were(reviewed, guess, verdict):
+    (step,) = reviewed((0.4, guess), ("win", 0.1)).steps
+    assert (step.played.outcome, step.verdict) == ("loss", verdict)
+
+
+def test_a_proof_is_carried_forwards(reviewed):
+    review = reviewed((0.1, "win"), (0.9, -0.9), (0.2, 0.3), turns="010")
+    assert [(point.value, point.proven) for point in review.graph] == [(1, True)] * 3
+    assert [value.outcome for value in review.steps[1].values] == ["loss", "loss"]
+    assert review.mistakes == ()
+
+
+@pytest.mark.parametrize(
+    ("moves", "decisive"),
+    [
+        ("b2 b1 a1 c3 a3 a2 c1", 2),
+        ("b2 b1 b3 a1 c1 a3 a2 c2 c3", 3),
+        ("b2 b1 b3 a1 c3 c1", 5),
+        ("b2 a1 c3 a3", None),
+    ],
+)
+def test_the_decisive_move_is_the_last_that_changed_the_result(moves, decisive):
+    review = coach.review(START, moves.split(), nodes=10**6)
+    assert (review.decisive and review.decisive.number) == decisive
+    told = [step.number for step in review.steps if "decided" in review.words_for(step)]
+    assert told == ([decisive] if decisive else [])
+
+
+def test_the_move_that_lost_a_game_of_connect_four_is_found_and_no_other_is_blamed_for_it():
+    review = coach.review(load("connect4"), list("342443232245"), nodes=1_000_000)
+    assert [(step.number, step.hastens_loss) for step in review.mistakes] == [
+        (3, False),
+        (11, True),
+    ]
+    assert review.decisive.verdict == "threw away a draw" and review.decisive.number == 3
+    assert review.steps[10].words == (
+        "4 hastened the loss: it loses in 2. Better was 5, which loses in 14."
+    )
+
+
+def test_a_quick_loss_is_blamed_once_another_move_is_proven_to_last_longer():
+    review = coach.review(load("gomoku"), ["h8", "a1", "i8", "a3", "j8", "a5", "k8"], nodes=300_000)
+    step = review.steps[5]
+    assert (step.verdict, step.played.plies, step.hastens_loss) == ("likely a mistake", 4, False)
+    assert step.better.text in ("g8", "k8") and review.decisive is step
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_with_little_time_every_better_move_of_a_small_game_is_better(seed):
+    start, solver = load("connect4:columns=5,rows=4"), Engine()
+    plies = list(playouts.playout(start, random.Random(seed)))
+    review = coach.review(start, [ply.move for ply in plies], Engine(backend="native"), nodes=4000)
+    assert review.mistakes
+    for step, position in zip(
+        review.steps, [start, *(ply.position for ply in plies)], strict=False
+    ):
+        if step.verdict and (step.played.outcome or step.better.outcome):
+            values = {row.move: row.value for row in solver.analyse(position, nodes=10**8)}
+            assert values[step.better.move] > values[step.played.move]
 
 
 def test_a_few_random_games_accuse_nobody():

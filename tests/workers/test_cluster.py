@@ -11,9 +11,10 @@ import psutil
 import pytest
 
 from benchmarks.cluster import cluster, wait_for
-from outplay import learn, replay
+from outplay import cli, learn, replay
 from outplay.arena.solving import solve_all
 from outplay.arena.tournament import plan, play
+from outplay.engine.books import Book
 from outplay.engine.model import parts_of
 from outplay.errors import InvalidInput, OutplayError
 from outplay.learning import session
@@ -59,6 +60,12 @@ def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(tmp_path, m
         with closing(ClusterCrew(start, GameSpec("sticks.py"), address)) as crew:
             model, _ = session.carry_out(session.begin(start, 0), Goal(None, 50), crew, None, print)
         assert parts_of(model) == parts_of(learn(start, games=50))
+
+        for name, place in (("local", ["--workers", "1"]), ("spread", ["--scheduler", address])):
+            assert cli.main(["book", "sticks.py", "--plies=3", f"--out={name}.book", *place]) == 0
+        ours, theirs = (Book(Path(f"{name}.book")) for name in ("local", "spread"))
+        opening = [replay(start, line) for line in ("", "1", "2 3", "3 3 3", "1 2 1")]
+        assert all(ours(position) == theirs(position) is not None for position in opening)
 
         event = plan("sticks.py", ["best", "easy", "bots.py:dawdler"], {"nodes": 40}, seed=3)
         local = list(play(event, 16, workers=2))

@@ -54,7 +54,7 @@ def random_openings(start: Position, plies: int, seed: int) -> Iterator[Opening]
 
     One that a short search proves won is left out, unless all are: both players would win it once.
     """
-    rng, engine = random.Random(f"openings/{seed}"), Engine(memory="1MiB")
+    rng, engine = random.Random(f"openings/{seed}"), Engine(memory="1MiB", book=False)
     seen: set[Hashable] = set()
     fair: list[Opening] = []
     decided: list[Opening] = []

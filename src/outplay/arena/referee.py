@@ -72,6 +72,8 @@ class Games:
     seed: int
     memory: str
     timeout: float
+    uses_book: bool = True
+    """Whether the levels and aims may consult the game's book."""
 
     def start(self) -> "Referee":
         return Referee(self)
@@ -128,7 +130,8 @@ class Referee:
             if entrant.kind == "function":
                 entrant = replace(entrant, spec=here(entrant.spec))
             policies = tuple((here(name), weight) for name, weight in entrant.policies)
+            job, entrant = self._job, replace(entrant, policies=policies)
             self._seats[index] = seat_for(
-                replace(entrant, policies=policies), self._game, self._job.memory, self._job.timeout
+                entrant, self._game, job.memory, job.timeout, job.uses_book
             )
         return self._seats[index]

@@ -33,11 +33,13 @@ Seat: TypeAlias = "_LevelSeat | _Outside | _Guarded"
 A move that it fails to give is an `EngineFault`."""
 
 
-def seat_for(entrant: PlayerSpec, game: GameSpec, memory: str, timeout: float) -> Seat:
+def seat_for(
+    entrant: PlayerSpec, game: GameSpec, memory: str, timeout: float, book: bool = True
+) -> Seat:
     if entrant.kind == "outside":
         return _Outside(entrant, timeout)
     if entrant.kind == "level":
-        return _LevelSeat(entrant, Engine(memory=memory))
+        return _LevelSeat(entrant, Engine(memory=memory, book=book))
     return _Guarded(entrant, game, memory, timeout)
 
 

@@ -94,6 +94,7 @@ def solve_all(
     memory: str = "256MiB",
     threads: int = 1,
     backend: Literal["auto", "native", "python"] = "auto",
+    book: bool = True,
     workers: int | None = None,
     scheduler: str | None = None,
     out: Path | None = None,
@@ -106,7 +107,7 @@ def solve_all(
     spares this process from reading them again.
     """
     limits = {"seconds": seconds, "nodes": nodes}
-    engine = {"memory": memory, "threads": threads, "backend": backend}
+    engine = {"memory": memory, "threads": threads, "backend": backend, "book": book}
     job = _Positions(game, Sources.collect([game.name]), read, limits, engine)
     tried = {**limits, "memory": read_memory(memory)}
     settings = {"game": str(game), "files": job.sources.digests(models=False)}

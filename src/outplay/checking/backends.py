@@ -46,8 +46,8 @@ class BothBackends:
         self.reference = reference
         self.counts = Counter[str]()
         """How many positions each probe has judged."""
-        self.fastest = Engine(backend=backend, memory="16MiB")
-        self.python = Engine(backend="python", memory="16MiB")
+        self.fastest = Engine(backend=backend, memory="16MiB", book=False)
+        self.python = Engine(backend="python", memory="16MiB", book=False)
 
     def agree(self, position: Position) -> str | None:
         """Both back ends count the same positions, and give each move the same value."""

@@ -24,6 +24,7 @@ COMMANDS = {
     "new": "Start a game of your own from a template.",
     "check": "Test a game's rules and hooks.",
     "learn": "Let a game teach itself to play well.",
+    "book": "Solve a whole game, or its opening, into a book.",
     "serve": "Play in a browser.",
     "host": "Invite a friend to play over the network.",
     "join": "Accept a friend's invitation.",

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from outplay import coach, notation
 from outplay.cli import options
 from outplay.cli.options import option
-from outplay.cli.output import print_json, print_table, progress, work_of
+from outplay.cli.output import print_json, print_table, progress, work_of, work_words
 from outplay.coach import explain
 from outplay.coach.values import signed
 from outplay.engine import Engine, policies_for
@@ -15,7 +15,7 @@ from outplay.errors import InvalidInput, printable
 from outplay.files.writing import write_text
 from outplay.game import Position, rules
 from outplay.match.players import load_policies, read_policies
-from outplay.results import Analysis
+from outplay.results import Analysis, Statistics
 from outplay.terminal.plain import board_text
 
 _EXPLAIN_DEPTH = 4
@@ -50,11 +50,12 @@ def command(
     tree: Tree = None,
     threads: options.Threads = 1,
     memory: options.Memory = "256MiB",
+    book: options.UseBook = True,
     as_json: options.Json = False,
 ) -> None:
     """Show what each legal move is worth, best first. With no limit it takes a second."""
     start = options.position_of(game, position, moves)
-    engine = Engine(load_policies(read_policies(policy or ()), start), threads, memory)
+    engine = Engine(load_policies(read_policies(policy or ()), start), threads, memory, book=book)
     side = _side(start, perspective)
     if (explained or tree) and (seconds, nodes) != (None, None):
         raise InvalidInput("--explain and --tree search to a --depth, not for seconds or nodes.")
@@ -74,7 +75,7 @@ def command(
         analysis = engine.analyse(
             start, perspective=side, depth=depth, seconds=seconds, nodes=nodes
         )
-        report = _report(engine, analysis)
+        report, searched = _report(engine, analysis), engine.statistics
         if explained and depth:
             for fields, row in zip(report["moves"], analysis, strict=True):
                 fields["shares"] = list(map(asdict, explain.shares_of(engine, analysis, row)))
@@ -82,7 +83,7 @@ def command(
     if as_json:
         print_json(report)
     else:
-        _print(start, report)
+        _print(start, report, searched)
         if explained and not policies_for(engine, start, depth):
             print("This game has no policy, so the horizon is worth 0. Add one with --policy.")
 
@@ -118,10 +119,11 @@ def _report(engine: Engine, analysis: Analysis) -> dict[str, Any]:
         "depth": work.depth,
         "nodes": work.nodes,
         "seconds": round(work.seconds, 6),
+        "book": work.book,
     }
 
 
-def _print(position: Position, report: dict[str, Any]) -> None:
+def _print(position: Position, report: dict[str, Any], searched: Statistics) -> None:
     view = notation.view_of(position)
     mover, side = (printable(view.players[report[key]]) for key in ("turn", "perspective"))
     print(f"{board_text(view)}\n\n{mover} to move.\n")
@@ -139,7 +141,7 @@ def _print(position: Position, report: dict[str, Any]) -> None:
         ([printable(cell, 200) for cell in row] for row in table), "<<" + ">" * len(policies)
     )
     depth = f", to depth {report['depth']}" if report["depth"] else ""
-    print(f"\n{report['nodes']:,} nodes in {report['seconds']:.2f} s{depth}")
+    print(f"\n{work_words(searched)}{depth}")
     if work := report.get("pruning"):
         about = "about " * work["extrapolated"]
         print(

@@ -32,6 +32,7 @@ Nodes = Annotated[int | None, option("--nodes N", "Limit each search to this man
 Seed = Annotated[int | None, option("--seed N", "Make the computer's choices repeat.")]
 Threads = Annotated[int, option("--threads N", "Threads for each search.")]
 Memory = Annotated[str, option("--memory SIZE", "The most memory for a search's tables.")]
+UseBook = Annotated[bool, option("--book/--no-book", "Look positions up in the game's book.")]
 Scheduler = Annotated[str | None, option("--scheduler ADDRESS", "Run on this Dask cluster.")]
 Workers = Annotated[
     int | None, option("--workers N", "Processes to use. The default is all cores.")

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from outplay.engine import Engine
+from outplay.results import Statistics
 
 _PATIENCE = 0.4
 """Work that ends within this many seconds shows no progress at all."""
@@ -94,3 +95,8 @@ def work_of(engine: Engine) -> str:
     """A running search's work, as a `detail` of `progress`."""
     work = engine.statistics
     return f"{work.nodes:,} nodes" + (f", depth {work.depth}" if work.depth else "")
+
+
+def work_words(work: Statistics) -> str:
+    """What a finished search has cost."""
+    return "From the book." if work.book else f"{work.nodes:,} nodes in {work.seconds:.2f} s"

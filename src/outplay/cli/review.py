@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Annotated, Any
 
 from outplay import coach, notation, records
-from outplay.cli.options import Json, Memory, Nodes, Seconds, Threads, argument, option
+from outplay.cli.options import Json, Memory, Nodes, Seconds, Threads, UseBook, argument, option
 from outplay.cli.output import print_json, print_table, progress
 from outplay.engine import Engine
 from outplay.match import Match
@@ -26,6 +26,7 @@ def command(
     nodes: Nodes = None,
     threads: Threads = 1,
     memory: Memory = "256MiB",
+    book: UseBook = True,
     as_json: Json = False,
 ) -> None:
     """Show what each move of a saved game was worth, and where the game turned.
@@ -36,7 +37,7 @@ def command(
         record = records.from_text(sys.stdin.buffer.read(records.MAX_BYTES + 1), number=number)
     else:
         record = records.load(file, number=number)
-    engine = Engine(threads=threads, memory=memory)
+    engine = Engine(threads=threads, memory=memory, book=book)
     match = records.resume(record, game=game)
     with progress("Reviewing", total=len(match.history) + 1) as bar:
         review = coach.review(
@@ -70,10 +71,12 @@ def _fields(match: Match, names: list[str], review: coach.Review, offer: _Offer)
                 "player": step.player,
                 **_value(step.played),
                 "verdict": step.verdict,
+                "hastens_loss": step.hastens_loss,
                 "better": step.better and _value(step.better),
             }
             for step in review.steps
         ],
+        "decisive": review.decisive and review.decisive.number,
         "graph": [asdict(point) for point in review.graph],
         "result": match.result and asdict(match.result),
         "next": _value(offer[0]) if offer else None,
@@ -90,7 +93,7 @@ def _print(match: Match, names: list[str], review: coach.Review, offer: _Offer) 
         print_table(rows, align=">")
         print()
         for step in review.mistakes:
-            print(f"Move {step.number}, {names[step.player]}: {step.words}")
+            print(f"Move {step.number}, {names[step.player]}: {review.words_for(step)}")
         print("" if review.mistakes else "No mistake was found.\n")
     if (result := match.result) is None:
         print(f"{names[match.turn or 0]} is to move. Best is {offer[0].text}: {offer[0].words}.")

@@ -10,7 +10,7 @@ import typer
 from outplay import notation
 from outplay.cli import options
 from outplay.cli.options import option
-from outplay.cli.output import print_json, progress, work_of
+from outplay.cli.output import print_json, progress, work_of, work_words
 from outplay.coach.values import outcome_words
 from outplay.engine import Engine
 from outplay.engine.limits import Limits
@@ -36,6 +36,7 @@ def command(
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     out: options.Out = None,
+    book: options.UseBook = True,
     as_json: options.Json = False,
 ) -> None:
     """Find a position's exact value for the side to move, and a best move.
@@ -43,12 +44,12 @@ def command(
     The exit status is 1 if a limit leaves a position unsolved.
     """
     Limits.read(None, seconds, nodes, None)
-    engine = Engine(threads=threads, memory=memory)
+    engine = Engine(threads=threads, memory=memory, book=book)
     if file is not None:
         if moves or position is not None:
             raise InvalidInput("--file gives the positions. Leave out --moves and --position.")
         settings = {"seconds": seconds, "nodes": nodes, "threads": threads, "memory": memory}
-        spread = {"workers": workers, "scheduler": scheduler, "out": out}
+        spread = {"workers": workers, "scheduler": scheduler, "out": out, "book": book}
         _solve_file(GameSpec.parse(game), file, as_json, settings | spread)
         return
     if (workers, scheduler, out) != (None, None, None):
@@ -67,7 +68,7 @@ def command(
     else:
         print(_sentence(start, solution))
         if rules.result_of(start) is None:
-            print(f"{work.nodes:,} nodes in {work.seconds:.2f} s")
+            print(work_words(work))
 
 
 def _solve_file(game: GameSpec, file: Path, as_json: bool, settings: dict[str, Any]) -> None:

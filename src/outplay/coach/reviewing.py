@@ -2,28 +2,23 @@
 
 import threading
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from itertools import accumulate, count
+from dataclasses import dataclass
+from itertools import accumulate
 from typing import Literal, TypeAlias
 
 from outplay import notation
-from outplay.coach.values import MoveValue, move_values
+from outplay.coach.hindsight import SIGN, Offer, Study
+from outplay.coach.values import MoveValue
 from outplay.engine import Engine
 from outplay.game import Move, Position, rules
-from outplay.game.values import same
-from outplay.results import Outcome, outcome_of
 
 Verdict: TypeAlias = Literal["threw away a win", "threw away a draw", "likely a mistake"]
-"""The first two are proven. The third rests on an estimate."""
+"""The first two are proven. The third is any mistake that is not proven to change the result."""
 
-_SIGN: dict[Outcome | None, int] = {"win": 1, "draw": 0, "loss": -1}
 _ESTIMATES_REACH = 0.75
 """How far from the middle of the graph an estimate may lie. Only a proof reaches the edge."""
-_SECOND_LOOK = 8
 _SLIP = 0.5
 """The fall on the graph, against the best move, that marks an estimate as a likely mistake."""
-_DOUBT = 10
-"""Tree search's estimates are drawn as if each move had had this many drawn playouts as well."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +43,8 @@ class Step:
     """Set whenever there is a verdict."""
     values: tuple[MoveValue, ...]
     """All the moves that were on offer, best first."""
+    hastens_loss: bool = False
+    """Whether the game was lost already, and `better` is proven to last much longer."""
 
     @property
     def words(self) -> str:
@@ -56,9 +53,11 @@ class Step:
         if better is None:
             return f"{played.text} {_worth(played)}."
         verdict = f"was {self.verdict}" if self.verdict == "likely a mistake" else self.verdict
+        verdict = "hastened the loss" if self.hastens_loss else verdict
+        longer = self.hastens_loss and better.plies is None
         return (
             f"{played.text} {verdict}: it {_worth(played)}. "
-            f"Better was {better.text}, which {_worth(better)}."
+            f"Better was {better.text}, which {'holds out longer' if longer else _worth(better)}."
         )
 
 
@@ -79,6 +78,20 @@ class Review:
     def mistakes(self) -> tuple[Step, ...]:
         return tuple(step for step in self.steps if step.verdict)
 
+    def words_for(self, step: Step) -> str:
+        """A step's own words, and whether it decided the game."""
+        return f"{step.words} This decided the game." if step is self.decisive else step.words
+
+    @property
+    def decisive(self) -> Step | None:
+        """The move that decided the game: the last mistake from which there was no way back."""
+        lead = self.graph[-1].value
+        for step in reversed(self.mistakes):
+            is_ahead = lead > 0 if step.player == 0 else lead < 0
+            if not (step.hastens_loss or is_ahead):
+                return step
+        return None
+
 
 def review(
     start: Position,
@@ -92,101 +105,57 @@ def review(
 ) -> Review:
     """Judge every move of a game, finished or not.
 
-    The limits are for each position, and default to a quarter of a second; the last position that
-    is not proven in that time gets eight times as long. `progress` is told how many positions are
-    done, out of how many. Once `stop` is set, the rest get one ply each.
+    The limits are for each position, and default to a quarter of a second; where the proofs give
+    out, a position gets up to eight times as long. `progress` is told how many positions are done,
+    out of how many. Once `stop` is set, the rest get one ply each.
     """
     line = notation.read_moves(start, list(moves))
     positions = list(accumulate(line, rules.after, initial=start))
-    movers = [rules.turn_of(position) for position in positions]
     if seconds is None and nodes is None:
         seconds = 0.25
-    engine = engine or Engine()
-
-    # From the end backwards: what is proven about a position then settles the move before it.
-    offers: list[tuple[MoveValue, ...]] = [()] * len(positions)
-    trust = [1.0] * len(positions)
-
-    def look(ply: int, seconds: float | None) -> None:
-        offers[ply] = move_values(positions[ply], engine, seconds=seconds, nodes=nodes, stop=stop)
-        # One random game a move gives values of ±1 that say nothing, and must accuse nobody.
-        if offers[ply] and (playouts := engine.statistics.simulations):
-            trust[ply] = playouts / (playouts + _DOUBT * len(offers[ply]))
-
-    for ply in reversed(range(len(positions))):
-        look(ply, seconds)
-        if ply < len(line):
-            # Where the proofs give out, a longer look often carries them back to the start.
-            if seconds and _all_proven(offers[ply + 1]) and not _all_proven(offers[ply]):
-                look(ply, seconds * _SECOND_LOOK)
-            same_side = movers[ply] == movers[ply + 1]
-            offers[ply] = _with_hindsight(offers[ply], line[ply], offers[ply + 1], same_side)
-        if progress:
-            progress(len(positions) - ply, len(positions))
-
+    offers = Study(engine or Engine(), seconds, nodes, stop).offers(
+        positions, line, lambda done: progress(done, len(positions)) if progress else None
+    )
     # Policies have no unit, so the game's own widest estimate sets the scale.
-    estimates = [abs(values[0].estimate or 0) for values in offers if values]
+    estimates = [abs(offer.values[0].estimate or 0) for offer in offers if offer.values]
     scale = _ESTIMATES_REACH / max([1.0, *estimates])
-    scales = [scale * share for share in trust]
-    steps = map(_step, count(1), movers, line, offers, scales)
-    graph = map(_point, positions, movers, offers, scales)
-    return Review(tuple(steps), tuple(graph))
-
-
-def _all_proven(values: tuple[MoveValue, ...]) -> bool:
-    return all(value.outcome for value in values)
-
-
-def _proven(values: tuple[MoveValue, ...]) -> bool:
-    """Whether the position's outcome is known: one move wins, or none is in doubt."""
-    return values[0].outcome == "win" or _all_proven(values)
-
-
-def _with_hindsight(
-    values: tuple[MoveValue, ...], move: Move, replies: tuple[MoveValue, ...], same_side: bool
-) -> tuple[MoveValue, ...]:
-    played = next(value for value in values if same(value.move, move))
-    if played.outcome or not replies or not _proven(replies):
-        return values
-    outcome = outcome_of(_SIGN[replies[0].outcome] * (1 if same_side else -1))
-    settled = replace(played, outcome=outcome, estimate=None, chance=None)
-    ranked = sorted((settled if value is played else value for value in values), key=_rank)
-    return tuple(replace(value, best=_rank(value) == _rank(ranked[0])) for value in ranked)
-
-
-def _rank(value: MoveValue) -> tuple[float, ...]:
-    sign = _SIGN.get(value.outcome, 0)
-    return -sign, -(value.estimate or value.margin or 0), sign * (value.plies or 10**6)
+    steps = (_step(n + 1, move, offers[n], scale) for n, move in enumerate(line))
+    return Review(tuple(steps), tuple(_point(offer, scale) for offer in offers))
 
 
 def _height(value: MoveValue, scale: float) -> float:
     if value.estimate is None:
-        return _SIGN[value.outcome]
+        return SIGN[value.outcome]
     if value.chance is not None:
         return _ESTIMATES_REACH * (2 * value.chance - 1)
     return max(-_ESTIMATES_REACH, min(_ESTIMATES_REACH, value.estimate * scale))
 
 
-def _point(position: Position, mover: int, values: tuple[MoveValue, ...], scale: float) -> Point:
-    if not values:
-        return Point(_SIGN[outcome_of(rules.result_of(position) or 0)], True)
-    height = _height(values[0], scale)
-    return Point(height if mover == 0 else 0 - height, _proven(values))
+def _point(offer: Offer, scale: float) -> Point:
+    height = SIGN[offer.outcome] if offer.outcome else _height(offer.values[0], scale * offer.trust)
+    return Point(0 - height if rules.turn_of(offer.position) else height, bool(offer.outcome))
 
 
-def _step(
-    number: int, player: int, move: Move, values: tuple[MoveValue, ...], scale: float
-) -> Step:
-    played = next(value for value in values if same(value.move, move))
-    better = values[0]
-    drawing = next((value for value in values if value.outcome == "draw"), None)
-    verdict: Verdict | None = None
-    if better.outcome == "win" and played.outcome in ("draw", "loss"):
-        verdict = "threw away a win"
-    elif drawing and played.outcome == "loss":
-        verdict, better = "threw away a draw", drawing
-    elif _height(better, scale) - _height(played, scale) >= _SLIP or (
-        played.outcome == "loss" and better.outcome != "loss" and better.chance is None
-    ):
-        verdict = "likely a mistake"
-    return Step(number, player, played, verdict, better if verdict else None, values)
+def _step(number: int, move: Move, offer: Offer, scale: float) -> Step:
+    played = offer.value_of(move)
+    verdict, better = _judged(played, offer, scale * offer.trust) or (None, None)
+    player, hastens = rules.turn_of(offer.position), bool(verdict) and offer.outcome == "loss"
+    return Step(number, player, played, verdict, better, offer.values, hastens)
+
+
+def _judged(played: MoveValue, offer: Offer, scale: float) -> tuple[Verdict, MoveValue] | None:
+    best = offer.values[0]
+    drawing = next((value for value in offer.values if value.outcome == "draw"), None)
+    if best.outcome == "win" and played.outcome in ("draw", "loss"):
+        return "threw away a win", best
+    if drawing and played.outcome == "loss":
+        return "threw away a draw", drawing
+    if offer.escape:
+        return "likely a mistake", offer.escape
+    if best is played or (played.outcome and played.outcome == offer.outcome):
+        return None
+    # An estimate is not better than a proof for being unproven, so it must beat an estimate.
+    guess = offer.guess if played.outcome else played
+    if guess and not guess.outcome and _height(best, scale) - _height(guess, scale) >= _SLIP:
+        return "likely a mistake", best
+    return None

@@ -48,16 +48,19 @@ PackedMove: TypeAlias = Annotated[Any, "packed move"]
 """Annotates a parameter that is what `pack_move` gave."""
 
 
+Element: TypeAlias = Literal[
+    "int", "unsigned", "half", "float", "position", "move", "short", "single"
+]
+
+
 class Array(NamedTuple):
     """One of a kernel's arrays. An element that is a number is a tuple of so many words.
 
-    Shorts and singles are read and written only as `Lanes`.
+    A half is an unsigned int of 32 bits. Shorts and singles are read and written only as `Lanes`.
     """
 
     length: int
-    element: Literal["int", "unsigned", "float", "position", "move", "short", "single"] | int = (
-        "int"
-    )
+    element: Element | int = "int"
     shared: bool = False
     """Whether all threads have the same one. Whoever runs the kernel then supplies its memory."""
 

@@ -4,13 +4,17 @@ import copy
 import dataclasses
 import logging
 import math
+import os
 import threading
 import time
 import weakref
-from collections.abc import Iterable
-from typing import Any, Literal, TypeAlias
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from outplay.engine.advice import advice_to_learn
+from outplay.engine.books import Book
+from outplay.engine.books.finding import book_at, book_for
 from outplay.engine.limits import MAX_THREADS, Limits, read_memory, whole_number
 from outplay.engine.model import Model, check_fit, meaning_of
 from outplay.engine.model_files import model_for
@@ -19,17 +23,20 @@ from outplay.errors import GameError, GameOver, InvalidInput, Unsolved, printabl
 from outplay.game import MAX_PLIES, Move, Policy, Position, rules, watchdog
 from outplay.game.values import copy_of
 from outplay.results import Analysis, Row, Solution, Statistics, outcome_of
-from outplay.search import alphabeta, mcts, solver, strategy
+from outplay.search import alphabeta, endings, mcts, solver, strategy
 from outplay.search import perft as counting
-from outplay.search.budget import Budget
+from outplay.search.budget import NEVER, Budget, Clock, Meter
 from outplay.search.kernels import Kernel
 from outplay.search.primitives import MAX_DEPTH, Halt, TooLong
-from outplay.search.solver import GraphCache
+from outplay.search.retrograde import GraphCache
 from outplay.search.strategy import Threads
 
 _log = logging.getLogger("outplay")
 
 _Policies: TypeAlias = tuple[tuple[Policy, float], ...]
+_Found = TypeVar("_Found")
+
+Prover: TypeAlias = Callable[[Position], solver.Proof]
 
 _SECONDS = 1.0
 _A_GOOD_WHILE = 0.2
@@ -44,7 +51,8 @@ class Engine:
     none, the game's model is used, unless `model` is false or a search is given a `depth`; and else
     the game's own policies. `perspective` is the player whom they speak for, by default the side to
     move. `method` and `backend` override the engine's own choices. With `wait=False`, `seconds`
-    counts compiling too, and Python searches for as long as that goes on.
+    counts compiling too, and Python searches for as long as that goes on. The game's book is
+    consulted on the same terms as its model; `book` may also name a file.
     """
 
     def __init__(
@@ -58,7 +66,11 @@ class Engine:
         backend: Literal["auto", "native", "python"] = "auto",
         wait: bool = True,
         model: bool = True,
+        book: bool | str | os.PathLike[str] = True,
     ) -> None:
+        if not isinstance(book, bool | str | os.PathLike):
+            raise InvalidInput("book is True, False or the name of a file.")
+        self._book = book if isinstance(book, bool) else Path(book).expanduser().absolute()
         if not isinstance(model, bool):
             raise InvalidInput("model is True or False. To use a Model, give it in policies=[...].")
         self._uses_model = model
@@ -82,7 +94,7 @@ class Engine:
         return vars(self) | fresh
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({"_uses_model": True} | state, _lock=threading.Lock())
+        vars(self).update({"_uses_model": True, "_book": True} | state, _lock=threading.Lock())
 
     @property
     def wait(self) -> bool:
@@ -206,34 +218,65 @@ class Engine:
             margin = -margin if mover else margin
             return Solution(outcome_of(margin), margin, 0 if margin else None, None)
 
-        policies = policies_for(self, position) if solver.may_gain(position) else ()
-        kernel = solver.kernel_for(position, meaning := meaning_of(policies))
-        policies = policies if kernel.evaluates else ()
+        if (book := self._consulted(position)) and (found := endings.solution_of(position, book)):
+            with self._lock:
+                self._note_lookup(book)
+            return found
 
-        def search(
-            root: Position, threads: Threads, graphs: GraphCache, budget: Budget
-        ) -> Solution | None:
+        def search(root: Position, prove: Prover, budget: Budget) -> Solution | None:
             try:
-                return solver.proof_of(root, threads, graphs, meaning).solve(budget)
+                return prove(root).solve(budget)
             except Halt:
                 return None
             except TooLong:
-                raise Unsolved(
-                    f"Play can circle or last over {MAX_PLIES:,} moves, and its positions "
-                    "do not fit in the engine's memory. Give it more, or use analyse."
-                ) from None
+                raise does_not_fit() from None
+
+        solution, work = self._with_solver(position, limits, search)
+        if solution is None:
+            raise Unsolved(
+                f"Not solved after {work.nodes:,} nodes in {work.seconds:.2f} s. "
+                "Raise the limit, or use analyse for an estimate."
+            )
+        return solution
+
+    def _with_solver(
+        self,
+        position: Position,
+        limits: Limits,
+        work: Callable[[Position, Prover, Budget], _Found | None],
+        as_in_play: bool = False,
+    ) -> tuple[_Found | None, Statistics]:
+        policies = policies_for(self, position) if as_in_play or solver.may_gain(position) else ()
+        kernel = solver.kernel_for(position, meaning := meaning_of(policies))
+        kernels = self._kernels(position, policies, None) if as_in_play else (kernel,)
+        if kernel not in kernels:
+            return None, Statistics()
+        policies = policies if as_in_play or kernel.evaluates else ()
+
+        def search(
+            root: Position, threads: Threads, graphs: GraphCache, budget: Budget
+        ) -> _Found | None:
+            return work(root, lambda one: solver.proof_of(one, threads, graphs, meaning), budget)
 
         with self._lock:
             self._last = Statistics(method="solver")
-            solution = self._runner.do(SearchJob(position, (kernel,), policies, limits, search))
-            self._last = Statistics(method="solver", exact=solution is not None)
-            if solution is None:
-                work = self.statistics
-                raise Unsolved(
-                    f"Not solved after {work.nodes:,} nodes in {work.seconds:.2f} s. "
-                    "Raise the limit, or use analyse for an estimate."
-                )
-        return solution
+            found = self._runner.do(SearchJob(position, kernels, policies, limits, search))
+            self._last = Statistics(method="solver", exact=found is not None)
+            return found, self.statistics
+
+    def _consulted(self, position: Position) -> Book | None:
+        """The book, for a search that has the solver."""
+        if self._book is False or (self._book is True and self._policies):
+            return None
+        book = book_for(position) if self._book is True else book_at(self._book, position)
+        if book:
+            book.check_at(position)
+        return book
+
+    def _note_lookup(self, book: Book) -> None:
+        asked: Any = self._runner.backend
+        self._runner.rest(book.backend if asked == "auto" else asked)
+        self._last = Statistics(method="solver", exact=True, book=True)
 
     def _kernels(
         self, position: Position, policies: _Policies, depth: int | None
@@ -268,20 +311,30 @@ class Engine:
         in_tree = mcts.KERNEL in kernels or mcts.GUIDED in kernels
         meaning = None if mcts.KERNEL in kernels else meaning_of(policies)
 
+        book = self._consulted(position) if len(kernels) > 1 else None
+        question = strategy.Question(
+            position, player, limits.depth, seed, meaning, book or endings.nothing_known
+        )
+
         def search(
             root: Position, threads: Threads, graphs: GraphCache, budget: Budget
         ) -> list[Row]:
-            question = strategy.Question(root, player, limits.depth, seed, meaning)
+            asked = dataclasses.replace(question, position=root)
             if every_move:
-                return strategy.analyse(question, threads, graphs, budget)
-            return [strategy.best_move(question, threads, graphs, budget)]
+                return strategy.analyse(asked, threads, graphs, budget)
+            return [strategy.best_move(asked, threads, graphs, budget)]
 
         with self._lock:
-            self._last = Statistics(method="mcts" if in_tree else "alphabeta")
-            rows = self._runner.do(SearchJob(position, kernels, policies, limits, search))
-            if all(row.exact for row in rows):
-                method = "solver" if len(kernels) > 1 else self._last.method
-                self._last = Statistics(method=method, exact=True)
+            deadline = NEVER if limits.seconds is None else int(limits.seconds * 1e6)
+            budget = Budget(Meter(), Clock(limits.stop), deadline=deadline)
+            if book and (rows := strategy.looked_up(question, book.margins, every_move, budget)):
+                self._note_lookup(book)
+            else:
+                self._last = Statistics(method="mcts" if in_tree else "alphabeta")
+                rows = self._runner.do(SearchJob(position, kernels, policies, limits, search))
+                if all(row.exact for row in rows):
+                    method = "solver" if len(kernels) > 1 else self._last.method
+                    self._last = Statistics(method=method, exact=True)
             work = self.statistics
         if not policies and self._method == "auto":
             _advise_learning(position, rows, work)
@@ -306,6 +359,34 @@ def analyse_as_level(engine: Engine, position: Position, limits: Limits) -> Anal
     with _InTime(limits := _bounded(limits)):
         mover = rules.turn_of(position)
         return engine._search(position, limits, mover, None, every_move=True, is_level=True)
+
+
+def with_solver(
+    engine: Engine,
+    position: Position,
+    limits: Limits,
+    work: Callable[[Position, Prover, Budget], _Found | None],
+    as_in_play: bool = False,
+) -> _Found | None:
+    """Give some work the solver, on each of the engine's threads. The first one's answer counts.
+
+    The work is given the position, or its stand-in, and is begun again if a kernel is rebuilt.
+    `as_in_play` keeps to the tables of `analyse`, and gives None if that has no solver.
+    """
+    with _InTime(limits):
+        return engine._with_solver(_own(position), limits, work, as_in_play)[0]
+
+
+def book_of(engine: Engine, position: Position) -> Book | None:
+    """The book that the engine consults in this game."""
+    return None if engine._method in ("mcts", "playouts") else engine._consulted(position)
+
+
+def does_not_fit() -> Unsolved:
+    return Unsolved(
+        f"Play can circle or last over {MAX_PLIES:,} moves, and its positions "
+        "do not fit in the engine's memory. Give it more, or use analyse."
+    )
 
 
 def policies_for(

@@ -107,7 +107,7 @@ class Model:
     def save(self, path: str | Path) -> None:
         """Write it to a file, in one step."""
         weights = little_endian(self._weights, "h")
-        FORMAT.write(path, header_of(self), {"weights": weights}, pack=True)
+        FORMAT.write(path, header_of(self), [("weights", weights)], pack=True)
 
     @staticmethod
     def load(path: str | Path) -> "Model":
@@ -174,13 +174,13 @@ def searched(position: Position) -> Position:
 
 
 def subject_of(position: Position) -> Subject:
-    loaded, start = last_loaded(type(position)), _start_of(position)
+    loaded, start = last_loaded(type(position)), start_of(position)
     parameters = loaded.parameters if loaded else None
     choices = None if start is None else len(rules.legal_moves(start))
     return Subject(type(position).__name__, parameters, choices)
 
 
-def _start_of(position: Position) -> Position | None:
+def start_of(position: Position) -> Position | None:
     if loaded := last_loaded(type(position)):
         return loaded.start
     with suppress(Exception):

@@ -4,7 +4,7 @@ import logging
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -16,13 +16,13 @@ from outplay.engine.model import Model, terms_of, weights_of
 from outplay.engine.stand_ins import StandIn, is_interpreted, stand_in_for
 from outplay.engine.workspaces import Need, Workspaces
 from outplay.game import MAX_PLIES, Policy, Position, rules, watchdog
-from outplay.search import mcts, solver
+from outplay.search import mcts, retrograde, solver
 from outplay.search.budget import NEVER, Budget, Clock, Meter, SearchThread
 from outplay.search.interpreted import PythonKernel
 from outplay.search.kernels import Backend, BuiltKernel, Kernel, KernelSpec, Workspace
 from outplay.search.margins import Fractional
+from outplay.search.retrograde import GraphCache, GraphWanted
 from outplay.search.size import has_quick_rules, is_small_game, is_tree_within
-from outplay.search.solver import GraphCache
 
 _log = logging.getLogger("outplay")
 
@@ -70,7 +70,10 @@ class Runner:
         self._interpreted: dict[Kernel, PythonKernel] = {}
         self._ranked = False
         """Whether Python has met a result with a fraction."""
-        self._solved = GraphCache(memory // 2)
+        self._circles = False
+        """Whether a search of this game has needed retrograde analysis."""
+        self._prepared: type | None = None
+        self._solved = GraphCache()
         self._pool: ThreadPoolExecutor | None = None
         self._compiling: Future[list[BuiltKernel | None]] | None = None
         self._said: set[str] = set()
@@ -82,18 +85,25 @@ class Runner:
 
     def clear(self) -> None:
         self._held.clear()
-        self._solved.graph = None
+        self._solved.clear()
+
+    def rest(self, backend: Backend) -> None:
+        """Note an answer that took no search."""
+        self.run = SearchRun(Clock(None), backend, seconds=0.0)
 
     def prepare(self, job: SearchJob[_Answer]) -> Backend:
         """Compile what the job needs, if it is big enough to be compiled."""
         with rules.blaming_the_game():
+            self._prepared = type(job.position)
             stand_in, patience = self._stand_in(job), None if self.waits else 0
             return _backend_of(self._chosen(job, stand_in, self._is_native(job), patience)[1])
 
     def do(self, job: SearchJob[_Answer]) -> _Answer:
         with rules.blaming_the_game():
             limits, begun, stand_in = job.limits, time.perf_counter(), self._stand_in(job)
-            native, used, strict = self._is_native(job), 0.0, limits.seconds and not self.waits
+            native, used = self._is_native(job), 0.0
+            is_compiling = self._compiling is not None and not self._compiling.done()
+            strict = limits.seconds and (is_compiling or not self.waits)
             # The guess that a search is small can be wrong, so Python only has so long to show it.
             brief = (limits.seconds or NEVER) <= 2 or (limits.nodes or NEVER) <= _INTERPRETED_NODES
             on_trial = not native and self.backend == "auto" and not brief
@@ -118,6 +128,10 @@ class Runner:
                     self._ranked, self._interpreted = True, {}
                 except Outgrown:
                     pass
+                except GraphWanted:
+                    self._circles = True
+                    # Whoever has prepared counts on the clock, and could not foresee this compile.
+                    strict = strict or (self._prepared is self._game and limits.seconds)
                 used = self.run.seconds or 0
 
     def _is_native(self, job: SearchJob[_Answer]) -> bool:
@@ -158,16 +172,17 @@ class Runner:
         """
         game = type(job.position)
         if game is not self._game:
-            self._game, self._interpreted, self._ranked = game, {}, False
+            self._game, self._interpreted, self._ranked, self._circles = game, {}, False, False
             self._held = Workspaces(self.threads, self.memory)
-            self._solved.graph = None
+            self._solved.clear()
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 4 * MAX_PLIES))
         if stand_in:
             policies = job.policies if _are_models(job) else own_policies(stand_in.position)
             inner = replace(job, position=stand_in.position, policies=policies)
-            found = self._compiled(self._specs(inner), inner.position, patience)
-            if all(found):
-                return inner, dict(zip(job.kernels, filter(None, found), strict=True))
+            specs = self._specs(inner)
+            if all(found := self._compiled(specs, inner.position, patience)):
+                kernels = (spec.kernel for spec in specs)
+                return inner, dict(zip(kernels, filter(None, found), strict=True))
         specs = self._specs(job)
         compiled = self._compiled(specs, job.position, patience) if native else [None] * len(specs)
         return job, {
@@ -177,11 +192,12 @@ class Runner:
 
     def _specs(self, job: SearchJob[_Answer]) -> list[KernelSpec]:
         game, policies = type(job.position), terms_of(job.policies, job.position)
+        works_back = self._circles and not set(job.kernels).isdisjoint(solver.KERNELS)
         return [
             KernelSpec(
                 kernel, game, policies * kernel.evaluates, self.threads > 1 and kernel.threads
             )
-            for kernel in job.kernels
+            for kernel in (*job.kernels, *[retrograde.KERNEL] * works_back)
         ]
 
     def _in_python(self, spec: KernelSpec, position: Position) -> PythonKernel:
@@ -195,7 +211,7 @@ class Runner:
     ) -> Sequence[BuiltKernel | None]:
         from outplay.search import compiling
 
-        room = self.memory // len(specs)
+        room = self._room([spec.kernel for spec in specs])
 
         def each(get: Callable[..., BuiltKernel | None]) -> list[BuiltKernel | None]:
             return [get(spec, position, room) for spec in specs]
@@ -211,10 +227,18 @@ class Runner:
         wait([self._compiling], patience)
         return each(compiling.ready_kernel)
 
+    def _room(self, kernels: Collection[Kernel]) -> int:
+        """The bytes of each one's table. A graph has a room of its own."""
+        return self.memory // max(1, len(kernels) - (retrograde.KERNEL in kernels))
+
     def _begin(
         self, job: SearchJob[_Answer], kernels: Mapping[Kernel, BuiltKernel], clock: Clock
     ) -> dict[Kernel, Workspace]:
-        limits, room = job.limits, self.memory // len(kernels)
+        limits, room, graph_room = job.limits, self._room(kernels), self.memory // 2
+        if job.kernels in ((solver.KERNEL,), (solver.GUIDED,)):
+            # Where play can circle, a table serves only to find a near end.
+            graph_room = self.memory - self.memory // 8
+            room //= 8 if self._circles and not limits.repeatable else 1
         nodes = limits.expected_nodes(len(rules.legal_moves(job.position)) if limits.depth else 0)
         needs = {}
         for kernel, built in kernels.items():
@@ -223,12 +247,15 @@ class Runner:
             # A table's size sways the search, so one that must repeat gets the same size each time.
             needs[kernel] = Need(built, weights, size, max(size, 0 if limits.repeatable else room))
         self._held.release(needs)
-        if limits.repeatable or not any(map(self._held.is_native, solver.KERNELS)):
-            self._solved.graph = None
+        if limits.repeatable or not self._held.is_native(retrograde.KERNEL):
+            self._solved.clear()
         workspaces = {}
         for kernel, need in needs.items():
             workspaces[kernel] = self._held.take(kernel, need, empty=limits.repeatable)
             workspaces[kernel].begin(clock, need.weights)
+        if not workspaces.keys().isdisjoint((*solver.KERNELS, retrograde.KERNEL)):
+            graph = workspaces.get(retrograde.KERNEL)
+            self._solved.use(graph.workers if graph else (), graph_room)
         return workspaces
 
     def _attempt(
@@ -237,7 +264,7 @@ class Runner:
         limits, clock = job.limits, Clock(job.limits.stop)
         clock.began -= used
         workspaces = self._begin(job, kernels, clock)
-        threads = min(len(workspace.workers) for workspace in workspaces.values())
+        threads = min(len(workspaces[kernel].workers) for kernel in job.kernels)
         nodes = NEVER if limits.nodes is None else -(-limits.nodes // threads)
         deadline = NEVER if limits.seconds is None else int(limits.seconds * 1e6)
         meters = [Meter() for _ in range(threads)]
@@ -252,12 +279,10 @@ class Runner:
                     return None
                 return _NATIVE_PATIENCE if native and meters[thread].can_halt else watchdog.LONG
 
-            workers = {
-                kernel: workspace.workers[thread] for kernel, workspace in workspaces.items()
-            }
+            workers = {kernel: workspaces[kernel].workers[thread] for kernel in job.kernels}
             budget = Budget(meters[thread], clock, min(nodes, cap), deadline)
             with watchdog.Watch(patience):
-                graphs = GraphCache(0) if thread else self._solved
+                graphs = GraphCache() if thread else self._solved
                 return job.search(job.position, workers, graphs, budget)
 
         def audit() -> None:
@@ -344,4 +369,6 @@ def _are_models(job: SearchJob[_Answer]) -> bool:
 
 
 def _backend_of(kernels: Mapping[Kernel, BuiltKernel]) -> Backend:
-    return "native" if all(built.backend == "native" for built in kernels.values()) else "python"
+    """Retrograde analysis may be the last to be ready, and is a small part of a search."""
+    others = (built for kernel, built in kernels.items() if kernel is not retrograde.KERNEL)
+    return "native" if all(built.backend == "native" for built in others) else "python"

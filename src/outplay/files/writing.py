@@ -2,18 +2,27 @@
 
 import os
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
-from outplay.errors import InvalidInput, printable
+from outplay.errors import InvalidInput, OutplayError, printable
 from outplay.files.reading import cause_of
 
 
 def write_whole(path: Path, content: bytes, *, mode: int = 0o666, sync: bool = True) -> None:
     """Raises OSError. With `sync`, the content is on the disk when this returns."""
+    with _replacing(path, mode, sync) as file:
+        file.write(content)
+
+
+@contextmanager
+def _replacing(path: Path, mode: int = 0o666, sync: bool = True) -> Iterator[BinaryIO]:
     draft = path.with_name(f".outplay-{os.urandom(8).hex()}.tmp")
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(content)
+            yield file
             if sync:
                 file.flush()
                 os.fsync(file.fileno())
@@ -37,13 +46,20 @@ def write_text(path: str | Path, text: str) -> None:
 
 
 def write_bytes(path: str | Path, content: bytes) -> None:
+    with writing(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def writing(path: str | Path) -> Iterator[BinaryIO]:
     """Write where the user asks. A link is followed, and a file keeps its permissions."""
     try:
         place = Path(path).expanduser()
-        if place.exists() and not place.is_file():
-            place.write_bytes(content)  # A device or a pipe must not be renamed over.
-        else:
-            write_whole(place.resolve(), content)
+        is_device = place.exists() and not place.is_file()  # It must not be renamed over.
+        with place.open("wb") if is_device else _replacing(place.resolve()) as file:
+            yield file
+    except OutplayError:
+        raise
     except (OSError, ValueError, RuntimeError) as error:
         shown = printable(str(path), 200)
         raise InvalidInput(f"Cannot write {shown}: {cause_of(error)}.") from None

@@ -27,6 +27,8 @@ _GAMES = PACKAGE.resolve() / "games"
 _SAMPLE_PLIES = 400
 _LONGEST_SAMPLE = 200
 _NOT_RULES = set(hooks.__all__) - {"stuck", "repetition"}
+PROOF_HOOKS = ("key", "candidates", "wins_now", "bounds", "plies_left")
+"""They are no rules, but a proof is only as right as they are."""
 _LAYOUT = ("ctx", "kind", "type_comment", "type_ignores")
 
 
@@ -42,17 +44,36 @@ def fingerprint(name: str, maker: object, start: Position, *, stored: _Storing =
 
     `stored` gives the form in which moves that are no ints are sent, on which both must agree too.
     """
-    trees = list(_sources(_modules(name, maker, start)))
-    _drop_hooks(trees)
-    sources = sorted(_digest(_plain(tree)) for tree in trees)
+    sources = _source_digests(_modules(name, getattr(maker, "__module__", ""), start), _NOT_RULES)
     return _digest([sources, list(_samples(start, stored))])
+
+
+def fingerprint_of_proofs(
+    name: str, module: str, start: Position, key: Callable[[Position], int | None]
+) -> str:
+    """One that also covers the `PROOF_HOOKS`, and the keys under which proofs are stored."""
+    keys: list[str] = []
+
+    def note(position: Position) -> None:
+        keys.append("" if (found := key(position)) is None else hex(found))
+
+    sources = _source_digests(_modules(name, module, start), _NOT_RULES - set(PROOF_HOOKS))
+    return _digest([sources, list(_samples(start, _by_parts, note)), keys])
+
+
+def _source_digests(modules: set[str], idle_hooks: set[str]) -> list[str]:
+    trees = list(_sources(modules))
+    _drop_hooks(trees, idle_hooks)
+    return sorted(_digest(_plain(tree)) for tree in trees)
 
 
 def _digest(data: Any) -> str:
     return hashlib.sha256(json.dumps(data, separators=(",", ":")).encode()).hexdigest()
 
 
-def _samples(start: Position, stored: _Storing) -> Iterator[Any]:
+def _samples(
+    start: Position, stored: _Storing, note: Callable[[Position], None] | None = None
+) -> Iterator[Any]:
     """The turn, the legal moves and the result at each step of some arbitrary games."""
     position, length = start, 0
     for ply in range(_SAMPLE_PLIES):
@@ -66,18 +87,20 @@ def _samples(start: Position, stored: _Storing) -> Iterator[Any]:
             yield rules.result_of(position)
             position, length = start, 0
             continue
+        if note:
+            note(position)
         yield rules.turn_of(position), texts
         chosen = texts[int(_digest(ply), 16) % len(texts)]
         position, length = rules.after(position, legal[chosen]), length + 1
 
 
-def _modules(name: str, maker: object, start: Position) -> set[str]:
+def _modules(name: str, module: str, start: Position) -> set[str]:
     """Those that define the game, and the one that was named: it may only wrap or adapt it."""
-    parts = (maker, type(start), *(getattr(type(start), method) for method in rules.METHODS))
+    parts = (type(start), *(getattr(type(start), method) for method in rules.METHODS))
     named = name if name.lower().endswith(".py") else name.rpartition(":")[0]
     if named.lower().endswith(".py"):
         named = _FILE_MODULE + Path(named).stem
-    return {named, *(getattr(part, "__module__", "") for part in parts)}
+    return {named, module, *(getattr(part, "__module__", "") for part in parts)}
 
 
 def _sources(modules: set[str]) -> Iterator[ast.Module]:
@@ -162,14 +185,14 @@ def _is_from_elsewhere(name: str, root: Path) -> bool:
     return not (place and any(map(Path(place).resolve().is_relative_to, beside)))
 
 
-def _drop_hooks(trees: list[ast.Module]) -> None:
-    """Take out the hooks that bear on no rule, unless the rest of the code mentions them."""
+def _drop_hooks(trees: list[ast.Module], idle: set[str]) -> None:
+    """Take out these hooks, unless the rest of the code mentions them."""
     classes = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.ClassDef)]
     bodies = [(owner, owner.body) for owner in classes]
     wanted: set[str] = set()
     while True:
         for owner, body in bodies:
-            owner.body = [part for part in body if not _is_idle_hook(part, wanted)]
+            owner.body = [part for part in body if not _is_idle_hook(part, idle, wanted)]
         mentioned = {word for tree in trees for node in ast.walk(tree) if (word := _word(node))}
         if mentioned <= wanted:
             return
@@ -182,11 +205,11 @@ def _word(node: ast.AST) -> str | None:
     return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
 
 
-def _is_idle_hook(statement: ast.stmt, wanted: set[str]) -> bool:
+def _is_idle_hook(statement: ast.stmt, idle: set[str], wanted: set[str]) -> bool:
     if not isinstance(statement, ast.FunctionDef) or statement.name in {*wanted, *rules.METHODS}:
         return False
     marks = (ast.unparse(mark).removeprefix("outplay.") for mark in statement.decorator_list)
-    return any(mark.startswith("hooks.") and mark[6:] in _NOT_RULES for mark in marks)
+    return any(mark.startswith("hooks.") and mark[6:] in idle for mark in marks)
 
 
 def _plain(node: Any) -> Any:

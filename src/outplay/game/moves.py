@@ -159,7 +159,12 @@ def _room(value: Any, room: int) -> int:
 
 def digest_of(value: Any) -> str:
     """Hex digits that depend on all of a value's parts and their classes, and on no machine."""
-    return hashlib.sha256(ascii(_outline(value, {})).encode()).hexdigest()
+    return hashlib.sha256(outline_of(value).encode()).hexdigest()
+
+
+def outline_of(value: Any) -> str:
+    """All that the digest is of. Stored moves and books rest on this text, so it cannot change."""
+    return ascii(_outline(value, {}))
 
 
 def _outline(value: Any, met: dict[int, tuple[int, Any]]) -> Any:

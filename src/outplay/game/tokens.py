@@ -74,7 +74,7 @@ def _named_by(game: type) -> tuple[list[Any], list[tuple[types.FunctionType, typ
         elif isinstance(value, types.FunctionType):
             if is_users_file(value.__code__.co_filename) or "<locals>" in value.__qualname__:
                 functions.append((value, owner))
-                used = {name for code in _codes(value.__code__) for name in code.co_names}
+                used = {name for code in codes_in(value.__code__) for name in code.co_names}
                 names |= used
                 meet(value.__globals__.get(name) for name in used)
                 meet(_in_cells(value))
@@ -107,16 +107,16 @@ def _in_cells(function: types.FunctionType) -> Iterator[Any]:
             continue
 
 
-def _codes(code: types.CodeType) -> Iterator[types.CodeType]:
+def codes_in(code: types.CodeType) -> Iterator[types.CodeType]:
     yield code
     for part in code.co_consts:
         if isinstance(part, types.CodeType):
-            yield from _codes(part)
+            yield from codes_in(part)
 
 
 def _set_by(function: types.FunctionType, owner: type | None) -> Iterator[tuple[type | None, str]]:
     """The attributes that a function sets, but as a constructor; those of `self` with its class."""
-    for code in _codes(function.__code__):
+    for code in codes_in(function.__code__):
         last: Any = None
         for step in dis.get_instructions(code):
             if step.opname in ("STORE_ATTR", "DELETE_ATTR"):

@@ -39,7 +39,7 @@ def save(path: str | Path, run: Run, goal: Goal) -> None:
     }
     models = {"player": run.player, "yardstick": run.yardstick}
     members = {name: little_endian(parts_of(one).weights, "h") for name, one in models.items()}
-    FORMAT.write(path, header, members | run.trainer.dump(), pack=False)
+    FORMAT.write(path, header, (members | run.trainer.dump()).items(), pack=False)
 
 
 def load(path: str | Path) -> tuple[Run, Goal]:

@@ -12,7 +12,7 @@ from outplay.game import Policy, Position
 from outplay.learning import selfplay
 from outplay.search.budget import Budget, SearchThread
 from outplay.search.primitives import Halt, TooLong, too_many_moves
-from outplay.search.solver import GraphCache
+from outplay.search.retrograde import GraphCache
 from outplay.search.strategy import Threads
 
 _MEMORY = 2**20

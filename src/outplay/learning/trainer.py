@@ -10,8 +10,8 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from outplay.compiler.compilation import BuildSpec, Code, Compilation
-from outplay.compiler.runtime.calling import Memory
 from outplay.compiler.runtime.context import code_of
+from outplay.compiler.runtime.memory import Memory
 from outplay.files.archive import little_endian
 from outplay.learning import descent
 from outplay.learning.descent import STORAGE

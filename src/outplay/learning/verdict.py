@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,6 +52,8 @@ def judge(
     seconds = round(min(0.05, max(0.01, _SECONDS_A_GAME / plies)), 3)
     players = [f"{_NEW}=learned:{model}@seconds={seconds}", f"{_OLD}=best@seconds={seconds}"]
     event = tournament.plan(game, players, memory="32MiB")
+    # A book would serve the new model as it serves the old, so it must not decide between them.
+    event = replace(event, job=replace(event.job, uses_book=False))
     standings, end = Standings(event.names, SequentialTest(0, _GAIN)), None
     played = tournament.play(event, MOST_GAMES // 2, workers=workers, scheduler=scheduler)
     with closing(played):

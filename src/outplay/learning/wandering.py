@@ -12,7 +12,7 @@ from outplay.search.budget import Budget
 from outplay.search.kernels import Kernel
 from outplay.search.primitives import count_node
 from outplay.search.randomness import below, sow
-from outplay.search.solver import GraphCache
+from outplay.search.retrograde import GraphCache
 from outplay.search.strategy import Threads
 from outplay.search.table import Table
 

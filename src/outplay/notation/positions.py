@@ -27,14 +27,19 @@ def position_text(position: Position) -> str:
         if is_plain(position):
             with suppress(TypeError):
                 return json.dumps(fields.to_json(position))
-        return json.dumps(objects.Writer().position(position))
+        return exact_text(position)
+
+
+def exact_text(position: Position) -> str:
+    """All that it holds, which a game's own text need not give."""
+    return json.dumps(objects.Writer().position(position))
 
 
 def from_text(start: Position, text: str) -> Position:
     """The position that `position_text` wrote, in the same game as `start`."""
     if len(text) > MAX_TEXT:
         raise InvalidInput(f"The position is longer than {MAX_TEXT:,} characters, the limit.")
-    read = rules.hook(start, "from_text") or partial(_read, start)
+    read = rules.hook(start, "from_text") or partial(from_exact_text, start)
     text = text.strip("\ufeff \t\r\n")
     try:
         position: Position = read(text)
@@ -51,7 +56,8 @@ def from_text(start: Position, text: str) -> Position:
         ) from None
 
 
-def _read(start: Position, text: str) -> Any:
+def from_exact_text(start: Position, text: str) -> Any:
+    """It reads the default `position_text` too. A bad text may raise any error."""
     data = json.loads(text)
     if not is_plain(start) and text == position_text(start):
         return start

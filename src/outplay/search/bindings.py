@@ -65,6 +65,7 @@ class GameFunctions:
     promising: Lister | None
     priority: Callable[[Any, Any], int] | None
     plies_left: Callable[[Any], int] | None
+    interpreted: bool = False
 
 
 def game_of(questions: Questions, margins: Margins, move_words: int = 1) -> GameFunctions:

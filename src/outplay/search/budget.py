@@ -23,10 +23,18 @@ class SearchThread(Protocol):
     def move_words(self) -> int: ...
 
     @property
+    def position_bytes(self) -> int:
+        """0 in Python, where a position is an object."""
+
+    @property
     def counters(self) -> MutableSequence[int]: ...
 
     def array(self, name: str) -> Any:
         """One of the kernel's arrays of numbers."""
+
+    def share(self, name: str, memory: Any) -> None:
+        """Supply an array that was declared shared, with no length: `Memory`, or for Python's
+        objects a dict."""
 
     def admit(self, position: Position) -> Any:
         """A position in the form that `run` takes."""
@@ -99,12 +107,6 @@ class Budget:
 
     def capped(self, nodes: int) -> "Budget":
         return replace(self, nodes=min(self.nodes, self.meter.nodes + nodes))
-
-    def charge(self) -> None:
-        """Pay for one node that was visited outside a kernel."""
-        if self.spent:
-            raise Halt
-        self.meter.nodes += 1
 
     def run(
         self,

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from outplay.compiler.primitives import Work, pack, unpack
+from outplay.compiler.runtime.context import code_of
 from outplay.game import Move, Position, consistency
 from outplay.search.audit import Allowance, Witnesses
 from outplay.search.bindings import game_of, questions_of
@@ -33,7 +34,9 @@ class PythonKernel:
         def result(packed: Any) -> int | None:
             return None if (margin := own_result(packed)) is None else margins.steps(margin)
 
-        game = replace(game_of(questions, margins), result=result, some_moves=None)
+        game = replace(
+            game_of(questions, margins), result=result, some_moves=None, interpreted=True
+        )
         self.entry = spec.kernel.build(game, python_table(), False)
         self.entry_size = spec.kernel.python_entry(position)
         self.allowance = Allowance(_FIRST_AUDIT)
@@ -51,13 +54,14 @@ class PythonWorkspace:
     def __init__(self, kernel: PythonKernel, size: int) -> None:
         self._kernel = kernel
         self.size = size
-        self.margins, self.move_words = kernel.margins, 1
+        self.margins, self.move_words, self.position_bytes = kernel.margins, 1, 0
         self.clear()
 
     def clear(self) -> None:
         spec = self._kernel.spec
         storage = {**COMMON, **spec.kernel.storage(TableLayout()), **storage_of(spec.policies)}
-        work = self._work = Work(storage)
+        work, self._storage = Work(storage), storage
+        self._work = work
         self.counters = work.counters
         self.counters[TABLE_SIZE] = max(2, self.size // self._kernel.entry_size)
         self._witnesses = Witnesses(work.counters, work.witnesses.__getitem__)
@@ -83,6 +87,11 @@ class PythonWorkspace:
 
     def array(self, name: str) -> Any:
         return getattr(self._work, name)
+
+    def share(self, name: str, memory: Any) -> None:
+        if not isinstance(memory, dict):
+            memory = memory.bytes.cast(code_of(self._storage[name]))
+        setattr(self._work, name, memory)
 
     def admit(self, position: Position) -> Any:
         return pack(position)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from outplay.compiler.errors import Outgrown
+from outplay.compiler.primitives import kernel
 from outplay.compiler.source.definitions import definition_of
 from outplay.game import MAX_MARGIN, Position, rules
 from outplay.hooks import SPAN
@@ -39,6 +40,12 @@ class Margins(NamedTuple):
 
 
 RANKED = Margins(rules.rank_of(MAX_MARGIN), True)
+
+
+@kernel
+def later(score: int) -> int:
+    """A score seen from one move earlier: a win is a little less good, a loss less bad."""
+    return score - (score > 0) + (score < 0)
 
 
 def margin_of(score: int) -> int:

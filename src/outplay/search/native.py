@@ -8,7 +8,8 @@ from typing import Any
 from outplay.compiler.compilation import Code
 from outplay.compiler.errors import Outgrown
 from outplay.compiler.primitives import Work
-from outplay.compiler.runtime.calling import Faulted, Memory
+from outplay.compiler.runtime.calling import Faulted
+from outplay.compiler.runtime.memory import Memory
 from outplay.game import Move, Position
 from outplay.search.audit import Allowance, Witnesses
 from outplay.search.budget import NEVER, Clock
@@ -139,6 +140,8 @@ class NativeThread:
             self.context.share(name, memory)
         self.counters = self.context.array("counters")
         self.weights = Weights()
+        self.build, self.share = kernel.code.build, self.context.share
+        self.position_bytes = self.build.sizes.position
 
     def array(self, name: str) -> Any:
         memory = self._table.memory

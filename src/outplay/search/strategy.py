@@ -1,24 +1,27 @@
 """Which searches answer a question, and how they share its budget."""
 
 import dataclasses
+import math
 import random
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import TypeAlias
 
 from outplay.game import Move, Position, rules
 from outplay.game.values import key_of
 from outplay.results import Row, Solution, outcome_of
-from outplay.search import alphabeta, mcts, solver
+from outplay.search import alphabeta, endings, mcts, solver
 from outplay.search.alphabeta import Deepening
-from outplay.search.bindings import end_of
 from outplay.search.budget import Budget, SearchThread
+from outplay.search.endings import Ending, Lookup
 from outplay.search.kernels import Kernel
-from outplay.search.margins import proven_value
+from outplay.search.margins import Margins, proven_value
 from outplay.search.network.worth import Meaning
 from outplay.search.primitives import Halt, TooLong
-from outplay.search.solver import GraphCache, Proof, proof_of
+from outplay.search.retrograde import GraphCache
+from outplay.search.solver import Proof, proof_of
 
 # A search with a quarter less time is a fraction of a ply shallower. That buys perfect play from
 # the moment the end is in reach, with no guess at when that will be.
@@ -32,6 +35,7 @@ class Question:
     depth: int | None
     seed: int | None
     meaning: Meaning | None = None
+    book: Lookup = endings.nothing_known
 
     @property
     def unit(self) -> float:
@@ -44,9 +48,7 @@ Threads: TypeAlias = Mapping[Kernel, SearchThread]
 
 def best_move(question: Question, threads: Threads, graphs: GraphCache, budget: Budget) -> Row:
     """The best move's row, for the mover."""
-    position, moves = question.position, rules.legal_moves(question.position)
-    if question.seed is not None:
-        random.Random(question.seed).shuffle(moves)
+    position, moves = question.position, _in_order(question)
     proof = proof_of(position, threads, graphs, question.meaning) if _has_solver(threads) else None
     if proof and (solution := _attempt(proof, budget.share(_SOLVER_SHARE))):
         return _solved(question, proof, solution, moves, budget)
@@ -65,6 +67,43 @@ def best_move(question: Question, threads: Threads, graphs: GraphCache, budget: 
         if proof.low > 0 and proof.moves and row.outcome != "win":
             return Row(proof.moves[0], proof.moves, proven_value(1, None), False, "win")
     return row
+
+
+def _in_order(question: Question) -> list[Move]:
+    moves = rules.legal_moves(question.position)
+    if question.seed is not None:
+        random.Random(question.seed).shuffle(moves)
+    return moves
+
+
+def looked_up(question: Question, margins: Margins, every_move: bool, budget: Budget) -> list[Row]:
+    """The rows of `analyse`, or that of `best_move`, if the book has them all. Else none."""
+    position, book = question.position, question.book
+    if not (best := book(position)):
+        return []
+    if not every_move:
+        first = islice(endings.best_moves(position, _in_order(question), book), 1)
+        return [_exact_row(margins, (move,), best) for move in first]
+    moves = rules.legal_moves(position)
+    if not all(endings.ending_of_move(position, move, book) for move in moves):
+        return []
+    return _best_first(_known_rows(question, moves, margins, budget).values())
+
+
+def _known_rows(
+    question: Question, moves: list[Move], margins: Margins, budget: Budget
+) -> dict[Hashable, Row]:
+    """For the moves that end the game, or that lead to a position in the book."""
+    position, book, rows = question.position, question.book, {}
+    for move in moves:
+        if ending := endings.ending_of_move(position, move, book):
+            line = endings.line_from(rules.after(position, move), book, budget)
+            rows[key_of(move)] = _exact_row(margins, (move, *line), ending)
+    return rows
+
+
+def _best_first(rows: Iterable[Row]) -> list[Row]:
+    return sorted(rows, key=lambda row: -row.value)
 
 
 def _has_solver(threads: Threads) -> bool:
@@ -97,15 +136,12 @@ def _solved(
     move = solution.move
     if question.seed is not None:
         move = proof.first_as_good(moves, budget.share(0.5))
-    return _exact_row(proof.worker, (move,), solution.margin, solution.plies)
+    return _exact_row(proof.worker.margins, (move,), Ending(solution.margin, solution.plies))
 
 
-def _exact_row(
-    worker: SearchThread, line: tuple[Move, ...], margin: float, plies: int | None
-) -> Row:
-    plies = plies if margin else None
-    value = worker.margins.value(margin, plies)
-    return Row(line[0], line, value, True, outcome_of(margin), margin, plies)
+def _exact_row(margins: Margins, line: tuple[Move, ...], ending: Ending) -> Row:
+    value = margins.value(*ending)
+    return Row(line[0], line, value, True, outcome_of(ending.margin), *ending)
 
 
 def analyse(question: Question, threads: Threads, graphs: GraphCache, budget: Budget) -> list[Row]:
@@ -124,7 +160,18 @@ def analyse(question: Question, threads: Threads, graphs: GraphCache, budget: Bu
     elif rest:
         search = _deepening(question, rest, threads, question.depth)
         rows |= {key_of(row.move): row for row in search.every_move(budget)}
-    return sorted((rows[key_of(move)] for move in moves), key=lambda row: -row.value)
+    ranked = [rows[key_of(move)] for move in moves]
+    if best := question.book(question.position):
+        ceiling = next(iter(threads.values())).margins.value(*best)
+        ranked = [row if row.exact else _below(row, best, ceiling) for row in ranked]
+    return _best_first(ranked)
+
+
+def _below(row: Row, best: Ending, ceiling: float) -> Row:
+    """An estimate is no reason to rank a move above the one that a book has proven best."""
+    outcome = "loss" if best.margin < 0 else row.outcome
+    value = min(row.value, math.nextafter(ceiling, -math.inf))
+    return dataclasses.replace(row, value=value, outcome=outcome)
 
 
 def _solve_each(
@@ -132,22 +179,19 @@ def _solve_each(
 ) -> dict[Hashable, Row]:
     """Exact rows for as many moves as the budget allows. The easy ones do not wait for the hard."""
     position, worker = question.position, threads.get(solver.GUIDED) or threads[solver.KERNEL]
-    mover, rows, proofs = rules.turn_of(position), {}, []
-    for move in moves:
-        child = rules.after(position, move)
-        margin = end_of(child)
-        if margin is None:
-            proofs.append((move, proof_of(child, threads, graphs, question.meaning)))
-        else:
-            rows[key_of(move)] = _exact_row(worker, (move,), -margin if mover else margin, 1)
+    rows = _known_rows(question, moves, worker.margins, budget.share(0.1))
+    proofs = [
+        (move, proof_of(rules.after(position, move), threads, graphs, question.meaning))
+        for move in moves
+        if key_of(move) not in rows
+    ]
     for fairly in (True, False):
         for n, (_, proof) in enumerate(proofs):
             if not budget.spent:
                 _attempt(proof, budget.share(0.5 / (len(proofs) - n)) if fairly else budget)
     for move, proof in proofs:
         if solution := proof.solution:
-            same = rules.turn_of(proof.position) == mover
-            plies = None if solution.plies is None else solution.plies + 1
-            margin = solution.margin if same else -solution.margin
-            rows[key_of(move)] = _exact_row(worker, (move, *proof.line(budget)), margin, plies)
+            same_side = rules.turn_of(proof.position) == rules.turn_of(position)
+            ending = Ending(solution.margin, solution.plies).moved(1, same_side)
+            rows[key_of(move)] = _exact_row(worker.margins, (move, *proof.line(budget)), ending)
     return rows

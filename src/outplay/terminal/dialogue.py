@@ -274,7 +274,8 @@ class _Dialogue:
     def _review(self) -> None:
         review, sides = self._adviser.review(self.state), sides_of(self.state)
         for step in review.mistakes:
-            self._say(f"Move {step.number}, {sides[step.player]}: {printable(step.words, 400)}")
+            words = printable(review.words_for(step), 400)
+            self._say(f"Move {step.number}, {sides[step.player]}: {words}")
         if not review.mistakes:
             self._say("The coach found no mistake.")
 

@@ -82,7 +82,8 @@ class ReviewScreen(Screen[None]):
             (mover, text + _flag(step))
             for (mover, text), step in zip(self._moves, review.steps, strict=True)
         ]
-        self._go_to(review.mistakes[0].number if review.mistakes else self.number)
+        first = review.decisive or next(iter(review.mistakes), None)
+        self._go_to(first.number if first else self.number)
 
     def _go_to(self, number: int) -> None:
         self.number = max(0, min(number, len(self._moves)))
@@ -103,16 +104,17 @@ class ReviewScreen(Screen[None]):
         self.query_one(Moves).show(self._moves, number)
         if self.review:
             self.query_one(ValueGraph).show(self.review, number)
-            self._say(self._words(step, len(self.review.mistakes)))
+            self._say(self._words(step, self.review))
 
-    def _words(self, step: Step | None, mistakes: int) -> Text:
+    def _words(self, step: Step | None, review: Review) -> Text:
+        mistakes = len(review.mistakes)
         found = f"{mistakes or 'No'} mistake{'s' * (mistakes != 1)} found."
         if step is None:
             return Text.assemble(("The start\n", "bold"), found)
         side = sides_of(self._state)[step.player]
         return Text.assemble(
             (f"Move {step.number}, {side}\n", f"bold {palette.BAD}" if step.verdict else "bold"),
-            printable(step.words, 300),
+            printable(review.words_for(step), 300),
             ("" if mistakes else f"\n{found}", palette.GOOD),
         )
 
@@ -134,5 +136,5 @@ class ReviewScreen(Screen[None]):
 
 
 def _flag(step: Step) -> str:
-    """Chess's marks: two for a proven mistake, one for a likely one."""
-    return "" if not step.verdict else "?" if step.verdict == "likely a mistake" else "??"
+    """Chess's marks: two if a result was thrown away, and one for any other mistake."""
+    return "" if not step.verdict else "??" if step.verdict.startswith("threw") else "?"

@@ -180,7 +180,7 @@ def watching_routes(lobby: Lobby, site: Site) -> APIRouter:
         found = await advice.review(patience=0.5)
         if found is None:
             return schemas.Review(False, advice.progress)
-        return schemas.Review(True, 1, found.steps, found.graph)
+        return schemas.Review(True, 1, found.steps, found.graph, found.decisive)
 
     @api.get("/matches/{id}/sharing")
     async def sharing(id: str, request: Request) -> schemas.Sharing:

@@ -72,6 +72,7 @@ class Reviewed:
     graph: tuple[coach.Point, ...]
     values: tuple[tuple[Value, ...], ...]
     """The moves that were on offer at each step."""
+    decisive: int | None
 
 
 def _value(position: Position, value: coach.MoveValue) -> Value:
@@ -83,9 +84,9 @@ def _values(position: Position, values: Iterable[coach.MoveValue]) -> tuple[Valu
     return tuple(_value(position, value) for value in values)
 
 
-def _step(position: Position, step: coach.Step) -> Step:
+def _step(position: Position, step: coach.Step, words: str) -> Step:
     better = _value(position, step.better) if step.better else None
-    return Step(step.words, step.verdict, _value(position, step.played), better)
+    return Step(words, step.verdict, _value(position, step.played), better)
 
 
 def think(context: JobContext, setup: Setup, player: str) -> Stored:
@@ -116,7 +117,8 @@ def review(context: JobContext, setup: Setup) -> Reviewed:
         progress=pulse,
     )
     offers = tuple(map(_values, positions, (step.values for step in found.steps)))
-    return Reviewed(tuple(map(_step, positions, found.steps)), found.graph, offers)
+    steps = tuple(map(_step, positions, found.steps, map(found.words_for, found.steps)))
+    return Reviewed(steps, found.graph, offers, found.decisive.number if found.decisive else None)
 
 
 def try_setup(context: JobContext, setup: Setup, moves: str | tuple[Stored, ...]) -> Setup:

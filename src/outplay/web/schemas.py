@@ -216,6 +216,8 @@ class Review:
     progress: float
     steps: tuple[Step, ...] = ()
     graph: tuple[Point, ...] = ()
+    decisive: int | None = None
+    """The number of the move that decided the game, from 1."""
 
 
 @dataclass(frozen=True)

@@ -115,7 +115,7 @@ def worker_count(
             "Give --workers for this machine or --scheduler for a cluster, not both."
         )
     if asked is None:
-        return max(1, min(_cores() // threads, _memory() // 2 // max(table_bytes, 1)))
+        return max(1, min(_cores() // threads, machine_memory() // 2 // max(table_bytes, 1)))
     if not 1 <= asked <= MAX_WORKERS:
         raise InvalidInput(f"--workers must be from 1 to {MAX_WORKERS}, not {asked}.")
     return asked
@@ -129,7 +129,7 @@ def _cores() -> int:
     return cores or 1
 
 
-def _memory() -> int:
+def machine_memory() -> int:
     size = 8 << 30
     with suppress(AttributeError, OSError, ValueError):
         size = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")

@@ -10,16 +10,18 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from outplay.engine.model_files import SUFFIX
 from outplay.errors import InvalidInput, printable
 from outplay.loading import GameSpec, file_of, model_file_of, moved
 
 MAX_BYTES = 10_000_000
 
+_MADE = (".model", ".book")
+_ROOM_FOR_BOOKS = 3_000_000
+
 
 @dataclass(frozen=True)
 class Sources:
-    """The named files, the neighbours that they import, and the models beside them."""
+    """The named files, the neighbours that they import, and the models and books beside them."""
 
     paths: Mapping[str, str]
     """Each file as it was named, with its full path."""
@@ -34,12 +36,8 @@ class Sources:
         for file, path in paths.items():
             try:
                 _gather(path, path.parent, contents)
-                for model in (
-                    sorted(path.parent.glob(f"{glob.escape(path.stem)}.*model"))
-                    if file_of(file)
-                    else ()
-                ):
-                    _gather(model, path.parent, contents)
+                for made in _made_for(path) if file_of(file) else ():
+                    _gather(made, path.parent, contents)
             except OSError as error:
                 shown = printable(file, 200)
                 raise InvalidInput(f"Cannot read {shown}: {error.strerror}.") from None
@@ -50,8 +48,19 @@ class Sources:
         return sorted(
             [Path(path).name, hashlib.sha256(b"\n".join(content.splitlines())).hexdigest()[:16]]
             for path, content in self.contents.items()
-            if models or not path.endswith(SUFFIX)
+            if models or not path.endswith(_MADE)
         )
+
+
+def _made_for(path: Path) -> Iterator[Path]:
+    """Books are sent for as long as they fit. A worker that lacks one searches instead."""
+    room = _ROOM_FOR_BOOKS
+    for made in sorted(path.parent.glob(f"{glob.escape(path.stem)}.*")):
+        if made.suffix == ".book" and made.stat().st_size <= room:
+            room -= made.stat().st_size
+            yield made
+        elif made.suffix == ".model":
+            yield made
 
 
 def _file_in(name: str) -> str | None:

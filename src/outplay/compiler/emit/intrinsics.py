@@ -34,10 +34,12 @@ from outplay.compiler.types.kinds import (
     parts_of,
     record,
 )
+from outplay.compiler.types.layout import size_of
 
 _ELEMENTS: dict[str, Type] = {
     "int": WORD,
     "unsigned": UNSIGNED,
+    "half": Int(0, 2**32 - 1),
     "float": Float(),
     "position": Packed(),
     "short": Vector("i16", 1),
@@ -166,8 +168,10 @@ def _words(em: Emitter, value: Value) -> Value:
     return record([Value(UNSIGNED, (integers.sized(em, part, 64),)) for part in parts])
 
 
-def _word(em: Emitter, value: Value) -> str:
-    return integers.sized(em, index_of(em, value), 64)
+def _element(em: Emitter, value: Value, kind: Type) -> str:
+    """An int as an array of words or of halves has it, with its type."""
+    word = integers.sized(em, index_of(em, value), 64)
+    return f"i64 {word}" if size_of(kind) == 8 else f"i32 {em.op(f'trunc i64 {word} to i32')}"
 
 
 def _now(em: Emitter, work: Value) -> Value:
@@ -191,24 +195,26 @@ def _load(em: Emitter, values: Value, index: Value) -> Value:
     if not em.program.threads:
         return read(em, values, index_of(em, index))
     pointer, kind, _ = address(em, values, index_of(em, index))
-    return Value(kind, (em.op(f"load atomic i64, ptr {pointer} acquire, align 8"),))
+    size = size_of(kind)
+    word = em.op(f"load atomic i{8 * size}, ptr {pointer} acquire, align {size}")
+    return Value(kind, (word if size == 8 else em.op(f"zext i32 {word} to i64"),))
 
 
 def _store(em: Emitter, values: Value, index: Value, word: Value, always: bool = False) -> Value:
-    pointer, _, tag = address(em, values, index_of(em, index))
+    pointer, kind, tag = address(em, values, index_of(em, index))
+    element = _element(em, word, kind)
     if always or em.program.threads:
-        em.do(f"store atomic i64 {_word(em, word)}, ptr {pointer} release, align 8")
+        em.do(f"store atomic {element}, ptr {pointer} release, align {size_of(kind)}")
     else:
-        em.do(f"store i64 {_word(em, word)}, ptr {pointer}{tag}")
+        em.do(f"store {element}, ptr {pointer}{tag}")
     return NONE
 
 
 def _exchange(em: Emitter, values: Value, index: Value, expected: Value, word: Value) -> Value:
-    pointer = address(em, values, index_of(em, index))[0]
-    pair = em.op(
-        f"cmpxchg ptr {pointer}, i64 {_word(em, expected)}, i64 {_word(em, word)} acq_rel monotonic"
-    )
-    return integers.from_test(em, em.op(f"extractvalue {{i64, i1}} {pair}, 1"))
+    pointer, kind, _ = address(em, values, index_of(em, index))
+    old, new = _element(em, expected, kind), _element(em, word, kind)
+    pair = em.op(f"cmpxchg ptr {pointer}, {old}, {new} acq_rel monotonic")
+    return integers.from_test(em, em.op(f"extractvalue {{i{8 * size_of(kind)}, i1}} {pair}, 1"))
 
 
 HANDLERS: dict[Any, Callable[..., Value]] = {

@@ -1,47 +1,19 @@
 """Calls compiled code: a thread's memory, the arguments, the answer, and a fault's details."""
 
-import ctypes
-import mmap
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
-from struct import calcsize
 from typing import Any
 
 from outplay.compiler.primitives import Storage
 from outplay.compiler.runtime import context
 from outplay.compiler.runtime.build import Build, Fault, Root
 from outplay.compiler.runtime.machine import Library
+from outplay.compiler.runtime.memory import Memory
 from outplay.compiler.types import layout
 from outplay.compiler.types.kinds import WORD, Packed
 from outplay.game import watchdog
-
-_HUGE_PAGE = 2**21
-
-
-class Memory:
-    """Zeroed pages, which take no room until they are touched."""
-
-    def __init__(self, size: int, huge: bool = False) -> None:
-        spare = _HUGE_PAGE if huge and size >= _HUGE_PAGE // 2 else 0
-        private = {} if sys.platform == "win32" else {"flags": mmap.MAP_PRIVATE}
-        pages = mmap.mmap(-1, size + 2 * spare, **private)
-        address = ctypes.addressof(ctypes.c_char.from_buffer(pages))
-        skipped = -address % spare if spare else 0
-        if spare and hasattr(mmap, "MADV_HUGEPAGE"):
-            # A table is read at random, and with small pages most reads would miss the TLB too.
-            with suppress(OSError):
-                pages.madvise(mmap.MADV_HUGEPAGE)
-        self.address = address + skipped
-        self.bytes = memoryview(pages)[skipped : skipped + size]
-
-    def words(self, start: int, count: int, code: Any = "q") -> Any:
-        return self.bytes[start : start + calcsize(code) * count].cast(code)
-
-    def zero(self, start: int, size: int) -> None:
-        ctypes.memset(self.address + start, 0, size)
 
 
 class Faulted(Exception):
@@ -62,7 +34,7 @@ class Context:
         self._memory = Memory(self._start + self._offsets[""])
         self._header = self._memory.words(self._start, context.ARGUMENT // 8)
         self._functions: dict[str, Callable[..., None]] = {}
-        self._shared: list[Memory] = []
+        self._shared: dict[str, Memory] = {}
 
     def array(self, name: str) -> Any:
         """One of the kernel's arrays of numbers."""
@@ -75,7 +47,7 @@ class Context:
 
     def share(self, name: str, memory: Memory) -> None:
         self._memory.words(self._start + self._offsets[name], 1)[0] = memory.address
-        self._shared.append(memory)
+        self._shared[name] = memory
 
     def tell_time(self, now: int) -> None:
         self._header[context.NOW // 8] = now

@@ -44,7 +44,7 @@ class Sizes(NamedTuple):
 
 def code_of(array: Array) -> Any:
     """The format of an array of numbers, as a `memoryview` takes it."""
-    return {**CODES, "float": "d"}.get(array.element, "q")
+    return {**CODES, "float": "d", "half": "I"}.get(array.element, "q")
 
 
 def element_size(array: Array, sizes: Sizes) -> int:

@@ -134,12 +134,12 @@ def bit_of(value: Any, element: Type) -> int:
     return _number(value, element) - span_of(element)[0]
 
 
-def _member(bit: int, element: Type) -> Any:
+def member_at(bit: int, element: Type) -> Any:
     if isinstance(element, Record):
         parts = []
         for item in reversed(element.items):
             bit, part = divmod(bit, universe(item))
-            parts.append(_member(part, item))
+            parts.append(member_at(part, item))
         return restored(_whole(parts[::-1], element), {})
     if isinstance(element, Symbol):
         return element.values[bit]
@@ -247,7 +247,7 @@ def decode(data: bytes, kind: Type) -> Any:
             bits = _read(data, size_of(kind))
             members = (bit for bit in range(bits.bit_length()) if bits >> bit & 1)
             cls = frozenset if frozenset in kind.classes else set
-            return cls(_member(bit, kind.element) for bit in members)
+            return cls(member_at(bit, kind.element) for bit in members)
         case Record():
             parts = []
             for item in kind.items:

@@ -10,8 +10,8 @@ from outplay.search.budget import SearchThread
 from outplay.search.kernels import Kernel, KeyShape
 from outplay.search.network.worth import Meaning
 from outplay.search.primitives import LEARNED, MOVES
+from outplay.search.retrograde import GraphCache
 from outplay.search.solver import kernel
-from outplay.search.solver.driver import GraphCache as GraphCache
 from outplay.search.solver.driver import Proof as Proof
 from outplay.search.table import TableLayout
 

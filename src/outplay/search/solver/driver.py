@@ -1,13 +1,13 @@
 """The solver's driver: narrows a position's score with yes-or-no questions until it is exact."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 
 from outplay.game import MAX_PLIES, Move, Position, rules
 from outplay.game.values import key_of, same
 from outplay.hooks import SPAN, at_least, loss_in, win_in
-from outplay.results import Solution, outcome_of
+from outplay.results import Row, Solution, outcome_of
+from outplay.search import endings
 from outplay.search.alphabeta.kernel import PROVEN
 from outplay.search.bindings import end_of
 from outplay.search.budget import Budget, SearchThread
@@ -15,22 +15,14 @@ from outplay.search.evaluation import SCALE
 from outplay.search.margins import margin_of
 from outplay.search.network.worth import Meaning
 from outplay.search.primitives import Halt, TooLong
+from outplay.search.retrograde import GraphCache
 from outplay.search.solver.kernel import AIM, sooner
-from outplay.search.solver.retrograde import Graph
 
 _FIRST_ROUND = 16_384
 _NEAR_SHARE = 64
+_NEAR_SHARE_OF_A_GRAPH = 8
 _DEEPEST_GUESS = 14
 _DISTANCE_NODES = 200_000
-
-
-@dataclass
-class GraphCache:
-    """What the solver keeps about a game between searches, beside its table."""
-
-    size: int
-    graph: Graph | None = None
-    """Whole or in part: the next search goes on with it."""
 
 
 class Proof:
@@ -53,8 +45,9 @@ class Proof:
         """A move that scores at least `low`, once there is one."""
         self.solution: Solution | None = None
         self._admitted = worker.admit(position)
-        self._horizon = 1
-        self._circles = graphs.graph is not None and graphs.graph.reaches(position)
+        self._horizon, self._begun = 1, 0
+        self._is_plain = worker.margins.largest == 1
+        self._circles = graphs.reaches(position)
         left = rules.hook(position, "plies_left")
         self._longest = min(MAX_PLIES, rules.ask(left, position)) if left else MAX_PLIES
 
@@ -64,8 +57,17 @@ class Proof:
         Raises `TooLong` if play can circle and the game is too big to work back from its ends.
         """
         if self.solution is None:
-            self.solution = self._from_graph(self.graphs.graph) or self._solve(budget)
+            self.solution = self._narrow(self._margin_known, budget) or self._finish(budget)
         return self.solution
+
+    def decide(self, budget: Budget) -> Row:
+        """As `solve`, but only so far as to know who wins, and a move that keeps that result."""
+        found = self.solution or self._narrow(self._outcome_known, budget)
+        if found:
+            return Row(found.move, (found.move,), 0, True, found.outcome, found.margin, found.plies)
+        if not self.moves:
+            self.ask(self.low, budget)
+        return Row(self.moves[0], self.moves, 0, False, outcome_of(self.low))
 
     def ask(self, goal: int, budget: Budget) -> bool:
         """Whether the score is at least `goal`."""
@@ -101,45 +103,64 @@ class Proof:
                     margin = round(meaning.margin_unit * value / SCALE)
                     self._guess = self.worker.margins.steps(margin)
 
-    def _solve(self, budget: Budget) -> Solution:
-        begun, nodes = budget.meter.nodes, _FIRST_ROUND
-        plain = self.worker.margins.largest == 1
-        # A near end is cheap to find by distance, even in a game too big or too circular for a
-        # full proof. So the two take turns, with ever larger budgets, and the table keeps the work.
-        while not self._margin_known():
-            if plain and (nodes > _FIRST_ROUND or self._longest == MAX_PLIES):
-                with suppress(Halt, TooLong):
-                    self._look_near(budget.capped(nodes if self._circles else nodes // _NEAR_SHARE))
-            if self._meaning and not plain and nodes > _FIRST_ROUND:
+    def _narrow(self, is_known: Callable[[], bool], budget: Budget) -> Solution | None:
+        """Until enough is known of the score. A graph gives the whole solution instead.
+
+        A near end is cheap to find by distance, even in a game too big or too circular for a full
+        proof. So the two take turns, with ever larger budgets, and the table keeps the work.
+        """
+        if found := endings.solution_of(self.position, self.graphs.ending_of):
+            return found
+        self._begun, nodes = budget.meter.nodes, _FIRST_ROUND
+        while not (is_known() or self._circles):
+            if self._is_plain and (nodes > _FIRST_ROUND or self._longest == MAX_PLIES):
+                self._look_near(budget.capped(nodes // _NEAR_SHARE))
+            if self._meaning and not self._is_plain and nodes > _FIRST_ROUND:
                 self._guess_margin(self._meaning, budget.capped(nodes // _NEAR_SHARE))
             try:
-                if not self._circles:
-                    self._find_margin(budget.capped(nodes))
-                elif found := self._work_back(budget.capped(nodes // 16), plain):
-                    return found
+                self._find_margin(is_known, budget.capped(nodes))
             except TooLong:
-                if self._circles:
-                    raise
                 self._circles = True
             except Halt:
                 pass
-            if budget.spent and not self._margin_known():
+            if budget.spent and not is_known():
                 raise Halt
             nodes *= 8
+        return None if is_known() else self._narrow_circling(is_known, budget)
 
+    def _narrow_circling(self, is_known: Callable[[], bool], budget: Budget) -> Solution | None:
+        # A win a few moves away takes a few times the square of the number of moves to find.
+        near = max(2 * _FIRST_ROUND, 16 * len(rules.legal_moves(self.position)) ** 2)
+        nodes, fits = 8 * _FIRST_ROUND, True
+        while True:
+            if self._is_plain:
+                self._look_near(budget.share(0.5 if fits else 1).capped(near))
+            if is_known():
+                return None
+            with suppress(Halt):
+                if fits and (found := self._work_back(budget.capped(nodes))):
+                    return found
+                fits = False
+            if not (fits or (self._is_plain and self._horizon <= self._longest)):
+                raise TooLong
+            if budget.spent:
+                raise Halt
+            nodes *= 2
+            near = nodes // _NEAR_SHARE_OF_A_GRAPH if fits else nodes
+
+    def _finish(self, budget: Budget) -> Solution:
+        """With the margin known: a move, and the distance if that is worth its cost."""
         margin = margin_of(self.low)
         if not self.moves:
             self.ask(self.low, budget)
-        if plain:
-            self._find_distance(budget)
-        else:
-            extra = budget.capped(_DISTANCE_NODES + (budget.meter.nodes - begun) // 32)
-            with suppress(Halt, TooLong):
-                try:
-                    self._find_distance(extra)
-                except TooLong:
-                    if found := self._work_back(extra, plain):
-                        return found
+        extra = budget.capped(_DISTANCE_NODES + (budget.meter.nodes - self._begun) // 32)
+        with suppress(*() if self._is_plain else (Halt, TooLong)):
+            try:
+                self._find_distance(budget if self._is_plain else extra)
+            except TooLong:
+                if found := self._work_back(budget if self._is_plain else extra):
+                    return found
+                raise
         plies = abs(margin) * SPAN - abs(self.low) if margin and self.low == self.high else None
         return Solution(
             outcome_of(margin), self.worker.margins.margin(margin), plies, self.moves[0]
@@ -148,17 +169,25 @@ class Proof:
     def _margin_known(self) -> bool:
         return margin_of(self.low) == margin_of(self.high)
 
-    def _look_near(self, budget: Budget) -> None:
-        while not self._margin_known() and self._horizon <= self._longest:
-            for goal in (win_in(self._horizon), loss_in(self._horizon) + 1):
-                if self.low < goal <= self.high:
-                    self.ask(goal, budget)
-            self._horizon += 1 + self._horizon // 3
+    def _outcome_known(self) -> bool:
+        return outcome_of(self.low) == outcome_of(self.high)
 
-    def _find_margin(self, budget: Budget) -> None:
+    def _look_near(self, budget: Budget) -> None:
+        try:
+            while not self._margin_known() and self._horizon <= self._longest:
+                for goal in (win_in(self._horizon), loss_in(self._horizon) + 1):
+                    if self.low < goal <= self.high:
+                        self.ask(goal, budget)
+                self._horizon += 1 + self._horizon // 3
+        except TooLong:
+            self._horizon = MAX_PLIES + 1  # So many moves are on offer that no deeper line fits.
+        except Halt:
+            pass
+
+    def _find_margin(self, is_known: Callable[[], bool], budget: Budget) -> None:
         """Walk out from the guess, or a draw, in growing steps, and halve once it is hemmed in."""
         guess = self._guess or 0
-        while not self._margin_known():
+        while not is_known():
             low, high = margin_of(self.low) - guess, margin_of(self.high) - guess
             if low <= 0 <= high:
                 margin = 1 if high > 0 else 0
@@ -185,33 +214,24 @@ class Proof:
             step = room - room // 6 if bounded else min(room // 2, 8 + nearest)
             self.ask(self.high - step if margin > 0 else self.low + 1 + step, budget)
 
-    def _work_back(self, budget: Budget, plain: bool) -> Solution | None:
-        graph = self.graphs.graph
-        if graph is None or not graph.reaches(self.position):
-            graph = self.graphs.graph = Graph(self.position, self.graphs.size)
-        if not graph.complete(budget) and (not plain or self._horizon > self._longest):
-            raise TooLong
-        return self._from_graph(graph)
+    def _work_back(self, budget: Budget) -> Solution | None:
+        """None if the graph does not fit.
 
-    def _from_graph(self, graph: Graph | None) -> Solution | None:
-        if graph is None or self.position not in graph:
-            return None
-        margin, plies = graph[self.position]
-        move = self._keeping(graph, rules.legal_moves(self.position))
-        margin = -margin if rules.turn_of(self.position) else margin
-        return Solution(outcome_of(margin), margin, plies if margin else None, move)
-
-    def _keeping(self, graph: Graph, moves: Iterable[Move]) -> Move:
-        margin, plies = graph[self.position]
-        wanted = (margin, plies - 1 if margin else 0)
-        return next(move for move in moves if graph[rules.after(self.position, move)] == wanted)
+        One from an earlier root may lack a move of this position, if a `key` has merged the two.
+        """
+        for afresh in (False, True):
+            if not self.graphs.work_back(self.position, budget, afresh):
+                break
+            if found := endings.solution_of(self.position, self.graphs.ending_of):
+                return found
+        return None
 
     def first_as_good(self, moves: Iterable[Move], budget: Budget) -> Move:
         """The first of these moves that the budget shows to be as good as the solution's."""
         assert self.solution
-        graph = self.graphs.graph
-        if graph is not None and self.position in graph:
-            return self._keeping(graph, moves)
+        if self.graphs.ending_of(self.position):
+            found = endings.best_moves(self.position, moves, self.graphs.ending_of)
+            return next(found, self.solution.move)
         steps = self.worker.margins.steps(self.solution.margin)
         goal = self.low if self.low == self.high else at_least(steps)
         with suppress(Halt, TooLong):

@@ -18,6 +18,7 @@ from outplay.hooks import SPAN, loss_in
 from outplay.search.alphabeta.kernel import INFINITE, SELECTIVE, searching
 from outplay.search.bindings import GameFunctions
 from outplay.search.evaluation import SCALE
+from outplay.search.margins import later
 from outplay.search.primitives import LEARNED, NODES, STACK, Overtaken, TooLong, count_node
 from outplay.search.table import EXACT, LOWER, NO_TABLE, UPPER, Table
 
@@ -41,12 +42,6 @@ _SCORE_SHIFT = 17
 _FIRST = 2**45
 # Threads share out the nodes this near the root. Deeper, marking them costs more than it saves.
 SHARED_PLIES = 14
-
-
-@kernel
-def later(score: int) -> int:
-    """A score seen from one move earlier: a win is a little less good, a loss less bad."""
-    return score - (score > 0) + (score < 0)
 
 
 @kernel

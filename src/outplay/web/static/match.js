@@ -263,7 +263,9 @@ async function askForReview() {
     return render();
   }
   asked.boards = new Map();
-  if (asked === study) nextMistake(state.history.length);
+  if (asked !== study) return;
+  if (asked.review.decisive) goTo(asked.review.decisive);
+  else nextMistake(state.history.length);
 }
 
 async function askForHint() {

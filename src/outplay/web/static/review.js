@@ -4,7 +4,7 @@ import { make, shape } from "./page.js";
 
 const [WIDTH, HEIGHT, EDGE] = [300, 96, 7];
 
-const sign = (verdict) => (verdict ? (verdict === "likely a mistake" ? "?" : "??") : "");
+const sign = (verdict) => (verdict ? (verdict.startsWith("threw") ? "??" : "?") : "");
 
 /** Bring the list up to date in place, so that the focus and the scroll stay. */
 export function showHistory(list, state, review, ply, goTo) {

@@ -1,0 +1,92 @@
+"""What a book holds, as a table or as puzzles."""
+
+import csv
+import io
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+from outplay import notation
+from outplay.bookmaking.walk import Node, walk
+from outplay.engine.books import Book
+from outplay.engine.model import searched
+from outplay.errors import InvalidInput
+from outplay.files.writing import writing
+from outplay.game import Position, rules
+from outplay.results import outcome_of
+from outplay.search import endings
+from outplay.search.endings import Ending
+
+_COLUMNS = ("position", "ply", "turn", "outcome", "margin", "plies", "move")
+
+
+class Puzzle(NamedTuple):
+    position: str
+    move: str
+    moves: str
+    """A shortest way to it from the start."""
+
+
+def _nodes(book: Book, start: Position, advance: Callable[[], None]) -> Iterator[tuple[int, Node]]:
+    """Each position that the book counts, with its ply."""
+    merges = book.merges or not rules.hook(searched(start), "key")
+    book.file.keep_all_that_is_read()
+    for visit in walk(start, book.key_of, book.plies, merges):
+        if visit.is_first:
+            advance()
+            yield visit.ply, visit.node
+    if book.fault:
+        raise InvalidInput(book.fault)
+
+
+def write_csv(book: Book, start: Position, path: Path, advance: Callable[[], None]) -> None:
+    """The values are for the side to move. A finished position has no move."""
+    with ExitStack() as stack:
+        file: TextIO = sys.stdout
+        if str(path) != "-":
+            file = io.TextIOWrapper(stack.enter_context(writing(path)), "utf-8", "replace", "")
+            stack.callback(file.detach)
+        table = csv.writer(file, lineterminator="\n")
+        table.writerow(_COLUMNS)
+        for ply, (position, *_) in _nodes(book, start, advance):
+            turn, margin, move = rules.turn_of(position), rules.result_of(position), ""
+            ending = book(position) if margin is None else Ending(margin, 0).moved(0, turn == 0)
+            if ending is None:
+                continue
+            if margin is None and (found := endings.solution_of(position, book)):
+                move = notation.move_text(position, found.move)
+            value = (
+                outcome_of(ending.margin),
+                ending.margin,
+                ending.plies if ending.margin else None,
+            )
+            table.writerow(
+                (_cell(notation.position_text(position)), ply, turn, *value, _cell(move))
+            )
+
+
+def _cell(text: str) -> str:
+    """A spreadsheet would take these for formulas. outplay ignores the space."""
+    return f" {text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+
+
+def puzzles(
+    book: Book, start: Position, plies: int, advance: Callable[[], None]
+) -> Iterator[Puzzle]:
+    """The side to move wins in so many plies, and with any other move later or not at all."""
+    for _, node in _nodes(book, start, advance):
+        position = node.position
+        moves = rules.legal_moves(position)
+        ending = book(position) if moves else None
+        if not (ending and ending.margin > 0 and ending.plies == plies):
+            continue
+        found = [endings.ending_of_move(position, move, book) for move in moves]
+        best = list(islice(endings.best_moves(position, moves, book), 2))
+        if len(best) == 1 and all(found):
+            line = " ".join(notation.line_texts(start, node.line()))
+            yield Puzzle(
+                notation.position_text(position), notation.move_text(position, best[0]), line
+            )

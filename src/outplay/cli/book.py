@@ -1,0 +1,168 @@
+"""`outplay book`."""
+
+import sys
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Annotated
+
+from outplay import notation
+from outplay.bookmaking import listing, opening, whole
+from outplay.bookmaking.order import Order
+from outplay.bookmaking.solvers import ClusterSolvers, LocalSolvers
+from outplay.cli import options
+from outplay.cli.options import option
+from outplay.cli.output import print_json, progress
+from outplay.coach.values import outcome_words
+from outplay.engine.books import Book
+from outplay.engine.books.file import FORMAT
+from outplay.engine.books.finding import book_for, place_for
+from outplay.engine.limits import MAX_THREADS, read_memory, whole_number
+from outplay.errors import InvalidInput, printable
+from outplay.files.reading import short_name
+from outplay.files.writing import check_writable
+from outplay.game import MAX_PLIES, Position, consistency, rules
+from outplay.loading import GameSpec
+from outplay.results import outcome_of
+from outplay.workers.processes import machine_memory, worker_count
+
+_MEMORY = 2**31
+
+
+def command(
+    game: options.Game,
+    plies: Annotated[
+        int | None, option("--plies N", "Solve only the opening, to this many moves.")
+    ] = None,
+    follow: Annotated[
+        int | None,
+        option(
+            "--follow NODES", "Past --plies, follow best play until this small a search will do."
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None, option("--out FILE", "Save the book here, for Engine(book=FILE).")
+    ] = None,
+    csv: Annotated[
+        Path | None, option("--csv FILE", "Write every position's value here; - is stdout.")
+    ] = None,
+    puzzles: Annotated[
+        int | None, option("--puzzles N", "List the positions with just one move that wins in N.")
+    ] = None,
+    memory: Annotated[
+        str | None, option("--memory SIZE", "The most memory to use. The default is 2GiB.")
+    ] = None,
+    workers: Annotated[
+        int | None, option("--workers N", "Cores to use. The default is all of them.")
+    ] = None,
+    scheduler: options.Scheduler = None,
+    as_json: options.Json = False,
+) -> None:
+    """Solve a whole game, or its opening, into a book that best, hints and the coach then use.
+
+    A run that is interrupted goes on where it was. A book that is up to date is not made again.
+    """
+    plies = None if plies is None else whole_number("--plies", plies, 0, MAX_PLIES)
+    follow = None if follow is None else whole_number("--follow", follow, 1, 10**12)
+    puzzles = None if puzzles is None else whole_number("--puzzles", puzzles, 1, 10**9)
+    if plies is None and (follow or scheduler is not None):
+        raise InvalidInput("--follow and --scheduler go with --plies.")
+    if str(csv) == "-" and (as_json or puzzles):
+        raise InvalidInput("--csv - leaves no room for --json or --puzzles. Give it a file.")
+    if csv and str(csv) != "-":
+        check_writable(csv)
+    room = min(_MEMORY, machine_memory() // 2) if memory is None else read_memory(memory)
+    threads = min(MAX_THREADS, worker_count(workers, scheduler, 0))
+    spec = GameSpec.parse(game)
+    start = spec.start()
+    consistency.check_game(start)
+    if rules.result_of(start) is not None:
+        raise InvalidInput("The game is over at its start, so there is nothing to solve.")
+
+    path, is_used = _home_of(start, out)
+    order = Order(start, path, room, threads, plies, follow)
+    book = _sound_book_at(path, start)
+    if (csv or puzzles) and plies is None and not out:
+        book = book or book_for(start)
+    if not (book and _will_do(book, order, lists=bool(csv or puzzles))):
+        _make(order, spec, scheduler, book or book_for(start))
+        book = Book(path)
+    if csv:
+        with progress("Writing", book.positions) as bar:
+            listing.write_csv(book, start, csv, bar.advance)
+    if puzzles:
+        _print_puzzles(book, start, puzzles, as_json)
+    if str(csv) != "-":
+        _print_summary(book, start, is_used, as_json)
+
+
+def _home_of(start: Position, out: Path | None) -> tuple[Path, bool]:
+    """Where the book goes, and whether the engine will find it there."""
+    usual = place_for(start)
+    if out is None and usual is None:
+        raise InvalidInput("This game has no file to keep a book beside. Give --out FILE.")
+    home = Path(out or usual or "").expanduser().resolve()
+    if home == usual:
+        home.parent.mkdir(parents=True, exist_ok=True)
+    check_writable(home)
+    if home != usual and home.exists() and not FORMAT.may_begin(home):
+        raise InvalidInput(f"{short_name(home)} is not a book, so it is not replaced.")
+    return home, home == usual
+
+
+def _sound_book_at(path: Path, start: Position) -> Book | None:
+    with suppress(InvalidInput):
+        (book := Book(path)).file.check()
+        return None if book.misfit(start) else book
+    return None
+
+
+def _will_do(book: Book, order: Order, lists: bool) -> bool:
+    """One that is only to be listed need not be the whole game's."""
+    if order.plies is None:
+        return book.plies is None or lists
+    return book.plies is None or (book.plies, book.follow) == (order.plies, order.follow)
+
+
+def _make(order: Order, spec: GameSpec, scheduler: str | None, earlier: Book | None) -> None:
+    try:
+        with progress("Solving", detail=lambda: order.status()):
+            if order.plies is None:
+                whole.make(order)
+                return
+            local = scheduler is None
+            solvers = LocalSolvers(order) if local else ClusterSolvers(order, spec, scheduler or "")
+            with closing(solvers):
+                opening.make(order, solvers, earlier)
+    except KeyboardInterrupt:
+        print("Interrupted. The same command goes on from here.", file=sys.stderr)
+        raise
+
+
+def _print_puzzles(book: Book, start: Position, plies: int, as_json: bool) -> None:
+    count = 0
+    with progress("Looking for puzzles", book.positions) as bar:
+        for puzzle in listing.puzzles(book, start, plies, bar.advance):
+            count += 1
+            if as_json:
+                print_json(puzzle._asdict())
+            else:
+                print(f"{printable(puzzle.position, 2000)}  {printable(puzzle.move)}", flush=True)
+    if not as_json:
+        found = {0: "No position has", 1: "1 position has"}.get(count, f"{count:,} positions have")
+        print(f"{found} just one move that wins in {plies}.\n")
+
+
+def _print_summary(book: Book, start: Position, is_used: bool, as_json: bool) -> None:
+    ending, size = book(start), book.path.stat().st_size
+    assert ending
+    outcome = outcome_of(ending.margin)
+    if as_json:
+        value = {"outcome": outcome, "margin": ending.margin, "plies": ending.plies}
+        print_json({"positions": book.positions, **value, "book": str(book.path), "bytes": size})
+        return
+    extent = "" if book.plies is None else f" within {book.plies} moves"
+    mover = printable(notation.view_of(start).players[rules.turn_of(start)])
+    words = outcome_words(outcome, *ending)
+    print(f"{book.positions:,} positions{extent}. {mover}, to move, {words}.")
+    print(f"The book is {book.name} ({size:,} bytes).", end=" ")
+    print("best, hints and the coach use it." if is_used else "Give it as Engine(book=FILE).")
