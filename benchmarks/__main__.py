@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks import compiling, limits, release, searching, signature, solving
+from benchmarks import books, compiling, limits, release, searching, signature, solving
 from benchmarks.measuring import Absent, Comparison
 
 HERE = Path(__file__).parent
@@ -39,6 +39,10 @@ PARTS = HEADLINE | {
     "warm": compiling.warm_starts,
     "release": release.searches,
     "endgames": release.endgames,
+    "circling": books.circling,
+    "oware": books.oware,
+    "perfect-play": books.perfect_play,
+    "reviews": books.reviews,
     "growth": compiling.growth,
     **{
         n: script(n) for n in ("examples", "strength", "server", "cluster", "grhino", "easyai_port")

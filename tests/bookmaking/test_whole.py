@@ -310,3 +310,4 @@ def test_a_killed_run_is_taken_up_only_if_its_checkpoint_holds(tmp_path, capsys,
     made = book(capsys, game)
     assert ("Resuming" if damage == "none" else "begun anew") in made["err"]
     assert (made["positions"], made["outcome"]) == (3_945_711, "draw")
+    assert sorted(path.suffix for path in tmp_path.iterdir()) == [".book", ".py"]

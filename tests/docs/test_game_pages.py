@@ -14,6 +14,7 @@ from outplay import hooks
 from outplay.checking import check
 from outplay.checking.lines import random_game
 from outplay.cli import main
+from outplay.engine.books.finding import book_for
 from outplay.engine.model import parts_of
 from outplay.engine.model_files import model_for
 from outplay.games import BUILT_IN
@@ -85,6 +86,13 @@ def test_every_shipped_model_is_small_in_use_and_listed_with_its_command():
         learned = parts_of(model_for(outplay.load(file.stem))).learned
         assert (learned.seed, learned.games) == (0, int(listed[file.stem]))
         assert file.stat().st_size < 1_000_000
+
+
+def test_every_shipped_book_is_in_use_and_listed_with_its_command():
+    listed = re.findall(r"outplay book (\w+) --plies (\d+) --follow (\d+) .* --out \1\.book", GAMES)
+    files = Path(outplay.games.__file__).parent.glob("*.book")
+    books = {file.stem: book_for(outplay.load(file.stem)) for file in files}
+    assert [(name, str(one.plies), str(one.follow)) for name, one in books.items()] == listed != []
 
 
 def test_every_game_is_listed_with_its_defaults():

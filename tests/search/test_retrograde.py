@@ -110,6 +110,7 @@ def test_threads_share_a_wide_graph_and_its_index_grows(name, threads, way, monk
 @pytest.mark.parametrize("name", TANGLES)
 def test_a_graph_keeps_to_each_budget_and_goes_on_where_it_was(name, threads, backend, monkeypatch):
     monkeypatch.setattr(driver, "_WIDE", 64)
+    monkeypatch.setattr(driver, "MAX_MOVES", 10)
     _, halts = check(Runner(threads, 2**20, backend), TANGLES[name], nodes=397)
     assert halts > 50
 
@@ -162,6 +163,14 @@ def test_a_search_by_nodes_repeats_whether_or_not_the_engine_has_met_the_circle(
     for _ in range(3):
         seen.add((engine.best_move(TANGLES["circling"], nodes=20_000), engine.statistics.nodes))
     assert len(seen) == 1 and seen.pop()[1] <= 20_000
+
+
+def test_threads_that_share_a_graph_use_up_their_nodes_and_stop(monkeypatch):
+    monkeypatch.setattr(driver, "_WIDE", 64)
+    engine, start = Engine(backend="native", threads=3), tangle(3_000_000)
+    for nodes in range(120_001, 120_013):
+        with pytest.raises(Unsolved, match="Not solved after"):
+            engine.solve(start, nodes=nodes)
 
 
 def test_too_little_memory_is_refused_by_name():

@@ -20,7 +20,7 @@ from outplay.loading import GameSpec
 from outplay.results import Row, Solution
 from outplay.search.bindings import end_of
 from outplay.search.budget import Budget
-from outplay.search.endings import Ending
+from outplay.search.endings import Ending, ending_in
 from outplay.search.kernels import Backend
 from outplay.search.primitives import Halt, TooLong
 from outplay.workers.cluster import ClusterPool
@@ -34,7 +34,7 @@ Keep: TypeAlias = Callable[[Entries], None]
 
 
 def _entries(position: Position, solution: Solution) -> Entries:
-    ending, child = Ending(solution.margin, solution.plies), rules.after(position, solution.move)
+    ending, child = ending_in(solution), rules.after(position, solution.move)
     own = [(plain_key(position), ending)]
     if end_of(child) is not None:
         return own

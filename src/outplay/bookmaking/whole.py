@@ -65,22 +65,23 @@ class _Maker:
                 raise keys.indistinct(order.root) from None
             self._layout = str(self._build and self._build.position)
         self._checkpoint = Checkpoint(order, self._layout)
-        self._graph = self._new_graph(merges=True)
+        self._begin(merges=True)
 
     def make(self) -> None:
         if not self._checkpoint.restore(self._graph):
-            self._graph = self._new_graph(merges=True)
+            self._begin(merges=True)
             self._refuse_if_vast()
         self._solve()
         if self._order.has_hook and self._graph.merges and not self._is_closed():
-            self._graph = self._new_graph(merges=False)
+            self._begin(merges=False)
             self._solve()
         self._order.status = lambda: f"saving {self._graph.count:,} positions"
         self._save_natively() if self._build else self._save_in_python()
         self._checkpoint.path.unlink(missing_ok=True)
 
-    def _new_graph(self, merges: bool) -> Graph:
-        return Graph(self._order.root, self._workers, self._order.memory, merges)
+    def _begin(self, merges: bool) -> None:
+        self._graph = Graph(self._order.root, self._workers, self._order.memory, merges)
+        self._share()
 
     def _run(self, *arguments: int) -> int:
         return self._budget.run(self._worker, self._root, *(*arguments, 0, 0)[:3])
@@ -98,7 +99,6 @@ class _Maker:
         rng, root = random.Random(0), self._order.root
         longest = max(sum(1 for _ in playout(root, rng, _SAMPLED_PLIES)) for _ in range(5))
         self._order.status = lambda: "judging its size"
-        self._share()
         for plies in (longest - 1, longest * 2 // 3) if longest > 2 else ():
             reached, games, tries = set[object](), 0, 0
             while games - len(reached) <= _MOST_TWINS and tries < 200 + 20 * games:

@@ -19,7 +19,7 @@ from outplay.engine.books.finding import book_for, place_for
 from outplay.engine.limits import MAX_THREADS, read_memory, whole_number
 from outplay.errors import InvalidInput, printable
 from outplay.files.reading import short_name
-from outplay.files.writing import check_writable
+from outplay.files.writing import check_writable, remove_drafts
 from outplay.game import MAX_PLIES, Position, consistency, rules
 from outplay.loading import GameSpec
 from outplay.results import outcome_of
@@ -124,6 +124,8 @@ def _will_do(book: Book, order: Order, lists: bool) -> bool:
 
 
 def _make(order: Order, spec: GameSpec, scheduler: str | None, earlier: Book | None) -> None:
+    for path in (order.path, order.beside("checkpoint")):
+        remove_drafts(path)
     try:
         with progress("Solving", detail=lambda: order.status()):
             if order.plies is None:

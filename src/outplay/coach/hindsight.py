@@ -140,9 +140,7 @@ class Study:
             if not (found := self._ask(after, _GLANCE, Proof.solve)):
                 return None
             same_side = rules.turn_of(after) == rules.turn_of(offer.position)
-            offer.prove(
-                move, "loss", *endings.Ending(found.margin, found.plies).moved(1, same_side)
-            )
+            offer.prove(move, "loss", *endings.ending_in(found).moved(1, same_side))
             played = offer.value_of(move)
         if played.plies is None:
             return None

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,7 +20,7 @@ def write_whole(path: Path, content: bytes, *, mode: int = 0o666, sync: bool = T
 
 @contextmanager
 def _replacing(path: Path, mode: int = 0o666, sync: bool = True) -> Iterator[BinaryIO]:
-    draft = path.with_name(f".outplay-{os.urandom(8).hex()}.tmp")
+    draft = path.with_name(_draft_name(path, os.urandom(8).hex()))
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             yield file
@@ -30,6 +31,16 @@ def _replacing(path: Path, mode: int = 0o666, sync: bool = True) -> Iterator[Bin
             draft.chmod(stat.S_IMODE(path.stat().st_mode))
         draft.replace(path)
     finally:
+        draft.unlink(missing_ok=True)
+
+
+def _draft_name(path: Path, own: str) -> str:
+    return f".outplay-{zlib.crc32(os.fsencode(path.name)):08x}{own}.tmp"
+
+
+def remove_drafts(path: Path) -> None:
+    """Those that a killed process has left of this file."""
+    for draft in path.parent.glob(_draft_name(path, "*")):
         draft.unlink(missing_ok=True)
 
 

@@ -5,9 +5,10 @@ from typing import NamedTuple, TypeAlias
 
 from outplay.game import MAX_PLIES, Move, Position, rules
 from outplay.game.values import key_of
-from outplay.results import Solution, outcome_of
+from outplay.results import Row, Solution, outcome_of
 from outplay.search.bindings import end_of
 from outplay.search.budget import Budget
+from outplay.search.margins import Margins
 
 _LONGEST_DRAW = 200
 
@@ -39,6 +40,15 @@ class Ending(NamedTuple):
 
 Lookup: TypeAlias = Callable[[Position], Ending | None]
 """It is asked only about unfinished positions."""
+
+
+def ending_in(solution: Solution) -> Ending:
+    return Ending(solution.margin, solution.plies)
+
+
+def row_of(margins: Margins, line: tuple[Move, ...], ending: Ending) -> Row:
+    """For a line whose first move has this ending."""
+    return Row(line[0], line, margins.value(*ending), True, outcome_of(ending.margin), *ending)
 
 
 def nothing_known(position: Position) -> None:

@@ -11,11 +11,11 @@ from typing import TypeAlias
 
 from outplay.game import Move, Position, rules
 from outplay.game.values import key_of
-from outplay.results import Row, Solution, outcome_of
+from outplay.results import Row, Solution
 from outplay.search import alphabeta, endings, mcts, solver
 from outplay.search.alphabeta import Deepening
 from outplay.search.budget import Budget, SearchThread
-from outplay.search.endings import Ending, Lookup
+from outplay.search.endings import Ending, Lookup, ending_in, row_of
 from outplay.search.kernels import Kernel
 from outplay.search.margins import Margins, proven_value
 from outplay.search.network.worth import Meaning
@@ -83,7 +83,7 @@ def looked_up(question: Question, margins: Margins, every_move: bool, budget: Bu
         return []
     if not every_move:
         first = islice(endings.best_moves(position, _in_order(question), book), 1)
-        return [_exact_row(margins, (move,), best) for move in first]
+        return [row_of(margins, (move,), best) for move in first]
     moves = rules.legal_moves(position)
     if not all(endings.ending_of_move(position, move, book) for move in moves):
         return []
@@ -98,7 +98,7 @@ def _known_rows(
     for move in moves:
         if ending := endings.ending_of_move(position, move, book):
             line = endings.line_from(rules.after(position, move), book, budget)
-            rows[key_of(move)] = _exact_row(margins, (move, *line), ending)
+            rows[key_of(move)] = row_of(margins, (move, *line), ending)
     return rows
 
 
@@ -136,12 +136,7 @@ def _solved(
     move = solution.move
     if question.seed is not None:
         move = proof.first_as_good(moves, budget.share(0.5))
-    return _exact_row(proof.worker.margins, (move,), Ending(solution.margin, solution.plies))
-
-
-def _exact_row(margins: Margins, line: tuple[Move, ...], ending: Ending) -> Row:
-    value = margins.value(*ending)
-    return Row(line[0], line, value, True, outcome_of(ending.margin), *ending)
+    return row_of(proof.worker.margins, (move,), ending_in(solution))
 
 
 def analyse(question: Question, threads: Threads, graphs: GraphCache, budget: Budget) -> list[Row]:
@@ -192,6 +187,6 @@ def _solve_each(
     for move, proof in proofs:
         if solution := proof.solution:
             same_side = rules.turn_of(proof.position) == rules.turn_of(position)
-            ending = Ending(solution.margin, solution.plies).moved(1, same_side)
-            rows[key_of(move)] = _exact_row(worker.margins, (move, *proof.line(budget)), ending)
+            ending = ending_in(solution).moved(1, same_side)
+            rows[key_of(move)] = row_of(worker.margins, (move, *proof.line(budget)), ending)
     return rows

@@ -10,6 +10,7 @@ from outplay.compiler.runtime.memory import Memory
 from outplay.errors import GameError
 from outplay.game import Position, rules, watchdog
 from outplay.game.consistency import ADVICE
+from outplay.game.rules import MAX_MOVES
 from outplay.game.values import key_of
 from outplay.search.budget import NEVER, Budget, Meter, SearchThread
 from outplay.search.endings import Ending
@@ -218,7 +219,9 @@ class Graph:
 
     def _carry_out(self, phase: int, spans: list[_Span], is_shared: bool, budget: Budget) -> None:
         """Until no span is left. What is halted is put back."""
-        workers = self.workers[: len(spans)] if is_shared else self.workers[:1]
+        # The last of the nodes go to one thread, as shares of them could leave some unspent.
+        most = min(len(spans), (budget.nodes - budget.meter.nodes) // MAX_MOVES) if is_shared else 1
+        workers = self.workers[: max(1, most)]
         narrow = _WIDE if phase == LIST and not is_shared else -NEVER
         tallies, errors = list[tuple[int, int]](), list[BaseException]()
 

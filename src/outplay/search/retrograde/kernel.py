@@ -20,7 +20,17 @@ What is never known is a draw. A phase that is halted leaves no position half do
 from collections.abc import Callable
 from typing import Any
 
-from outplay.compiler.primitives import Array, Packed, Storage, Work, exchange, kernel, load, store
+from outplay.compiler.primitives import (
+    Array,
+    Packed,
+    Storage,
+    Work,
+    exchange,
+    kernel,
+    load,
+    prefetch,
+    store,
+)
 from outplay.game.rules import MAX_MOVES
 from outplay.search.bindings import GameFunctions
 from outplay.search.margins import later
@@ -49,6 +59,10 @@ _A_PLACE = 2**32
 _LAST, _SAME_SIDE = 1, 2
 """A parent is its number, and below that these bits."""
 
+_BATCH = 48
+"""About so many children are made before any is looked up, so that their slots come in together."""
+_MOST_CHILDREN = _BATCH + MAX_MOVES
+
 STORAGE: Storage = {
     "state": Array(0, "int", shared=True),
     "positions": Array(0, "position", shared=True),
@@ -56,11 +70,12 @@ STORAGE: Storage = {
     "cells": Array(0, "int", shared=True),
     "parents": Array(0, "half", shared=True),
     "seeds": Array(0, "int", shared=True),
-    # For each child of the position in hand.
-    "children": Array(MAX_MOVES, "position"),
-    "places": Array(MAX_MOVES, "unsigned"),
-    "numbers": Array(MAX_MOVES),
-    "end_scores": Array(MAX_MOVES),
+    # For each child of the positions in hand, and where those of each position begin.
+    "children": Array(_MOST_CHILDREN, "position"),
+    "places": Array(_MOST_CHILDREN, "unsigned"),
+    "numbers": Array(_MOST_CHILDREN),
+    "end_scores": Array(_MOST_CHILDREN),
+    "firsts": Array(_BATCH + 1),
 }
 
 _UNFINISHED = 1
@@ -95,40 +110,44 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
                 return cell + amount
 
     @kernel
-    def children_of(work: Work, position: Any, phase: int) -> int:
-        """Make and find them all, which is harmless to do twice, and give their count."""
-        count = game.moves(work, position, 0)
-        if count == 0:
+    def add_children(work: Work, position: Any, first: int) -> int:
+        """Gives where they end."""
+        end = game.moves(work, position, first)
+        if end == first:
             game.no_moves(position)
-        for at in range(count):
+        for at in range(first, end):
             count_node(work, position)
             work.children[at] = child = game.play(position, work.moves[at])
             margin = game.result(child)
             work.end_scores[at] = _UNFINISHED if margin is None else margin * SPAN
             work.places[at] = locate(work, child, margin is None)
-        for at in range(count):
+        return end
+
+    @kernel
+    def find_children(work: Work, phase: int, end: int) -> None:
+        for at in range(end):
             is_open = work.end_scores[at] == _UNFINISHED
             if is_open or phase != SWEEP:
                 number = find(work, work.children[at], work.places[at], phase == LIST, is_open)
                 if number < 0:
                     raise Unlisted
                 work.numbers[at] = number
-        return count
+                prefetch(work.cells, number)
 
     @kernel
-    def count_moves(work: Work, number: int, count: int) -> None:
-        add_to(work, number, count << 2)
-        work.counters[MOVES] += count
-        for at in range(count):
+    def count_moves(work: Work, number: int, first: int, end: int) -> None:
+        add_to(work, number, end - first << 2)
+        work.counters[MOVES] += end - first
+        for at in range(first, end):
             add_to(work, work.numbers[at], _A_PLACE)
             goes_back = work.numbers[at] < work.state[LEVEL] and work.end_scores[at] == _UNFINISHED
             if goes_back and not load(work.state, CIRCLES):
                 store(work.state, CIRCLES, 1)
 
     @kernel
-    def take_the_best(work: Work, number: int, count: int, mover: int) -> None:
-        best = -(2**62)
-        for at in range(count):
+    def take_the_best(work: Work, number: int, first: int, end: int) -> None:
+        best, mover = -(2**62), game.turn(work.positions[number])
+        for at in range(first, end):
             score, side = work.end_scores[at], 0
             if score == _UNFINISHED:
                 score = score_in(load(work.cells, work.numbers[at]))
@@ -140,9 +159,10 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
                 store(work.state, CHANGED, 1)
 
     @kernel
-    def link(work: Work, number: int, count: int, mover: int) -> None:
+    def link(work: Work, number: int, first: int, end: int) -> None:
         """A finished position's score is taken to be the first player's."""
-        for at in range(count):
+        mover = game.turn(work.positions[number])
+        for at in range(first, end):
             side = game.turn(work.children[at]) if work.end_scores[at] == _UNFINISHED else 0
             place = add_to(work, work.numbers[at], -_A_PLACE) >> 32
             parent = number << 2 | (_SAME_SIDE if side == mover else 0)
@@ -160,25 +180,38 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
             push(work, (abs(margin) * SPAN + NOBODY - number) * 2 + (margin < 0))
 
     @kernel
-    def visit(work: Work, phase: int, number: int) -> None:
-        position = work.positions[number]
-        margin = game.result(position)
+    def gather(work: Work, phase: int, way: int) -> int:
+        """The part of a batch that can be halted, and is harmless to do twice. Gives its size."""
+        number, count, end = work.counters[AT], 0, 0
+        while number != work.counters[END] and count < _BATCH and end < _BATCH:
+            position = work.positions[number]
+            is_open = game.result(position) is None
+            if phase in (ENTER, PLACE):
+                count_node(work, position)
+                work.places[count] = locate(work, position, is_open) if phase == ENTER else 0
+            elif is_open:
+                end = add_children(work, position, end)
+            number, count = number + way, count + 1
+            work.firsts[count] = end
+        find_children(work, phase, end)
+        return count
+
+    @kernel
+    def finish(work: Work, phase: int, number: int, n: int) -> None:
+        """The rest, for the batch's nth position."""
+        first, end = work.firsts[n], work.firsts[n + 1]
         if phase == ENTER:
-            count_node(work, position)
-            enter(work, locate(work, position, margin is None), number)
+            enter(work, work.places[n], number)
         elif phase == PLACE:
-            count_node(work, position)
-            place(work, number, margin or 0)
-        elif margin is not None:
+            place(work, number, game.result(work.positions[number]) or 0)
+        elif first == end:
             work.counters[ENDS] += 1
+        elif phase == LIST:
+            count_moves(work, number, first, end)
+        elif phase == SWEEP:
+            take_the_best(work, number, first, end)
         else:
-            count = children_of(work, position, phase)
-            if phase == LIST:
-                count_moves(work, number, count)
-            elif phase == SWEEP:
-                take_the_best(work, number, count, game.turn(position))
-            else:
-                link(work, number, count, game.turn(position))
+            link(work, number, first, end)
 
     @kernel
     def start(work: Work, position: Packed, phase: int, narrow: int) -> int:
@@ -190,8 +223,10 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
             return 0
         counters = work.counters
         while counters[AT] != counters[END]:
-            visit(work, phase, counters[AT])
-            counters[AT] += 1 if counters[AT] < counters[END] else -1
+            way = 1 if counters[AT] < counters[END] else -1
+            for n in range(gather(work, phase, way)):
+                finish(work, phase, counters[AT], n)
+                counters[AT] += way
             if counters[AT] == counters[END] and load(work.state, COUNT) < counters[END] + narrow:
                 counters[END] = work.state[LEVEL] = load(work.state, COUNT)
         return 0

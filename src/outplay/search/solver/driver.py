@@ -12,7 +12,7 @@ from outplay.search.alphabeta.kernel import PROVEN
 from outplay.search.bindings import end_of
 from outplay.search.budget import Budget, SearchThread
 from outplay.search.evaluation import SCALE
-from outplay.search.margins import margin_of
+from outplay.search.margins import margin_of, proven_value
 from outplay.search.network.worth import Meaning
 from outplay.search.primitives import Halt, TooLong
 from outplay.search.retrograde import GraphCache
@@ -62,12 +62,12 @@ class Proof:
 
     def decide(self, budget: Budget) -> Row:
         """As `solve`, but only so far as to know who wins, and a move that keeps that result."""
-        found = self.solution or self._narrow(self._outcome_known, budget)
-        if found:
-            return Row(found.move, (found.move,), 0, True, found.outcome, found.margin, found.plies)
+        if found := self.solution or self._narrow(self._outcome_known, budget):
+            return endings.row_of(self.worker.margins, (found.move,), endings.ending_in(found))
         if not self.moves:
             self.ask(self.low, budget)
-        return Row(self.moves[0], self.moves, 0, False, outcome_of(self.low))
+        value = proven_value(max(-1, min(self.low, 1)), None)
+        return Row(self.moves[0], self.moves, value, False, outcome_of(self.low))
 
     def ask(self, goal: int, budget: Budget) -> bool:
         """Whether the score is at least `goal`."""
@@ -129,6 +129,8 @@ class Proof:
         return None if is_known() else self._narrow_circling(is_known, budget)
 
     def _narrow_circling(self, is_known: Callable[[], bool], budget: Budget) -> Solution | None:
+        if not self.graphs.room:
+            raise TooLong  # This thread only helps, and its core is wanted for the graph.
         # A win a few moves away takes a few times the square of the number of moves to find.
         near = max(2 * _FIRST_ROUND, 16 * len(rules.legal_moves(self.position)) ** 2)
         nodes, fits = 8 * _FIRST_ROUND, True
