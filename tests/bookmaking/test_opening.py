@@ -10,10 +10,11 @@ import pytest
 
 import outplay
 from outplay import Engine, cli
-from outplay.bookmaking import opening
+from outplay.bookmaking.order import Order, plain_key
 from outplay.bookmaking.solvers import LocalSolvers
 from outplay.engine import with_solver
 from outplay.engine.books import Book
+from outplay.engine.books.finding import book_for, place_for
 from outplay.engine.limits import Limits
 from outplay.search import endings
 from tests import reference
@@ -140,16 +141,27 @@ def test_an_altered_line_of_a_journal_is_not_believed(tmp_path, capsys, monkeypa
     assert "is damaged" in refusal(capsys, game, "--plies", 3)
 
 
-def test_a_book_that_is_up_to_date_is_kept_and_one_that_is_deeper_serves(
-    tmp_path, capsys, monkeypatch
-):
+def test_a_book_is_not_made_again_nor_replaced_by_a_shallower_one(tmp_path, capsys, monkeypatch):
     game = written(tmp_path, FOUR)
     book(capsys, game, "--plies", 3)
     solved = count_solved(monkeypatch)
-    assert book(capsys, game, "--plies", 2)["positions"] == 21
+    assert [book(capsys, game, "--plies", plies)["positions"] for plies in (3, 2)] == [73, 73]
+    book(capsys, game, "--plies", 3, "--follow", 10**9)
     assert not solved
-    monkeypatch.setattr(opening, "make", None)
-    assert book(capsys, game, "--plies", 2)["positions"] == 21
+
+
+def test_a_shallow_book_of_ones_own_does_not_hide_a_deeper_one_that_is_shipped(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setenv("OUTPLAY_DATA", str(tmp_path))
+    start = outplay.load("connect4")
+    shipped, own = book_for(start), place_for(start)
+    own.parent.mkdir()
+    order = Order(start, own, 2**20, plies=0)
+    order.save_entries(
+        {plain_key(start): shipped(start)}, positions=1, merges=False, backend="native"
+    )
+    assert not Book(own).misfit(start) and book_for(start) is shipped
 
 
 def test_too_many_plies_are_refused_before_any_is_solved(capsys, monkeypatch):
@@ -209,6 +221,7 @@ def test_puzzles_are_the_positions_with_just_one_move_that_wins_so_soon(tmp_path
         (["--puzzles", "0"], "--puzzles must be"),
         (["--csv", "-", "--puzzles", "1"], "Give it a file"),
         (["--memory", "lots"], "memory must be"),
+        (["--memory", "1TiB"], "cannot give"),
         (["--out", "{folder}/missing/a.book"], "Cannot write"),
         (["--csv", "{folder}"], "Cannot write"),
         (["--out", "{folder}/game.py"], "is not a book"),

@@ -84,7 +84,7 @@ def command(
     if (csv or puzzles) and plies is None and not out:
         book = book or book_for(start)
     if not (book and _will_do(book, order, lists=bool(csv or puzzles))):
-        _make(order, spec, scheduler, book or book_for(start))
+        _make(order, spec, scheduler, book)
         book = Book(path)
     if csv:
         with progress("Writing", book.positions) as bar:
@@ -117,10 +117,12 @@ def _sound_book_at(path: Path, start: Position) -> Book | None:
 
 
 def _will_do(book: Book, order: Order, lists: bool) -> bool:
-    """One that is only to be listed need not be the whole game's."""
+    """A deeper one is never replaced. One that is only to be listed need not be whole."""
     if order.plies is None:
         return book.plies is None or lists
-    return book.plies is None or (book.plies, book.follow) == (order.plies, order.follow)
+    return book.depth > order.plies or (
+        book.plies == order.plies and order.follow in (None, book.follow)
+    )
 
 
 def _make(order: Order, spec: GameSpec, scheduler: str | None, earlier: Book | None) -> None:

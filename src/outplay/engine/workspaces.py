@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from outplay.errors import InvalidInput
+from outplay.compiler.runtime.memory import too_much_memory
 from outplay.search.evaluation import Weights
 from outplay.search.kernels import BuiltKernel, Kernel, Workspace
 
@@ -59,6 +59,4 @@ class Workspaces:
         try:
             return need.built.workspace(self._threads, need.size)
         except (OSError, MemoryError):
-            raise InvalidInput(
-                f"This machine cannot give {need.size:,} bytes. Set a lower memory."
-            ) from None
+            raise too_much_memory(need.size) from None

@@ -7,7 +7,13 @@ from contextlib import suppress
 from struct import calcsize
 from typing import Any
 
+from outplay.errors import InvalidInput
+
 _HUGE_PAGE = 2**21
+
+
+def too_much_memory(size: int) -> InvalidInput:
+    return InvalidInput(f"This machine cannot give {size:,} bytes. Set a lower memory.")
 
 
 class Memory:

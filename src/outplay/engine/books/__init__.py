@@ -1,6 +1,7 @@
 """Books: the exact values of a game's positions, kept in a file."""
 
 import logging
+import math
 import weakref
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -46,6 +47,10 @@ class Book:
             self._rules, self._constants = header["rules"], dict(header["constants"])
         self.fault: str | None = None
         self._verdicts = weakref.WeakKeyDictionary[type, _Verdict]()
+
+    @property
+    def depth(self) -> float:
+        return math.inf if self.plies is None else self.plies
 
     def key_of(self, position: Position) -> int | None:
         return self._keyer(searched(position))

@@ -13,7 +13,7 @@ from outplay.game import Position
 
 _log = logging.getLogger("outplay")
 
-_said: set[tuple[Path, int, str | None]] = set()
+_said: set[tuple[str, int]] = set()
 
 
 def place_for(position: Position) -> Path | None:
@@ -26,22 +26,28 @@ def place_for(position: Position) -> Path | None:
 
 
 def book_for(position: Position) -> Book | None:
-    """The game's book, if it has one that still holds. The log is told of each file once."""
-    places = places_of(position, "book")
+    """The deepest of the game's books that still hold. The log is told of each file once."""
+    places, usable = places_of(position, "book"), []
     for path in (*places.own, *places.shipped):
         book, stamp = _read(path)
         if book is None or _is_anothers(book, position) or (isinstance(book, Book) and book.fault):
             continue
-        complaint = book.misfit(position) if isinstance(book, Book) else str(book)
-        if (path, stamp, complaint) not in _said:
-            _said.add((path, stamp, complaint))
-            if complaint:
-                _log.warning("%s", complaint)
-            elif path in places.own and isinstance(book, Book):
-                _log.info("Using the book %s.", book.name)
-        if isinstance(book, Book) and not complaint:
-            return book
-    return None
+        if complaint := book.misfit(position) if isinstance(book, Book) else str(book):
+            _say_once(logging.WARNING, complaint, stamp)
+        elif isinstance(book, Book):
+            usable.append((book, stamp))
+    if not usable:
+        return None
+    book, stamp = max(usable, key=lambda found: found[0].depth)
+    if book.path in places.own:
+        _say_once(logging.INFO, f"Using the book {book.name}.", stamp)
+    return book
+
+
+def _say_once(level: int, message: str, stamp: int) -> None:
+    if (message, stamp) not in _said:
+        _said.add((message, stamp))
+        _log.log(level, "%s", message)
 
 
 def book_at(path: Path, position: Position) -> Book:

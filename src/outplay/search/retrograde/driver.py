@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from outplay.compiler.runtime.memory import Memory
+from outplay.compiler.runtime.memory import Memory, too_much_memory
 from outplay.errors import GameError
 from outplay.game import Position, rules, watchdog
 from outplay.game.consistency import ADVICE
@@ -164,7 +164,10 @@ class Graph:
 
     def _allot(self, name: str, size: int) -> None:
         """With no size it is a dict, for Python."""
-        self.arrays[name] = Memory(size) if size else {}
+        try:
+            self.arrays[name] = Memory(size) if size else {}
+        except (OSError, MemoryError):
+            raise too_much_memory(size) from None
         for worker in self.workers:
             worker.share(name, self.arrays[name])
 

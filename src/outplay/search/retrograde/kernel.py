@@ -75,6 +75,7 @@ STORAGE: Storage = {
     "places": Array(_MOST_CHILDREN, "unsigned"),
     "numbers": Array(_MOST_CHILDREN),
     "end_scores": Array(_MOST_CHILDREN),
+    "sides": Array(_MOST_CHILDREN),
     "firsts": Array(_BATCH + 1),
 }
 
@@ -110,8 +111,8 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
                 return cell + amount
 
     @kernel
-    def add_children(work: Work, position: Any, first: int) -> int:
-        """Gives where they end."""
+    def add_children(work: Work, phase: int, position: Any, first: int) -> int:
+        """Gives where they end. A finished one's score is taken to be the first player's."""
         end = game.moves(work, position, first)
         if end == first:
             game.no_moves(position)
@@ -120,6 +121,7 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
             work.children[at] = child = game.play(position, work.moves[at])
             margin = game.result(child)
             work.end_scores[at] = _UNFINISHED if margin is None else margin * SPAN
+            work.sides[at] = game.turn(child) if margin is None and phase != LIST else 0
             work.places[at] = locate(work, child, margin is None)
         return end
 
@@ -148,11 +150,10 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
     def take_the_best(work: Work, number: int, first: int, end: int) -> None:
         best, mover = -(2**62), game.turn(work.positions[number])
         for at in range(first, end):
-            score, side = work.end_scores[at], 0
+            score = work.end_scores[at]
             if score == _UNFINISHED:
                 score = score_in(load(work.cells, work.numbers[at]))
-                side = game.turn(work.children[at])
-            best = max(best, later(score if side == mover else -score))
+            best = max(best, later(score if work.sides[at] == mover else -score))
         if best != score_in(load(work.cells, number)):
             store(work.cells, number, best * 4 + _KNOWN)
             if not load(work.state, CHANGED):
@@ -160,12 +161,10 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
 
     @kernel
     def link(work: Work, number: int, first: int, end: int) -> None:
-        """A finished position's score is taken to be the first player's."""
         mover = game.turn(work.positions[number])
         for at in range(first, end):
-            side = game.turn(work.children[at]) if work.end_scores[at] == _UNFINISHED else 0
             place = add_to(work, work.numbers[at], -_A_PLACE) >> 32
-            parent = number << 2 | (_SAME_SIDE if side == mover else 0)
+            parent = number << 2 | (_SAME_SIDE if work.sides[at] == mover else 0)
             store(work.parents, place, load(work.parents, place) | parent)
 
     @kernel
@@ -190,7 +189,7 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
                 count_node(work, position)
                 work.places[count] = locate(work, position, is_open) if phase == ENTER else 0
             elif is_open:
-                end = add_children(work, position, end)
+                end = add_children(work, phase, position, end)
             number, count = number + way, count + 1
             work.firsts[count] = end
         find_children(work, phase, end)
@@ -198,7 +197,7 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
 
     @kernel
     def finish(work: Work, phase: int, number: int, n: int) -> None:
-        """The rest, for the batch's nth position."""
+        """The rest, for its nth position. Once that writes, it runs none of the game's code."""
         first, end = work.firsts[n], work.firsts[n + 1]
         if phase == ENTER:
             enter(work, work.places[n], number)
