@@ -48,7 +48,7 @@ def test_a_long_file_is_shared_out_and_comes_back_in_order(processes, monkeypatc
 
 def test_one_hard_position_does_not_hold_up_the_next(processes, monkeypatch):
     monkeypatch.setattr(solving, "_PATIENCE", 0.05)
-    lines, options = ["4", "3"], {"seconds": 1.5, "workers": 2, "backend": "python"}
+    lines, options = ["4", "3"], {"seconds": 1.5, "workers": 2, "backend": "python", "book": False}
     assert outcomes(solve_all(GameSpec("connect4"), lines, reading.signed, **options)) == [None] * 2
     assert len(processes.seen()) == 2
 

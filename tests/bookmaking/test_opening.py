@@ -221,7 +221,8 @@ def test_puzzles_are_the_positions_with_just_one_move_that_wins_so_soon(tmp_path
         (["--puzzles", "0"], "--puzzles must be"),
         (["--csv", "-", "--puzzles", "1"], "Give it a file"),
         (["--memory", "lots"], "memory must be"),
-        (["--memory", "1TiB"], "cannot give"),
+        (["--csv", "{folder}/game.py"], "is not a table"),
+        (["--csv", "{folder}/game.book"], "is not a table"),
         (["--out", "{folder}/missing/a.book"], "Cannot write"),
         (["--csv", "{folder}"], "Cannot write"),
         (["--out", "{folder}/game.py"], "is not a book"),
@@ -234,3 +235,14 @@ def test_bad_arguments_are_named_and_nothing_is_lost(tmp_path, capsys, arguments
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     assert words in refusal(capsys, game, *(one.format(folder=tmp_path) for one in arguments))
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_listing_of_an_opening_says_that_it_is_one(tmp_path, capsys):
+    game = written(tmp_path, STICKS)
+    book(capsys, game, "--plies", 1)
+    listed = book(capsys, game, "--puzzles", 3)
+    assert listed["within"] == 1 and "all those within 1 move." in listed["err"]
+
+
+def test_an_opening_that_the_game_ships_is_not_made_again(capsys):
+    assert book(capsys, "connect4", "--plies", 2)["within"] == 8

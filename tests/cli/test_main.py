@@ -180,7 +180,7 @@ def test_hints_and_aims_say_when_they_are_estimates(run):
     solved = run("play --first aim:draw --seconds 30", "hint\nquit\n")[1]
     assert "Hint: " in solved
     assert "estimate" not in solved
-    out = run("play connect4 --first aim:draw --seconds 0.01", "hint\n1\nquit\n")[1]
+    out = run("play connect4:rows=7 --first aim:draw --seconds 0.01", "hint\n1\nquit\n")[1]
     assert re.search(r"Hint: \d \(estimate\)", out)
     assert (out.count("Red plays"), out.count("aim:draw goes by an estimate")) == (2, 1)
 

@@ -220,6 +220,7 @@ def test_the_decisive_move_is_the_last_that_changed_the_result(moves, decisive):
 def test_the_move_that_lost_a_game_of_connect_four_is_found_and_no_other_is_blamed_for_it():
     review = coach.review(load("connect4"), list("342443232245"), nodes=1_000_000)
     assert [(step.number, step.hastens_loss) for step in review.mistakes] == [
+        (1, False),
         (3, False),
         (11, True),
     ]

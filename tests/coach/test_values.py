@@ -16,7 +16,7 @@ def test_every_move_is_worded():
 
 
 def test_an_estimate_is_marked_as_one():
-    values = coach.move_values(load("connect4"), nodes=500)
+    values = coach.move_values(load("connect4"), Engine(book=False), nodes=500)
     assert len(values) == 7
     assert all(value.words.endswith("(estimate)") and not value.outcome for value in values)
 
@@ -62,5 +62,5 @@ def test_a_distance_is_given_only_once_it_is_exact():
 
 def test_a_hint_says_whether_it_is_proven():
     assert coach.hint(new_match(moves="a1", seed=1)).words == "b2"
-    guess = coach.hint(new_match("connect4", seed=1, seconds=0.001))
+    guess = coach.hint(new_match("connect4", seed=1, seconds=0.001, engine=Engine(book=False)))
     assert (guess.proven, guess.words) == (False, f"{guess.move + 1} (estimate)")

@@ -1,5 +1,6 @@
 """When the engine consults a book, and when it must not believe one."""
 
+import linecache
 import logging
 import pickle
 import random
@@ -177,6 +178,43 @@ def test_a_rare_change_to_data_retires_it_and_a_cache_does_not(tmp_path, capsys,
     assert "barred has changed" in caplog.text
 
 
+FAR = {
+    "a method elsewhere": ("import far", "far.Rules().barred()"),
+    "a module that a function imports": (
+        "def barred():\n    import far\n    return far.BARRED",
+        "barred()",
+    ),
+    "a file": ("import pathlib", "int(pathlib.Path(__file__).with_name('barred').read_text())"),
+    "the environment": ("import os", "int(os.environ['BARRED'])"),
+}
+
+
+@pytest.mark.parametrize("place", FAR)
+def test_a_rare_rule_that_is_kept_elsewhere_retires_it(tmp_path, capsys, monkeypatch, place):
+    def bar(number):
+        source = (
+            f"BARRED = {number}\nclass Rules:\n    def barred(self):\n        return {number}\n"
+        )
+        written(library, source, "far.py")
+        written(tmp_path, str(number), "barred")
+        monkeypatch.setenv("BARRED", str(number))
+        sys.modules.pop("far", None)
+        linecache.clearcache()
+
+    (library := tmp_path / "library").mkdir()
+    monkeypatch.syspath_prepend(library)
+    head, barred = FAR[place]
+    source = STICKS.replace("TAKES = ", f"{head}\nTAKES = ")
+    game = written(tmp_path, source.replace("<= self.left]", f"<= self.left != {barred}]"))
+    bar(98)
+    book(capsys, game)
+    bar(98)
+    assert is_consulted(outplay.load(game))
+    bar(999)
+    assert not is_consulted(outplay.load(game))
+    sys.modules.pop("far", None)
+
+
 @pytest.mark.parametrize("whole", [0, 2**20], ids=["read in parts", "checked whole"])
 def test_a_damaged_or_cut_book_is_never_believed(tmp_path, capsys, caplog, monkeypatch, whole):
     monkeypatch.setattr(file, "_MOST_ENTRIES", 8)
@@ -266,3 +304,13 @@ def test_a_thousand_entries_of_the_shipped_book_are_bitbullys_scores():
             score = margin * ((44 - len(plies) - (left or 0)) // 2)
             assert score == peer.mtdf(bitbully.Board([ply.move for ply in plies]))
             checked.add(position)
+
+
+def test_one_of_openspiels_games_has_a_book_that_is_used(tmp_path, capsys):
+    pytest.importorskip("pyspiel")
+    name, path = "openspiel:mnk:m=2,n=3,k=2", tmp_path / "mnk.book"
+    book(capsys, name, "--out", path)
+    engine, start = Engine(book=path), outplay.load(name)
+    for position in (start, outplay.replay(start, [0]), outplay.replay(start, [0, 1])):
+        found = engine.solve(position)
+        assert engine.statistics.book and found.plies == Engine(book=False).solve(position).plies

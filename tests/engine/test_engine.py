@@ -134,7 +134,7 @@ def test_a_finished_position_is_solved_but_has_no_move():
 
 
 def test_limits_end_a_search_and_leave_the_engine_fit_for_use(backend):
-    engine, stop = Engine(backend=backend), threading.Event()
+    engine, stop = Engine(backend=backend, book=False), threading.Event()
     with pytest.raises(Unsolved, match="after 5,000 nodes"):
         engine.solve(CONNECT4, nodes=5000)
     with pytest.raises(Unsolved):
@@ -332,7 +332,7 @@ except KeyboardInterrupt:
 
 
 def test_the_tables_together_stay_within_the_memory():
-    engine = Engine(memory="8MiB")
+    engine = Engine(memory="8MiB", book=False)
     for search in (engine.best_move, engine.analyse, functools.partial(engine.best_move, depth=9)):
         with pytest.raises(Unsolved):
             engine.solve(CONNECT4, seconds=0.05)
@@ -342,7 +342,7 @@ def test_the_tables_together_stay_within_the_memory():
 
 
 def test_the_last_games_tables_are_freed_without_waiting_for_the_collector(backend):
-    engine = Engine(backend=backend, memory="8MiB")
+    engine = Engine(backend=backend, memory="8MiB", book=False)
     for start in (CONNECT4, TICTACTOE):
         engine.prepare(start)
     gc.disable()

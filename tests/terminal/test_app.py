@@ -262,14 +262,14 @@ def test_no_color_tells_the_players_apart_without_colour(monkeypatch):
     sit(script, "gomoku", moves="h8 h9")
 
 
-def test_the_review_opens_at_the_first_mistake_and_steps_between_them():
+def test_the_review_opens_at_the_deciding_move_and_steps_between_mistakes():
     async def script(pilot, table):
         table.resign()
         await until(pilot, lambda: "resigns" in shown(pilot))
         await pilot.press("w")
-        await until(pilot, lambda: "Move 2, O" in shown(pilot))
+        await until(pilot, lambda: "Move 3, X" in shown(pilot))
         assert "b1??" in shown(pilot) and "b3??" in shown(pilot) and "a1?" not in shown(pilot)
-        for key, words in (("down", "Move 3, X"), ("down", "Move 3, X"), ("home", "2 mistakes")):
+        for key, words in (("up", "Move 2, O"), ("down", "Move 3, X"), ("home", "2 mistakes")):
             await pilot.press(key)
             await until(pilot, lambda words=words: words in shown(pilot))
 

@@ -124,7 +124,7 @@ def test_a_player_function_that_raises_ends_the_game_with_its_line(play):
 
 
 def test_an_aim_owns_to_an_estimate_once_a_game(play):
-    out = play("connect4 --second aim:lose@nodes=50", "1, 2, resign, rematch, 1, quit")
+    out = play("connect4:rows=7 --second aim:lose@nodes=50", "1, 2, resign, rematch, 1, quit")
     assert out.count("goes by an estimate") == 2
     assert "estimate" not in play("--second aim:lose", "b2, quit")
 

@@ -100,6 +100,7 @@ def game_from(
     game: Any = Foreign
     game.__name__ = game.__qualname__ = name
     game._outplay_interpreted = True
+    game._outplay_key = property(lambda position: position.node.state.key())
     if hasattr(root, "stand_in"):
         game._outplay_stand_in = lambda position: position.node.state.stand_in()
     if estimate:

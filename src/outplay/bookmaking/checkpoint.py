@@ -13,6 +13,7 @@ from typing import Any
 
 from outplay.bookmaking.order import Order
 from outplay.compiler.primitives import pack, unpack
+from outplay.engine.stand_ins import is_interpreted
 from outplay.errors import InvalidInput
 from outplay.files.archive import Archive, Format
 from outplay.files.reading import short_name
@@ -38,7 +39,7 @@ class Checkpoint:
         """The positions in one that this run cannot take up yet, and must not replace."""
 
     def save(self, graph: Graph) -> None:
-        if graph.count >= self._unused:
+        if graph.count >= self._unused and not is_interpreted(self._order.root):
             header = {"rules": self._order.subject, "layout": self._layout, "count": graph.count}
             header |= {"stage": asdict(graph.stage), "state": list(graph.state)}
             FORMAT.write(self.path, header, self._members(graph), pack=self._layout is None)

@@ -5,7 +5,6 @@ import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
@@ -40,6 +39,14 @@ def _nodes(book: Book, start: Position, advance: Callable[[], None]) -> Iterator
             yield visit.ply, visit.node
     if book.fault:
         raise InvalidInput(book.fault)
+
+
+def may_replace(path: Path) -> bool:
+    """Whether a table can go there with nothing of another kind lost."""
+    if path.suffix.lower() == ".csv" or not path.is_file():
+        return path.suffix.lower() != ".book"
+    with path.open("rb") as file:
+        return file.read(len(_COLUMNS[0])) in (b"", _COLUMNS[0].encode())
 
 
 def write_csv(book: Book, start: Position, path: Path, advance: Callable[[], None]) -> None:
@@ -84,7 +91,9 @@ def puzzles(
         if not (ending and ending.margin > 0 and ending.plies == plies):
             continue
         found = [endings.ending_of_move(position, move, book) for move in moves]
-        best = list(islice(endings.best_moves(position, moves, book), 2))
+        # A move that wins as soon by a smaller margin is a second answer.
+        pairs = zip(moves, found, strict=True)
+        best = [move for move, one in pairs if one and one.margin > 0 and (one.plies or 0) <= plies]
         if len(best) == 1 and all(found):
             line = " ".join(notation.line_texts(start, node.line()))
             yield Puzzle(

@@ -107,8 +107,8 @@ class _Maker:
                     games += 1
                 pairs, twins = games * (games - 1) // 2, games - len(reached)
                 if pairs > _TWINS_IF_IT_FITS * self._graph.capacity and twins <= _MOST_TWINS:
-                    met = f"{len(reached):,} positions at ply {plies}"
-                    raise self._too_large(f"{games:,} random games have led to {met}")
+                    met = f"hardly any two of {games:,} random games meet at ply {plies}"
+                    raise self._too_large(met)
 
     def _too_large(self, evidence: str) -> InvalidInput:
         return InvalidInput(

@@ -70,6 +70,8 @@ def command(
         raise InvalidInput("--csv - leaves no room for --json or --puzzles. Give it a file.")
     if csv and str(csv) != "-":
         check_writable(csv)
+        if not listing.may_replace(csv) or (out and out.resolve() == csv.resolve()):
+            raise InvalidInput(f"{short_name(csv)} is not a table. Give --csv a file of its own.")
     room = min(_MEMORY, machine_memory() // 2) if memory is None else read_memory(memory)
     threads = min(MAX_THREADS, worker_count(workers, scheduler, 0))
     spec = GameSpec.parse(game)
@@ -81,11 +83,15 @@ def command(
     path, is_used = _home_of(start, out)
     order = Order(start, path, room, threads, plies, follow)
     book = _sound_book_at(path, start)
-    if (csv or puzzles) and plies is None and not out:
-        book = book or book_for(start)
-    if not (book and _will_do(book, order, lists=bool(csv or puzzles))):
+    lists = bool(csv or puzzles)
+    if not out and not (book and _will_do(book, order, lists)):
+        book = book_for(start) or book
+    if not (book and _will_do(book, order, lists)):
         _make(order, spec, scheduler, book)
         book = Book(path)
+    if lists and book.plies != plies:
+        extent = _extent(book) or " of the game"
+        print(f"This lists the book's positions: all those{extent}.", file=sys.stderr)
     if csv:
         with progress("Writing", book.positions) as bar:
             listing.write_csv(book, start, csv, bar.advance)
@@ -138,7 +144,9 @@ def _make(order: Order, spec: GameSpec, scheduler: str | None, earlier: Book | N
             with closing(solvers):
                 opening.make(order, solvers, earlier)
     except KeyboardInterrupt:
-        print("Interrupted. The same command goes on from here.", file=sys.stderr)
+        is_kept = any(order.beside(kind).exists() for kind in ("checkpoint", "journal"))
+        words = "The same command goes on from what is saved." if is_kept else "Nothing is saved."
+        print(f"Interrupted. {words}", file=sys.stderr)
         raise
 
 
@@ -162,11 +170,20 @@ def _print_summary(book: Book, start: Position, is_used: bool, as_json: bool) ->
     outcome = outcome_of(ending.margin)
     if as_json:
         value = {"outcome": outcome, "margin": ending.margin, "plies": ending.plies}
+        value |= {} if book.plies is None else {"within": book.plies}
         print_json({"positions": book.positions, **value, "book": str(book.path), "bytes": size})
         return
-    extent = "" if book.plies is None else f" within {book.plies} moves"
+    counted = f"{book.positions:,} position{'s' * (book.positions > 1)}{_extent(book)}"
     mover = printable(notation.view_of(start).players[rules.turn_of(start)])
     words = outcome_words(outcome, *ending)
-    print(f"{book.positions:,} positions{extent}. {mover}, to move, {words}.")
+    print(f"{counted}. {mover}, to move, {words}.")
     print(f"The book is {book.name} ({size:,} bytes).", end=" ")
-    print("best, hints and the coach use it." if is_used else "Give it as Engine(book=FILE).")
+    print(
+        "best, hints and the coach use it."
+        if is_used
+        else f"Give it as Engine(book={book.name!r})."
+    )
+
+
+def _extent(book: Book) -> str:
+    return "" if book.plies is None else f" within {book.plies} move{'s' * (book.plies != 1)}"

@@ -87,7 +87,7 @@ def _print(match: Match, names: list[str], review: coach.Review, offer: _Offer) 
     print(f"{match.game}: {names[0]} against {names[1]}\n")
     if review.steps:
         rows = (
-            (f"{s.number}.", names[s.player], s.played.text, s.played.words, "?" * bool(s.verdict))
+            (f"{s.number}.", names[s.player], s.played.text, s.played.words, s.mark)
             for s in review.steps
         )
         print_table(rows, align=">")

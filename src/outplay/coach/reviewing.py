@@ -47,6 +47,11 @@ class Step:
     """Whether the game was lost already, and `better` is proven to last much longer."""
 
     @property
+    def mark(self) -> str:
+        """Chess's marks: two if a result was thrown away, and one for any other mistake."""
+        return "" if not self.verdict else "??" if self.verdict.startswith("threw") else "?"
+
+    @property
     def words(self) -> str:
         """`b1 threw away a draw: it loses in 6. Better was a1, which draws.`"""
         played, better = self.played, self.better
@@ -80,7 +85,11 @@ class Review:
 
     def words_for(self, step: Step) -> str:
         """A step's own words, and whether it decided the game."""
-        return f"{step.words} This decided the game." if step is self.decisive else step.words
+        if step is not self.decisive:
+            return step.words
+        return (
+            f"{step.words} This {'likely ' * (step.verdict == 'likely a mistake')}decided the game."
+        )
 
     @property
     def decisive(self) -> Step | None:

@@ -64,7 +64,12 @@ def fingerprint_of_proofs(
 def _source_digests(modules: set[str], idle_hooks: set[str]) -> list[str]:
     trees = list(_sources(modules))
     _drop_hooks(trees, idle_hooks)
-    return sorted(_digest(_plain(tree)) for tree in trees)
+    return sorted(map(digest_of_code, trees))
+
+
+def digest_of_code(tree: ast.AST) -> str:
+    """Comments, docstrings and layout do not change it."""
+    return _digest(_plain(tree))
 
 
 def _digest(data: Any) -> str:

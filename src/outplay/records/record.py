@@ -104,7 +104,7 @@ def registered_start(game: GameSpec) -> Position:
     if names_code(game.name):
         raise UnknownGame(
             f'This is a record of "{printable(game.name, 200)}", and a record may not load code. '
-            "Name the game yourself as well as the record."
+            "Name the game yourself as well as the record; outplay review takes it as --game."
         )
     return game.start()
 

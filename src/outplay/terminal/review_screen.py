@@ -79,7 +79,7 @@ class ReviewScreen(Screen[None]):
     def _arrive(self, review: Review) -> None:
         self.review = review
         self._moves = [
-            (mover, text + _flag(step))
+            (mover, text + step.mark)
             for (mover, text), step in zip(self._moves, review.steps, strict=True)
         ]
         first = review.decisive or next(iter(review.mistakes), None)
@@ -133,8 +133,3 @@ class ReviewScreen(Screen[None]):
     def action_mistake(self, way: int) -> None:
         numbers = [step.number for step in self.review.mistakes][::way] if self.review else []
         self._go_to(next((n for n in numbers if (n - self.number) * way > 0), self.number))
-
-
-def _flag(step: Step) -> str:
-    """Chess's marks: two if a result was thrown away, and one for any other mistake."""
-    return "" if not step.verdict else "??" if step.verdict.startswith("threw") else "?"

@@ -1,7 +1,6 @@
 """Memory that both Python and compiled code can use."""
 
 import ctypes
-import mmap
 import sys
 from contextlib import suppress
 from struct import calcsize
@@ -20,6 +19,8 @@ class Memory:
     """Zeroed pages, which take no room until they are touched."""
 
     def __init__(self, size: int, huge: bool = False) -> None:
+        import mmap  # A game that Python searches alone needs none.
+
         spare = _HUGE_PAGE if huge and size >= _HUGE_PAGE // 2 else 0
         private = {} if sys.platform == "win32" else {"flags": mmap.MAP_PRIVATE}
         self._pages = mmap.mmap(-1, size + 2 * spare, **private)
@@ -32,6 +33,8 @@ class Memory:
 
     def use_huge_pages(self) -> None:
         """A table is read at random, and with small pages most reads would miss the TLB too."""
+        import mmap
+
         if hasattr(mmap, "MADV_HUGEPAGE"):
             with suppress(OSError):
                 self._pages.madvise(mmap.MADV_HUGEPAGE)

@@ -66,7 +66,9 @@ def untrue(position: Position | None) -> GameError:
 
 def text_key(position: Position) -> int:
     with rules.blaming_the_game():
-        return int.from_bytes(outline_of(position).encode(), "big")
+        # Another library's state is known by what its adapter tells it apart by.
+        told = getattr(position, "_outplay_key", position)
+        return int.from_bytes(outline_of(told).encode(), "big")
 
 
 def keyer_of(keying: Keying) -> Keyer:

@@ -1,25 +1,35 @@
 """What a book's proofs rest on, by which it is known whether they still hold.
 
-The fingerprint covers the source and some sample games. It would miss a rare change to data that
-the rules read, such as a board in a file, so each value that they name has a digest too.
+The fingerprint covers the game's own files and some sample games. It would miss a change to a rare
+rule that is kept elsewhere. So all that the rules name has a digest too: values, functions of the
+user's other modules, and the files and environment variables whose names they spell out.
 """
 
+import ast
+import dis
+import hashlib
+import importlib.util
+import os
 import sys
 import types
 from collections import defaultdict
+from contextlib import suppress
 from itertools import product
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
+from outplay.compiler.source.definitions import definition_of
 from outplay.compiler.source.world import MISSING, World
 from outplay.engine.books.keys import Keyer
 from outplay.game import Position, rules
 from outplay.game.classes import is_users_file
-from outplay.game.fingerprint import PROOF_HOOKS, fingerprint_of_proofs
+from outplay.game.fingerprint import PROOF_HOOKS, digest_of_code, fingerprint_of_proofs
 from outplay.game.moves import digest_of
 from outplay.game.origins import last_loaded
 from outplay.game.tokens import codes_in
 
 _MAKERS = ("__init__", "__post_init__")
+_READERS = {"open", "read_text", "read_bytes", "load", "loadtxt", "genfromtxt", "fromfile"}
 
 
 class Constants(NamedTuple):
@@ -43,6 +53,7 @@ def constants_of(game: type) -> Constants:
     for name in (*PROOF_HOOKS, "stuck"):
         walk.meet(name, rules.hook_of(game, name) or MISSING)
     walk.read_members()
+    walk.read_outside()
     digests = {name: digest_of(sorted(found))[:16] for name, found in sorted(walk.found.items())}
     return Constants(digests, walk.world)
 
@@ -56,6 +67,7 @@ class _Walk:
         self._holders: list[Any] = [game]
         self._mentioned = set(_MAKERS)
         self._met: dict[tuple[int, str], Any] = {}
+        self._texts, self._folders = set[str](), {Path()}
 
     def meet(self, name: str, value: Any) -> None:
         if value is MISSING or (id(value), name) in self._met:
@@ -65,12 +77,46 @@ class _Walk:
             self._holders += [value] * (_is_users(value) and value not in self._holders)
         elif isinstance(value, types.FunctionType):
             self._read_names(value)
+            if _is_users_code(value.__code__.co_filename):
+                self._read_code(value)
         elif callable(value) or hasattr(type(value), "__get__"):
             for wrapped in ("__func__", "fget", "func", "__wrapped__"):
                 self.meet(name, getattr(value, wrapped, None) or MISSING)
         else:
             self.found[name].add(digest_of(value))
+            self._texts.update([str(value)] if isinstance(value, str | PurePath) else ())
             self.meet(name, type(value))
+
+    def _read_code(self, function: types.FunctionType) -> None:
+        if isinstance(tree := definition_of(function), ast.AST):
+            self.found[f"{function.__qualname__}()"].add(digest_of_code(tree))
+        self._folders.add(Path(function.__code__.co_filename).parent)
+        for code in codes_in(function.__code__):
+            self._texts.update(one for one in code.co_consts if isinstance(one, str))
+            if "getattr" in code.co_names:  # It may come to any of the game's methods.
+                self._mentioned.update(name for name in dir(self._holders[0]) if name[0] != "_")
+            for step in dis.get_instructions(code):
+                if step.opname == "IMPORT_NAME":
+                    self._read_module(step.argval)
+
+    def _read_module(self, name: str) -> None:
+        """One that a function imports, which it may not have done yet."""
+        with suppress(ImportError, OSError, SyntaxError, ValueError):
+            spec = importlib.util.find_spec(name)
+            if spec and spec.has_location and spec.origin and _is_users_code(spec.origin):
+                tree = ast.parse(Path(spec.origin).read_bytes())
+                self.found[f"the module {name}"].add(digest_of_code(tree))
+
+    def read_outside(self) -> None:
+        """Any text that the code has may name what it reads."""
+        for text in self._texts if self._mentioned & {"environ", "getenv"} else ():
+            if text.isidentifier():
+                self.found[f"${text}"].add(repr(os.environ.get(text)))
+        for text in self._texts if self._mentioned & _READERS else ():
+            for path in (folder / text for folder in self._folders):
+                with suppress(OSError, ValueError):
+                    if path.is_file():
+                        self.found[path.name].add(hashlib.sha256(path.read_bytes()).hexdigest())
 
     def _read_names(self, function: types.FunctionType) -> None:
         code = function.__code__
