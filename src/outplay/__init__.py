@@ -1,4 +1,4 @@
-"""Write a two-player game's rules in plain Python; get a native-speed opponent and solver."""
+"""Write a game's rules in plain Python; get a native-speed opponent and solver."""
 
 from outplay import hooks
 from outplay import notebook as notebook

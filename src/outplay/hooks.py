@@ -12,6 +12,7 @@ __all__ = [
     "at_most",
     "bounds",
     "candidates",
+    "chance",
     "features",
     "from_text",
     "key",
@@ -23,6 +24,7 @@ __all__ = [
     "priority",
     "promising",
     "repetition",
+    "seats",
     "stuck",
     "view",
     "win_in",
@@ -38,6 +40,22 @@ def _mark(name: str, method: _Method) -> _Method:
         raise TypeError(f"@hooks.{name} marks a method, not a {type(method).__name__}")
     function.__outplay_hook__ = name
     return method
+
+
+def chance(method: _Method) -> _Method:
+    """`(self) -> (move, weight) pairs` if the next step is luck, and else nothing.
+
+    The move that is thrown goes to `play`, and `moves()` is not asked. `turn()` is whoever throws.
+    """
+    return _mark("chance", method)
+
+
+def seats(method: _Method) -> _Method:
+    """`(self) -> int`. The number of players, from 1 to 6. It is 2 without this.
+
+    With any other number, `result()` is a tuple of each seat's payoff, and the highest wins.
+    """
+    return _mark("seats", method)
 
 
 def key(method: _Method) -> _Method:
@@ -107,7 +125,7 @@ def features(method: _Method) -> _Method:
 
 
 def stuck(method: _Method) -> _Method:
-    """`(self) -> int`. The first player's margin when `result()` is None and no move is left."""
+    """`(self) -> result`. The result when `result()` is None and no move is left."""
     return _mark("stuck", method)
 
 

@@ -221,6 +221,7 @@ BODIES = {
     "many far keys": "return BOOK.get(a * 1000003 + b, -1), a * 1000003 in BOOK, (a > 0) in BOOK",
     "a constant counter": "return TALLY[a], TALLY.get(b), TALLY.most_common(1)[0]",
     # Aliases
+    "a union of three classes": "return isinstance(a, str | tuple | int), isinstance(a, str | list | float)",
     "a copy of a table's set": "s = NEAR[a].copy()\nt = s\ns -= {a + 1}\nreturn len(t), isinstance(NEAR[b] | s, set), isinstance(frozenset(NEAR[b]), set)",
     "a table's row or a new list": "x = RAGGED[1] if a > 0 else [b]\nif a <= 0:\n    x.append(1)\nreturn sum(x)",
     "a splice whose middle changes its list": "def sow(x, i):\n    x[i + 1] += 1\n    return 0\nx, i = [a, 1, 2, 3], b % 3\nreturn sum((*x[:i], sow(x, i), *x[i + 1:]))",

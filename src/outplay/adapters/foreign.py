@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol, Self
 from outplay import hooks, notation
 from outplay.errors import GameError
 from outplay.game import MAX_MARGIN, Move, Position
+from outplay.game.payoffs import DUEL, Form, Payoffs
 from outplay.view import View
 
 _START = "start"
@@ -16,6 +17,7 @@ class ForeignState(Protocol):
     """A private copy of a library's state, on which no move is ever made.
 
     One that can be compiled also has a method `stand_in()`, which gives the engine a `StandIn`.
+    One of a game of chance has `throws()`, which is as `hooks.chance`.
     """
 
     def key(self) -> Hashable:
@@ -27,7 +29,7 @@ class ForeignState(Protocol):
 
     def after(self, move: Move) -> Self: ...
 
-    def result(self) -> float | None: ...
+    def result(self) -> float | Payoffs | None: ...
 
     def move_text(self, move: Move) -> str: ...
 
@@ -59,7 +61,7 @@ class HashedState:
 
 
 def game_from(
-    root: ForeignState, name: str, estimate: Callable[[Any, int], float] | None
+    root: ForeignState, name: str, estimate: Callable[[Any, int], float] | None, form: Form = DUEL
 ) -> Position:
     """A game of its own that starts at `root`. `estimate(state, player)` is its policy."""
     start = HashedState(root)
@@ -76,7 +78,7 @@ def game_from(
         def play(self, move: Move) -> "Foreign":
             return Foreign(HashedState(self.node.state.after(move), (*self.node.line, move)))
 
-        def result(self) -> float | None:
+        def result(self) -> float | Payoffs | None:
             return self.node.state.result()
 
         @hooks.move_text
@@ -103,6 +105,10 @@ def game_from(
     game._outplay_key = property(lambda position: position.node.state.key())
     if hasattr(root, "stand_in"):
         game._outplay_stand_in = lambda position: position.node.state.stand_in()
+    if form.seats != 2:
+        game.seats = hooks.seats(lambda position: form.seats)
+    if form.has_chance:
+        game.throws = hooks.chance(lambda position: position.node.state.throws())
     if estimate:
         game.estimate = hooks.policy(lambda position, player: estimate(position.node.state, player))
     return Foreign()

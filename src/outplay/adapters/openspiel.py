@@ -10,6 +10,7 @@ from outplay.adapters import foreign
 from outplay.engine import Engine
 from outplay.errors import InvalidInput, UnknownGame, printable, require, suggestion
 from outplay.game import Position
+from outplay.game.payoffs import MAX_SEATS, Form, Payoffs
 
 __all__ = ["Bot", "adapt"]
 
@@ -20,22 +21,39 @@ Evaluate: TypeAlias = Callable[[Any, int], float]
 
 Key: TypeAlias = Callable[[Any], Hashable]
 
+_MOST_THROWS = 8
+
 
 class _SpielState:
     """A move is OpenSpiel's action."""
 
-    def __init__(self, state: Any, key: Key | None) -> None:
+    def __init__(self, state: Any, key: Key | None, last: int = 0) -> None:
+        """`last` is the seat that was to move before this."""
         self.state = state
         self._key = key
+        self._last = last
 
     def key(self) -> Hashable:
         # A state's text may leave out what the rules remember, such as a ko or a count of moves.
         if self._key is None:
             return tuple(self.state.history())
-        return self._key(self.state), self.state.current_player()
+        return self._key(self.state), self.state.current_player(), self.turn()
 
     def turn(self) -> int:
-        return max(0, int(self.state.current_player()))
+        """OpenSpiel gives a throw to nobody. It is taken to be made by whoever can act on it."""
+        return self._turn
+
+    @cached_property
+    def _turn(self) -> int:
+        state = self.state
+        for _ in range(_MOST_THROWS if state.is_chance_node() else 0):
+            if state.is_chance_node():
+                state = state.child(state.chance_outcomes()[-1][0])
+        player = int(state.current_player())
+        return player if player >= 0 else 0 if self.state.is_terminal() else self._last
+
+    def throws(self) -> Sequence[tuple[int, float]]:
+        return self.state.chance_outcomes() if self.state.is_chance_node() else ()
 
     @cached_property
     def _actions(self) -> Sequence[int]:
@@ -45,31 +63,40 @@ class _SpielState:
         return self._actions
 
     def after(self, move: int) -> Self:
-        return type(self)(self.state.child(move), self._key)
+        return type(self)(self.state.child(move), self._key, self.turn())
 
-    def result(self) -> int | None:
+    def result(self) -> float | Payoffs | None:
         if not self.state.is_terminal():
             return None
-        first, second = self.state.returns()
-        return foreign.margin_of((first - second) / 2)
+        if len(returns := self.state.returns()) != 2:
+            return tuple(returns)
+        margin: float = (returns[0] - returns[1]) / 2
+        # With chance, margins are averaged, so their sizes count.
+        return margin if _form_of(self.state.get_game()).has_chance else foreign.margin_of(margin)
 
     def move_text(self, move: int) -> str:
-        return foreign.one_word([self.state.action_to_string(self.turn(), move)]) or str(move)
+        player = self.state.current_player()
+        return foreign.one_word([self.state.action_to_string(player, move)]) or str(move)
 
     def picture(self) -> str:
         return str(self.state)
 
 
+def _form_of(game: Any) -> Form:
+    is_fixed = game.get_type().chance_mode == pyspiel.GameType.ChanceMode.DETERMINISTIC
+    return Form(game.num_players(), not is_fixed)
+
+
 def _check(kind: Any, players: range) -> None:
-    """Refuse a game that minimax does not fit, with every reason."""
+    """Refuse a game that the contract does not fit, with every reason."""
     types = pyspiel.GameType
     reasons = {
-        "it is not for two players": 2 not in players,
+        f"it has more than {MAX_SEATS} players": players[0] > MAX_SEATS,
         "its players do not take turns": kind.dynamics != types.Dynamics.SEQUENTIAL,
-        "it has chance": kind.chance_mode != types.ChanceMode.DETERMINISTIC,
+        "it does not list its throws": kind.chance_mode == types.ChanceMode.SAMPLED_STOCHASTIC,
         "it has hidden information": kind.information != types.Information.PERFECT_INFORMATION,
-        "one player's gain is not the other's loss": kind.utility
-        not in (types.Utility.ZERO_SUM, types.Utility.CONSTANT_SUM),
+        "one player's gain is not the other's loss": players == range(2, 3)
+        and kind.utility not in (types.Utility.ZERO_SUM, types.Utility.CONSTANT_SUM),
     }
     if found := [reason for reason, holds in reasons.items() if holds]:
         raise InvalidInput(f"outplay cannot play {kind.short_name}: {', and '.join(found)}.")
@@ -110,13 +137,12 @@ def adapt(game: Any, evaluate: Evaluate | None = None, *, key: Key | None = None
     """
     state = _state_of(game)
     estimate = (lambda held, player: evaluate(held.state, player)) if evaluate else None
-    return foreign.game_from(
-        _SpielState(state, key), state.get_game().get_type().short_name, estimate
-    )
+    name, form = state.get_game().get_type().short_name, _form_of(state.get_game())
+    return foreign.game_from(_SpielState(state, key), name, estimate, form)
 
 
 class Bot(pyspiel.Bot):  # type: ignore[misc,name-defined]
-    """An OpenSpiel bot for either seat. The limits are for each move, and default to a second."""
+    """An OpenSpiel bot for any seat. The limits are for each move, and default to a second."""
 
     def __init__(
         self,

@@ -10,6 +10,7 @@ from outplay.adapters import encoding
 from outplay.errors import GameError, IllegalMove, InvalidInput, printable, require
 from outplay.game import Move, Position, rules
 from outplay.game.moves import ByMove, numbers_of
+from outplay.game.rules import require_duel
 from outplay.game.values import copy_of, text_of
 from outplay.match import Match, new_match
 
@@ -49,6 +50,7 @@ class Environment(pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
             raise InvalidInput(f'render_mode is None or "ansi", not {render_mode!r}.')
         self.match = new_match(game)
         start = self.match.start
+        require_duel(start, "The PettingZoo environment")
         if self.match.result:
             raise InvalidInput("The game is over at its start.")
         sample = encoding.sample(start) if actions is None or observe is None else []
@@ -126,8 +128,7 @@ class Environment(pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
             raise IllegalMove(f"The spare action {number} stands for no move in this position.")
         self._cumulative_rewards[agent] = 0
         if result := self.match.result:
-            for seat, name in enumerate(_AGENTS):
-                margin = -result.margin if seat else result.margin
+            for name, margin in zip(_AGENTS, result.payoffs, strict=True):
                 self.rewards[name] = (margin > 0) - (margin < 0)
                 self.terminations[name] = True
                 self.infos[name] = {"margin": margin, "reason": result.reason}

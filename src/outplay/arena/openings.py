@@ -67,7 +67,7 @@ def random_openings(start: Position, plies: int, seed: int) -> Iterator[Opening]
             continue
         seen.add(key)
         opening = notation.stored_line(start, [ply.move for ply in line])
-        if line and _is_decided(engine, position):
+        if line and rules.form_of(start).is_duel and _is_decided(engine, position):
             decided.append(opening)
         else:
             misses = 0

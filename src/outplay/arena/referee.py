@@ -11,6 +11,7 @@ from outplay.errors import OutplayError
 from outplay.game.moves import Stored
 from outplay.loading import GameSpec
 from outplay.match import Match
+from outplay.match.dice import Dice
 from outplay.match.players import PlayerSpec
 from outplay.match.scoresheet import Scoresheet
 from outplay.protocols import EngineFault
@@ -23,8 +24,10 @@ class Fixture:
     """A game to be played. With the arena's seed, its number settles every random choice in it."""
 
     number: int
-    seats: tuple[int, int]
+    seats: tuple[int, ...]
     opening: Sequence[Stored]
+    luck: int = 0
+    """Games with the same have the same throws."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class PlayedGame:
     """A game that was played. Its fields are those of a line in the results file."""
 
     number: int
-    players: tuple[str, str]
+    players: tuple[str, ...]
     opening: int
     """How many of the moves were given."""
     moves: tuple[str, ...]
@@ -91,9 +94,26 @@ class Referee:
         self._closed = False
 
     def run(self, fixture: Fixture) -> PlayedGame:
+        match, fault = self.play(fixture)
+        result = match.result
+        assert result
+        return PlayedGame(
+            fixture.number,
+            tuple(self._job.entrants[index].name for index in fixture.seats),
+            len(fixture.opening),
+            tuple(notation.line_texts(match.start, match.history)),
+            result.winner,
+            result.margin,
+            result.reason,
+            fault,
+        )
+
+    def play(self, fixture: Fixture) -> tuple[Match, str | None]:
+        """The finished match, and what its loser did to forfeit."""
         seats = [self._seat(index) for index in fixture.seats]
         opening = map(notation.as_notation, fixture.opening)
-        match = Match(Scoresheet.of(self._start, opening), self._game, seats)
+        dice = Dice.of(f"{self._job.seed}/{fixture.luck}")
+        match = Match(Scoresheet.of(self._start, opening).with_dice(dice), self._game, seats)
         for seat in seats:
             seat.begin(match, f"{self._job.seed}/{fixture.number}")
         fault = None
@@ -105,19 +125,7 @@ class Referee:
                 fault = None if forfeit.reason == "resignation" else str(forfeit)
         if self._closed:  # The players were ended from outside, which is no fault of theirs.
             raise OutplayError("The run was stopped.")
-        result = match.result
-        assert result
-        first, second = (self._job.entrants[index].name for index in fixture.seats)
-        return PlayedGame(
-            fixture.number,
-            (first, second),
-            len(fixture.opening),
-            tuple(notation.line_texts(match.start, match.history)),
-            result.winner,
-            result.margin,
-            result.reason,
-            fault,
-        )
+        return match, fault
 
     def close(self) -> None:
         self._closed = True

@@ -69,7 +69,7 @@ class _Solver:
         position = self._positions[index] if self._positions else self._job.read(self._start, line)
         with suppress(Unsolved):
             solution = self._engine.solve(position, stop=self._stop, **self._job.limits)
-        if solution and rules.result_of(position) is None:
+        if solution and rules.has_choice(position):
             solution = replace(solution, move=notation.stored_move(position, solution.move))
         work = self._engine.statistics
         self._seconds += work.seconds
@@ -135,17 +135,22 @@ def solve_all(
 
 def _entry(line: str, solved: Solved, limits: Mapping[str, Any]) -> dict[str, Any]:
     answer = asdict(solved.solution) if solved.solution else {"outcome": None, "limits": limits}
+    if solved.solution and solved.solution.outcome:
+        del answer["expected"]
     work = {"nodes": solved.nodes, "seconds": round(solved.seconds, 6), "backend": solved.backend}
     return {"position": line, **answer, **work}
 
 
 def _read_entry(fields: dict[str, Any]) -> tuple[str, Solved, object]:
     solution = None
-    if fields["outcome"] is not None:
-        margin = field(fields, "margin", int, float)
+    if fields["outcome"] is not None or "expected" in fields:
         move = field(fields, "move", int, list, str, None)
         move = tuple(map(int, move)) if isinstance(move, list) else notation.as_notation(move)
-        solution = Solution(outcome_of(margin), margin, field(fields, "plies", int, None), move)
+        if "expected" in fields:
+            solution = Solution(None, None, None, move, field(fields, "expected", int, float))
+        else:
+            margin = field(fields, "margin", int, float)
+            solution = Solution(outcome_of(margin), margin, field(fields, "plies", int, None), move)
         if solution.outcome != fields["outcome"]:
             raise ValueError(fields)
     nodes, seconds = field(fields, "nodes", int), field(fields, "seconds", float, int)

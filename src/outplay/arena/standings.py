@@ -44,7 +44,7 @@ class Standings:
             return
         games, self._open = self._open, []
         for one in games:
-            self._outcomes[*one.players, one.winner] += 1
+            self._outcomes[one.players[0], one.players[1], one.winner] += 1
             self._distinct.add(hash((one.players, one.moves)))
             if one.fault is not None:
                 self.forfeits[one.players[one.winner == 0], one.reason] += 1

@@ -1,4 +1,7 @@
-"""A round robin: in each round, every two players play one opening from both seats."""
+"""A round robin: in each round, every two players play one opening from both seats.
+
+In a game of chance, each seat also has the same throws in all the games of a round.
+"""
 
 import hashlib
 import logging
@@ -73,7 +76,7 @@ class Tournament:
             lines or openings.random_openings(start, self.plies, self.job.seed)
         ):
             for number, seats in enumerate(seating, n * len(seating) + 1):
-                yield Fixture(number, seats, line)
+                yield Fixture(number, seats, line, luck=n)
 
 
 def plan(
@@ -87,10 +90,20 @@ def plan(
     memory: str = "64MiB",
     timeout: float = 10.0,
     out: Path | None = None,
+    any_seats: bool = False,
 ) -> Tournament:
-    """Check all that the user gave, before any game is played. `out` may hold earlier ones."""
+    """Check all that the user gave, before any game is played. `out` may hold earlier ones.
+
+    With `any_seats` only the job is of use, for `singling`.
+    """
     spec = GameSpec.parse(game)
     match = new_match(spec, auto=False)
+    if len(match.players) != 2 and not any_seats:
+        raise InvalidInput(
+            f"An arena rates players in games of two, and this one has {len(match.players)}. "
+            "To see how much better play counts in it, use outplay study."
+        )
+    has_chance = rules.form_of(match.start).has_chance
     limits = limits or DEFAULT_LIMITS
     entrants = read_entrants(players, limits)
     read_memory(memory)
@@ -107,7 +120,7 @@ def plan(
         case {"openings": {"plies": int(used)}} if plies is None and not lines:
             plies = min(used, openings.MAX_PLIES)
     if plies is None:
-        plies = 0 if lines else openings.usual_plies(match.start)
+        plies = 0 if lines or has_chance else openings.usual_plies(match.start)
     sources = Sources.collect([spec.name, *(name for one in entrants for name in one.code)])
     for entrant in entrants:
         check_entrant(entrant, match)

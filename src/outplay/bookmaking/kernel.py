@@ -46,7 +46,7 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
     for these two, `a` tells whether finished positions have keys.
     """
     locate, find, _ = numbering_of(game, threads)
-    key = game.key
+    key, is_strict = game.key, not game.form.has_chance
 
     @kernel
     def wander(work: Work, position: Packed, phase: int, plies: int) -> int:
@@ -96,7 +96,7 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
             return 0
         write_endings(work, a != 0)
         sort(work, position, 0, work.state[COUNT] - 1)
-        return squeeze(work)
+        return squeeze(work, is_strict)
 
     return start
 
@@ -146,8 +146,11 @@ def sort(work: Work, root: Packed, low: int, high: int) -> None:
 
 
 @kernel
-def squeeze(work: Work) -> int:
-    """Keep one entry for each key of an unfinished position, and count the positions."""
+def squeeze(work: Work, is_strict: bool) -> int:
+    """Keep one entry for each key of an unfinished position, and count the positions.
+
+    With chance it cannot be strict, as equal values may have been rounded apart.
+    """
     kept = ends = first = 0
     while first < work.state[COUNT]:
         end, ending, over = first, _OVER, 0
@@ -155,7 +158,7 @@ def squeeze(work: Work) -> int:
             cell = work.cells[end]
             ends, over, end = ends + (cell == _APART), over | (cell == _OVER), end + 1
             if cell != _OVER and cell != _APART:
-                if ending != _OVER and ending != cell:
+                if is_strict and ending != _OVER and ending != cell:
                     raise Untrue
                 ending = cell
         if ending != _OVER:

@@ -17,9 +17,9 @@ from outplay.files.writing import writing
 from outplay.game import Position, rules
 from outplay.results import outcome_of
 from outplay.search import endings
-from outplay.search.endings import Ending
 
 _COLUMNS = ("position", "ply", "turn", "outcome", "margin", "plies", "move")
+_CHANCE_COLUMNS = ("position", "ply", "turn", "expected", "move")
 
 
 class Puzzle(NamedTuple):
@@ -57,19 +57,16 @@ def write_csv(book: Book, start: Position, path: Path, advance: Callable[[], Non
             file = io.TextIOWrapper(stack.enter_context(writing(path)), "utf-8", "replace", "")
             stack.callback(file.detach)
         table = csv.writer(file, lineterminator="\n")
-        table.writerow(_COLUMNS)
+        form = book.margins.form
+        table.writerow(_CHANCE_COLUMNS if form.has_chance else _COLUMNS)
         for ply, (position, *_) in _nodes(book, start, advance):
-            turn, margin, move = rules.turn_of(position), rules.result_of(position), ""
-            ending = book(position) if margin is None else Ending(margin, 0).moved(0, turn == 0)
+            turn, payoffs, move = rules.turn_of(position), rules.payoffs_of(position), ""
+            ending = endings.ending_after(payoffs, turn, form) if payoffs else book(position)
             if ending is None:
                 continue
-            if margin is None and (found := endings.solution_of(position, book)):
+            if rules.has_choice(position) and (found := book.solution_of(position)):
                 move = notation.move_text(position, found.move)
-            value = (
-                outcome_of(ending.margin),
-                ending.margin,
-                ending.plies if ending.margin else None,
-            )
+            value = ending[:1] if form.has_chance else (outcome_of(ending.margin), *ending)
             table.writerow(
                 (_cell(notation.position_text(position)), ply, turn, *value, _cell(move))
             )

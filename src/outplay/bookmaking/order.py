@@ -47,9 +47,12 @@ class Order:
         now = stamp.constants_of(type(self.root)).digests
         return {name: was for name, was in self._constants.items() if now.get(name) == was}
 
-    def save_entries(self, entries: Mapping[int, Ending], **facts: Any) -> None:
-        """By their `plain_key`."""
-        margins = RANKED if any(one.margin % 1 for one in entries.values()) else Margins(0)
+    def save_entries(
+        self, entries: Mapping[int, Ending], margins: Margins | None = None, **facts: Any
+    ) -> None:
+        """By their `plain_key`. Only a duel's margins can be told from its entries."""
+        if margins is None or margins.form.is_duel:
+            margins = RANKED if any(one.margin % 1 for one in entries.values()) else Margins(0)
         keying = keys.by_hook(min(entries), max(entries)) if self.has_hook else keys.TEXT
         stored = {key % 2 ** keying[3] if key < 0 else key: one for key, one in entries.items()}
         self.save(keying, margins, file.blocks_of(stored, margins), **facts)

@@ -27,7 +27,8 @@ from outplay.search.budget import Budget, SearchThread
 from outplay.search.endings import Ending
 from outplay.search.native import NativeThread
 from outplay.search.primitives import Halt
-from outplay.search.retrograde import Graph, GraphCache
+from outplay.search.retrograde import Graph, GraphCache, graph_from
+from outplay.search.retrograde.chances import ChanceGraph
 from outplay.search.retrograde.kernel import LIST
 from outplay.search.strategy import Threads
 
@@ -80,7 +81,7 @@ class _Maker:
         self._checkpoint.path.unlink(missing_ok=True)
 
     def _begin(self, merges: bool) -> None:
-        self._graph = Graph(self._order.root, self._workers, self._order.memory, merges)
+        self._graph = graph_from(self._order.root, self._workers, self._order.memory, merges)
         self._share()
 
     def _run(self, *arguments: int) -> int:
@@ -166,7 +167,7 @@ class _Maker:
                 yield Block(bytes(memory.bytes[8 * width * at :][: width * len(endings)]), endings)
 
         facts = {"positions": worker.counters[kernel.POSITIONS], "merges": graph.merges}
-        order.save(keying, worker.margins, blocks(), backend="native", **facts)
+        order.save(keying, graph.margins, blocks(), backend="native", **facts)
 
     def _write_keys_of_all(self) -> bool:
         """False if the hook fails for a finished position, as it may, and those have no keys."""
@@ -201,14 +202,16 @@ class _Maker:
             key, ending = plain_key(position), graph.ending_at(number)
             if key in entries and not self._order.has_hook:
                 raise keys.indistinct(position)
-            if entries.setdefault(key, ending) != ending:
+            if entries.setdefault(key, ending) != ending and not isinstance(graph, ChanceGraph):
                 raise keys.untrue(position)
         facts = {"positions": len(entries) + len(ends), "merges": graph.merges}
-        self._order.save_entries(entries, backend="python", **facts)
+        self._order.save_entries(entries, graph.margins, backend="python", **facts)
 
 
 def _status_of(graph: Graph) -> str:
     if graph.stage.phase == LIST:
         return f"{graph.count:,} positions, {graph.count / graph.capacity:.0%} of the memory"
+    if isinstance(graph, ChanceGraph):
+        return f"{graph.settled:,} of {graph.count:,} positions have their values"
     sweeps = f", sweep {graph.stage.sweeps}" if graph.stage.sweeps else ""
     return f"working back through {graph.count:,} positions{sweeps}"

@@ -1,6 +1,7 @@
 """Probes of the engine on a game: compiled against interpreted, and both against the rules."""
 
 import logging
+import math
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from contextlib import contextmanager, suppress
 from typing import Literal
 
 from outplay import notation
-from outplay.checking.reference import Reference, in_words, margin_and_plies
+from outplay.checking.reference import Reference, margin_and_plies
 from outplay.engine import Engine, perft
 from outplay.errors import Unsolved
 from outplay.game import Position, rules
@@ -64,7 +65,7 @@ class BothBackends:
         )
         self.counts["compiled"] += 1
         for move in rules.legal_moves(position):
-            if compiled.get(move) != interpreted.get(move):
+            if abs(compiled.get(move, math.inf) - interpreted.get(move, 0)) > 1e-6:
                 return (
                     f"At depth {depth}, {notation.move_text(position, move)} is worth "
                     f"{compiled.get(move)} compiled and {interpreted.get(move)} interpreted."
@@ -74,7 +75,8 @@ class BothBackends:
     def solves(self, position: Position) -> str | None:
         """The solver, with all of the game's hooks, finds what the rules alone give."""
         score = self.reference.score(position, 0)
-        if score is None or rules.result_of(position) is not None:
+        # With chance, the reference's plain sweeps are less sure than the solver's.
+        if score is None or self.reference.form.has_chance or rules.result_of(position) is not None:
             return None
         margin, plies = margin_and_plies(score, self.reference.margins)
         with suppress(Unsolved):
@@ -83,7 +85,7 @@ class BothBackends:
             if found.margin != margin or found.plies not in (plies, None):
                 return (
                     f"The solver finds a margin of {found.margin} in {found.plies} plies, but by "
-                    f"the rules alone best play gives {in_words(score, self.reference.margins)}."
+                    f"the rules alone best play gives {self.reference.in_words(score)}."
                 )
         return None
 

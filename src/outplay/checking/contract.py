@@ -38,6 +38,7 @@ def _answers(position: Position) -> dict[str, object]:
         "result()": margin,
         "turn()": rules.turn_of(position) if margin is None else None,
         "moves()": rules.legal_moves(position),
+        "chance": rules.throws_of(position) if margin is None else None,
     }
 
 
@@ -85,12 +86,15 @@ def lawful(position: Position, children: int = _CHILDREN) -> str | None:
     if margin is not None:
         return None
     rules.turn_of(position)
+    seats = rules.seats_of(position)
     counts = consistency.counted(moves)
     if len(counts) < len(moves):
         twice = next(move for move in moves if counts[key_of(move)] > 1)
         return f"moves() gives {shown(twice)} more than once."
     for move in some(moves, children):
-        rules.check_position(rules.after(position, move))
+        rules.check_position(child := rules.after(position, move))
+        if rules.seats_of(child) != seats:
+            return f"play({shown(move)}) changes the number of seats. It must stay {seats}."
     return None
 
 
@@ -102,6 +106,12 @@ class _TrueZero(int):
 def _takes_zero_for_none(position: Position) -> bool:
     """Whether the result is another in a twin of the game whose move 0 counts as true."""
     game: Any = type(position)
+    if (
+        rules.hook(position, "chance")
+        and rules.result_of(position) is None
+        and rules.is_throw(position)
+    ):
+        return False
 
     def moves(twin: Any) -> list[Any]:
         return [_TrueZero() if key_of(move) == 0 else move for move in game.moves(twin)]
@@ -206,7 +216,7 @@ def evaluated(position: Position) -> str | None:
         if features := rules.hook(position, "features"):
             rules.ask(features, position)
         for policy in rules.default_policies(position):
-            for player in (0, 1):
+            for player in range(rules.seats_of(position)):
                 if not is_number(worth := rules.ask(policy, position, player)):
                     return f"{policy.__name__}({player}) gave {shown(worth)}. It must be a number."
     return None

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from outplay.checking.speed_hooks import is_idle
 from outplay.game import Position, rules
 
 _ENOUGH = 20
@@ -35,7 +36,7 @@ def unjudged(
         yield from short("rules", "they were probed in {} position", 5 * _ENOUGH)
         yield from short("result", "an end was probed in {} game", _ENOUGH_GAMES)
     for name, words in _HOOKS.items():
-        if rules.hook(start, name):
+        if rules.hook(start, name) and not is_idle(start, name):
             seldom = name in ("wins_now", "stuck")
             yield from short(name, words, min(least, _ENOUGH_GAMES) if seldom else least)
     if "solver" in counts:

@@ -16,7 +16,9 @@ from outplay.checking.lines import Line, Probe, nearest_first, random_game, shor
 from outplay.engine.advice import advice_to_learn
 from outplay.errors import InvalidInput, OutplayError, printable
 from outplay.game import MAX_PLIES, Position, rules
+from outplay.game.payoffs import winner_of
 from outplay.game.values import copy_of, key_of, same, text_of
+from outplay.search.bindings import HOOKS
 from outplay.search.size import is_small_game
 
 _Item = TypeVar("_Item")
@@ -61,8 +63,8 @@ class Report:
     positions: int = 0
     solved: int = 0
     """The positions whose exact values were worked out, to hold the hooks to."""
-    results: tuple[int, int, int] = (0, 0, 0)
-    """The random games won by the first player, won by the second, and drawn."""
+    results: tuple[int, ...] = (0, 0, 0)
+    """The random games that each seat won, and last those that none did alone."""
     plies: float = 0
     """Their mean length."""
     backend: backends.Backend | None = None
@@ -131,9 +133,10 @@ def _within(seconds: float, items: Iterable[_Item]) -> Iterator[_Item]:
 class _Examination:
     def __init__(self, start: Position, rng: random.Random) -> None:
         self.start, self.rng, self.report = start, rng, Report()
+        self.form = rules.form_of(start)
         self.line: Line = ()
         """The moves to the position in hand."""
-        self.values = speed_hooks.ValueProbes()
+        self.values = speed_hooks.ValueProbes(self.form)
         self.played: list[list[tuple[Position, Line]]] = []
         self.solvable: list[tuple[Position, Line]] = []
         self.seen: set[Hashable] = set()
@@ -165,7 +168,7 @@ class _Examination:
         self.whole = True
 
     def random_games(self, games: int, seconds: float) -> None:
-        margins: list[float] = []
+        winners = Counter[int | None]()
         has_time, patient = timer(seconds), timer(3 * seconds)
         for number in _within(seconds, range(games)):
             steps: list[tuple[Position, Line]] = []
@@ -183,30 +186,32 @@ class _Examination:
                 raise _Broken from None
             self.played.append(steps)
             if len(steps) > MAX_PLIES or rules.result_of(steps[-1][0]) is not None:
-                margins.append(self.margin_of(steps))
+                winners[self.winner_in(steps)] += 1
                 self.report.games += 1
             self.counts["result"] += rules.result_of(steps[-1][0]) is not None
-        signs = Counter((margin > 0) - (margin < 0) for margin in margins)
-        self.report.results = (signs[1], signs[-1], signs[0])
+        self.report.results = tuple(winners[seat] for seat in (*range(self.form.seats), None))
         self.report.plies = sum(len(steps) - 1 for steps in self.played) / len(self.played)
-        if not self.counts["result"] and all(len(steps) > MAX_PLIES for steps in self.played):
+        # Random moves seldom solve a puzzle, or end a long race of many players.
+        is_stuck = not self.counts["result"] and self.form.is_duel
+        if is_stuck and all(len(steps) > MAX_PLIES for steps in self.played):
             self.endless(
                 f"None of {len(self.played)} random games ended within {MAX_PLIES:,} moves. "
                 "These moves come back to an earlier position. Does result() ever give a result?",
                 min(map(_to_first_repeat, self.played), key=len),
             )
 
-    def margin_of(self, steps: list[tuple[Position, Line]]) -> float:
+    def winner_in(self, steps: list[tuple[Position, Line]]) -> int | None:
         position, line = steps[-1]
-        margin = rules.result_of(position)
+        payoffs = rules.payoffs_of(position)
         # Where play can circle, random moves may wander for long, and that is no fault.
-        if margin is None and len({key_of(position) for position, _ in steps}) == len(steps):
+        is_new = len({key_of(position) for position, _ in steps}) == len(steps)
+        if not payoffs and is_new and self.form.is_duel:
             self.endless(
                 f"A game went on for {MAX_PLIES:,} moves, the limit, with no result and no "
                 f"repetition. It had come to {rules.describe(position)}.",
                 line,
             )
-        return margin or 0
+        return winner_of(payoffs) if payoffs else None
 
     def endless(self, message: str, line: Line) -> None:
         self.note("endless", message, line, False)
@@ -272,6 +277,10 @@ class _Examination:
         counts.update(self.values.counts, rules=report.positions)
         faulty = {problem.kind for problem in report.problems}
         short = coverage.unjudged(self.start, counts, self.whole, report.backend == "native")
+        hooked = [name for name in HOOKS if rules.hook(self.start, name)]
+        if idle := [name for name in hooked if speed_hooks.is_idle(self.start, name)]:
+            words = f"No search of a game with {self.form} asks {', '.join(idle)}."
+            report.notes.append(Note("hooks", words))
         report.unjudged[:0] = [Note(*one) for one in short if one[0] not in faulty]
 
     def engines(self, backend: backends.Backend, seconds: float) -> None:
@@ -280,7 +289,8 @@ class _Examination:
             try:
                 report.backend = engines.fastest.prepare(self.start)
                 if self.can_search:
-                    engines.counts.update(solver=0, compiled=0)
+                    is_solved = self.form.is_duel or self.form.is_puzzle
+                    engines.counts.update({"solver": 0} if is_solved else {}, compiled=0)
                     for position, line in _within(seconds / 2, self.solvable):
                         self.probe(position, line, {"solver": engines.solves})
                     if report.backend == "native":

@@ -10,15 +10,23 @@ from typing import Any
 from outplay import notation
 from outplay.checking.contract import is_number, shown
 from outplay.checking.lines import random_game, some
-from outplay.checking.reference import Reference, in_words
+from outplay.checking.reference import Reference
 from outplay.game import Move, Position, rules
+from outplay.game.payoffs import Form
 from outplay.game.values import key_of
+from outplay.search.bindings import HOOKS, hooks_for
+from outplay.search.margins import lifted
+
+
+def is_idle(position: Position, name: str) -> bool:
+    """Whether it is a speed hook that no search of such a game asks."""
+    return name in HOOKS and name not in hooks_for(rules.form_of(position))
 
 
 def _asked(position: Position, name: str) -> Callable[..., Any] | None:
     """The hook, to be called on copies, if a search would ask it about this position."""
     hook = rules.hook(position, name)
-    if hook is None or rules.result_of(position) is not None:
+    if hook is None or is_idle(position, name) or rules.result_of(position) is not None:
         return None
     wins = rules.hook(position, "wins_now") if name in ("candidates", "bounds") else None
     return None if wins and rules.ask(wins, position) else partial(rules.ask, hook)
@@ -36,8 +44,8 @@ def tried(position: Position) -> list[str]:
 
 
 def _margin_after(position: Position, move: Move) -> float | None:
-    margin = rules.result_of(rules.after(position, move))
-    return margin and margin * (-1 if rules.turn_of(position) else 1)
+    payoffs = rules.payoffs_of(rules.after(position, move))
+    return payoffs[rules.turn_of(position)] if payoffs else None
 
 
 def _wins_at_once(position: Position) -> bool:
@@ -45,7 +53,12 @@ def _wins_at_once(position: Position) -> bool:
 
 
 def wins_now(position: Position) -> str | None:
-    if rules.hook(position, "wins_now") and abs(margin := rules.result_of(position) or 1) != 1:
+    margin = (rules.payoffs_of(position) or (0,))[0]
+    if (
+        rules.hook(position, "wins_now")
+        and not is_idle(position, "wins_now")
+        and margin not in (-1, 0, 1)
+    ):
         return f"The result is {margin}, but a game with wins_now is won or lost by 1."
     hook = _asked(position, "wins_now")
     if hook and hook(position) and not _wins_at_once(position):
@@ -113,8 +126,8 @@ class ValueProbes:
 
     LIMIT = 1500
 
-    def __init__(self) -> None:
-        self.reference = Reference()
+    def __init__(self, form: Form) -> None:
+        self.reference = Reference(form)
         self.counts = Counter[str]()
         """How many positions each probe has judged."""
         self._keyed: dict[int, Position] = {}
@@ -133,10 +146,14 @@ class ValueProbes:
         if self.reference.margins.ranked:
             return "A result has a fraction, but a game with bounds ends by whole margins."
         self.counts["bounds"] += score is not None
+        (worst, best), words = (
+            lifted(worst, best, self.reference.margins.lift),
+            self.reference.in_words,
+        )
         if score is None or worst <= score <= best:
             return None
-        claim = f"at least {in_words(worst)}" if score < worst else f"at most {in_words(best)}"
-        return f"bounds promises {claim}, but best play gives {in_words(score)}."
+        claim = f"at least {words(worst)}" if score < worst else f"at most {words(best)}"
+        return f"bounds promises {claim}, but best play gives {words(score)}."
 
     def key(self, position: Position) -> str | None:
         if not (hook := _asked(position, "key")):
@@ -148,9 +165,9 @@ class ValueProbes:
         self.counts["key"] += 1
         twin = self._keyed.setdefault(key, position)
         other = self.reference.score(twin, self.LIMIT)
-        if other is None or other == score:
+        if other is None or not self.reference.differ(other, score):
             return None
-        words = partial(in_words, margins=self.reference.margins)
+        words = self.reference.in_words
         return (
             f"key is {shown(key)} here, where the side to move has {words(score)}, and also "
             f"in {rules.describe(twin)}, where it has {words(other)}."

@@ -25,6 +25,7 @@ COMMANDS = {
     "check": "Test a game's rules and hooks.",
     "learn": "Let a game teach itself to play well.",
     "book": "Solve a whole game, or its opening, into a book.",
+    "study": "Tell a game's designer whether it is fair, deep and lucky.",
     "serve": "Play in a browser.",
     "host": "Invite a friend to play over the network.",
     "join": "Accept a friend's invitation.",
@@ -111,7 +112,7 @@ def _help() -> str:
     commands = "\n".join(f"  {name:<9}{summary}" for name, summary in COMMANDS.items())
     return (
         "Usage: outplay [COMMAND] [ARGUMENTS]...\n\n"
-        "  Play, solve and study two-player games. With no command, a menu opens.\n\n"
+        "  Play, solve and study games. With no command, a menu opens.\n\n"
         f"Commands:\n{commands}\n\n"
         "Options:\n"
         "  --version   Show the version.\n"

@@ -61,6 +61,8 @@ def command(
         raise InvalidInput("--explain and --tree search to a --depth, not for seconds or nodes.")
     if str(tree) == "-" and (explained or as_json):
         raise InvalidInput("--tree - takes all of stdout. With --explain or --json, name a file.")
+    if explained:
+        rules.require_duel(start, "--explain")
     if depth is None and (explained or tree):
         depth = _TREE_DEPTH if tree else _EXPLAIN_DEPTH
     if tree and depth is not None:
@@ -92,7 +94,8 @@ def _side(position: Position, given: str | None) -> int:
     if given is None:
         return rules.turn_of(position)
     names = notation.view_of(position).players
-    sides = {names[0].lower(): 0, names[1].lower(): 1, "first": 0, "second": 1, "0": 0, "1": 1}
+    sides = {name.lower(): seat for seat, name in enumerate(names)}
+    sides |= {"first": 0, "second": 1, "0": 0, "1": 1}
     if given.strip().lower() not in sides:
         raise InvalidInput(f'--perspective is first or second, not "{printable(given)}".')
     return sides[given.strip().lower()]
@@ -126,7 +129,7 @@ def _report(engine: Engine, analysis: Analysis) -> dict[str, Any]:
 def _print(position: Position, report: dict[str, Any], searched: Statistics) -> None:
     view = notation.view_of(position)
     mover, side = (printable(view.players[report[key]]) for key in ("turn", "perspective"))
-    print(f"{board_text(view)}\n\n{mover} to move.\n")
+    print(f"{board_text(view)}\n\n{mover} to {'throw' if rules.is_throw(position) else 'move'}.\n")
     explained = max((row.get("shares", []) for row in report["moves"]), key=len)
     policies = [
         share["policy"] + (f" ×{share['weight']:g}" if share["weight"] != 1 else "")

@@ -12,17 +12,18 @@ from outplay.bookmaking.solvers import ClusterSolvers, LocalSolvers
 from outplay.cli import options
 from outplay.cli.options import option
 from outplay.cli.output import print_json, progress
-from outplay.coach.values import outcome_words
+from outplay.coach.values import solution_words
 from outplay.engine.books import Book
 from outplay.engine.books.file import FORMAT
 from outplay.engine.books.finding import book_for, place_for
+from outplay.engine.choosing import prover_for
 from outplay.engine.limits import MAX_THREADS, read_memory, whole_number
 from outplay.errors import InvalidInput, printable
 from outplay.files.reading import short_name
 from outplay.files.writing import check_writable, remove_drafts
 from outplay.game import MAX_PLIES, Position, consistency, rules
 from outplay.loading import GameSpec
-from outplay.results import outcome_of
+from outplay.results import Solution
 from outplay.workers.processes import machine_memory, worker_count
 
 _MEMORY = 2**31
@@ -79,6 +80,12 @@ def command(
     consistency.check_game(start)
     if rules.result_of(start) is not None:
         raise InvalidInput("The game is over at its start, so there is nothing to solve.")
+
+    prover_for(start, ())  # It refuses three or more players.
+    if plies is not None:
+        rules.require_duel(start, "--plies", "Leave it out to solve the whole game.")
+    if puzzles and rules.hook(start, "chance"):
+        raise InvalidInput("--puzzles lists forced wins, which a game of chance does not have.")
 
     path, is_used = _home_of(start, out)
     order = Order(start, path, room, threads, plies, follow)
@@ -167,16 +174,21 @@ def _print_puzzles(book: Book, start: Position, plies: int, as_json: bool) -> No
 def _print_summary(book: Book, start: Position, is_used: bool, as_json: bool) -> None:
     ending, size = book(start), book.path.stat().st_size
     assert ending
-    outcome = outcome_of(ending.margin)
+    form = book.margins.form
+    found = (
+        Solution(None, None, None, None, ending.margin)
+        if form.has_chance
+        else ending.solution(None)
+    )
     if as_json:
-        value = {"outcome": outcome, "margin": ending.margin, "plies": ending.plies}
+        value = {name: getattr(found, name) for name in ("outcome", "margin", "plies", "expected")}
         value |= {} if book.plies is None else {"within": book.plies}
         print_json({"positions": book.positions, **value, "book": str(book.path), "bytes": size})
         return
     counted = f"{book.positions:,} position{'s' * (book.positions > 1)}{_extent(book)}"
     mover = printable(notation.view_of(start).players[rules.turn_of(start)])
-    words = outcome_words(outcome, *ending)
-    print(f"{counted}. {mover}, to move, {words}.")
+    words = solution_words(found, form, book.margins.largest == 1)
+    print(f"{counted}. {mover}, to {'throw' if rules.is_throw(start) else 'move'}, {words}.")
     print(f"The book is {book.name} ({size:,} bytes).", end=" ")
     print(
         "best, hints and the coach use it."

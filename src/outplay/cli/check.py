@@ -11,6 +11,7 @@ from outplay.cli.options import Game, Json, option
 from outplay.cli.output import print_json, progress
 from outplay.errors import printable
 from outplay.loading import load
+from outplay.match.words import listed
 
 _SHOWN_MOVES = 120
 _LEAST_SHARE = 0.01
@@ -45,12 +46,15 @@ def command(
 def _summary(report: Report) -> list[str]:
     if report.backend is None:
         return []
-    first, second, drawn = report.results
+    *wins, drawn = report.results
+    ends = f"the seats won {listed(list(map(str, wins)))}, and {drawn} had no one winner"
+    if len(wins) <= 2:
+        ends = f"the first player won {wins[0]}, the second {wins[-1]}, and {drawn} were drawn"
+        ends = ends if len(wins) == 2 else f"{wins[0]} scored above 0"
     speeds = ", ".join(f"{speed:,.0f} {name}" for name, speed in report.speeds.items())
     lines = [
         f"Checked:   {report.positions:,} positions, and {report.solved:,} solved exactly",
-        f"Games:     {report.games} at random, of {report.plies:.0f} moves on average: "
-        f"the first player won {first}, the second {second}, and {drawn} were drawn",
+        f"Games:     {report.games} at random, of {report.plies:.0f} moves on average: {ends}",
         f"Back end:  {report.backend}" + (f". {report.cause}" if report.cause else ""),
         *([f"Speed:     {speeds} (positions a processor second)"] if speeds else []),
     ]

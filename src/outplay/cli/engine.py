@@ -5,6 +5,7 @@ from typing import Annotated
 from outplay.cli.options import Threads, argument, option
 from outplay.errors import InvalidInput, printable
 from outplay.files.stdin import read_line
+from outplay.game.rules import require_duel
 from outplay.loading import GameSpec
 from outplay.match import new_match
 from outplay.protocols.gomocup_engine import GomocupEngine
@@ -35,6 +36,7 @@ def command(
         raise InvalidInput(f'Unknown protocol "{printable(protocol)}". Choose gomocup or gtp.')
     computer = ClockedPlayer(player, seconds, threads)
     match = new_match(GameSpec.parse(game or ("reversi" if protocol == "gtp" else "gomoku")))
+    require_duel(match.start, "GTP" if protocol == "gtp" else "The Gomocup protocol")
     board = board_of(spec_of(match))
     engine: GtpEngine | GomocupEngine
     if protocol == "gomocup":

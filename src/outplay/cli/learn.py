@@ -18,7 +18,7 @@ from outplay.engine.runner import own_policies
 from outplay.errors import InvalidInput, printable
 from outplay.files.reading import read_bytes, short_name
 from outplay.files.writing import check_writable
-from outplay.game import Position
+from outplay.game import Position, rules
 from outplay.learning import checkpoint, session, verdict, weights
 from outplay.learning.checkpoint import Goal
 from outplay.learning.crew import ClusterCrew, Crew, thread_count
@@ -242,6 +242,7 @@ def _fit_weights(
     start: Position, named: list[str], goal: Goal, seed: int | None, threads: int, as_json: bool
 ) -> None:
     session.check_start(start)
+    rules.require_duel(start, "--weights", "Leave it out to learn a model.")
     given = read_policies(named)
     terms = weights.terms_of(load_policies(given, start) or own_policies(start), start)
     seen = [Counts()]

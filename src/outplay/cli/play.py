@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import ExitStack, redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -10,8 +11,9 @@ from outplay.cli import options
 from outplay.cli.options import argument, option
 from outplay.cli.output import print_json
 from outplay.errors import InvalidInput
-from outplay.match import Match, new_match, sheet_of
-from outplay.match.players import HUMAN, Player, read_player
+from outplay.match import Match, set_up, sheet_of
+from outplay.match.players import HUMAN, Player, read_player, split_players
+from outplay.match.scoresheet import fields_of
 from outplay.terminal import sit_at
 from outplay.terminal.local import LocalTable, show_to_engines
 
@@ -32,6 +34,9 @@ Second = Annotated[
     str | None,
     option("--second SPEC", "Who moves second. The default is best, or you against a computer."),
 ]
+Players = Annotated[
+    str | None, option("--players SPECS", "A player for each seat, in order: human,best,hard.")
+]
 Resume = Annotated[Path | None, option("--resume FILE", "Go on with the game in this record.")]
 Number = Annotated[int | None, option("--number N", "Which of the record's games, from 1.")]
 Save = Annotated[Path | None, option("--save FILE", "Write the record after every move.")]
@@ -45,6 +50,7 @@ def command(
     game: Game = None,
     first: First = None,
     second: Second = None,
+    players: Players = None,
     moves: options.Moves = "",
     position: options.Start = None,
     resume: Resume = None,
@@ -61,23 +67,29 @@ def command(
     if resume is not None and (moves or position is not None):
         raise InvalidInput("--resume gives the position. Leave out --moves and --position.")
     if resume is None:
-        seats, saved = _default_seats(first, second), ("", "")
-        base = new_match(game or "tictactoe", moves=moves, start=position)
+        spec, sheet = set_up(game or "tictactoe", moves, position)
+        given = _given(first, second, players, sheet.seats)
+        seats, saved = _with_defaults(given), [""] * sheet.seats
     else:
         from outplay import records
+        from outplay.records.record import seats_in
 
-        base = records.resume(record := records.load(resume, number=number), game=game)
-        saved = "" if first else record.names[0], "" if second else record.names[1]
-        seats = first or str(base.players[0]), second or str(base.players[1])
+        record = records.load(resume, number=number)
+        base = records.resume(record if seed is None else replace(record, seed=seed), game=game)
+        spec, sheet, seed = base.game, sheet_of(base), base.seed
+        seconds = base.seconds if seconds is None else seconds
+        given = _given(first, second, players, sheet.seats)
+        seats = [new or str(old) for new, old in zip(given, base.players, strict=True)]
+        saved = [
+            "" if new else old
+            for new, old in zip(given, seats_in(record, sheet.seats)[1], strict=True)
+        ]
 
     with ExitStack() as stack:
-        seconds = base.seconds if seconds is None else seconds
-        players = [_opened(seat, seconds, stack) for seat in seats]
-        seed = base.seed if seed is None else seed
-        match = Match(sheet_of(base), base.game, players, seed, seconds)
+        match = Match(sheet, spec, [_opened(seat, seconds, stack) for seat in seats], seed, seconds)
         show_to_engines(match)
         names = [read_player(seat).name or saved[n] for n, seat in enumerate(seats)]
-        table = LocalTable(match, opening=() if resume else match.history, names=names)
+        table = LocalTable(match, opening=() if resume else sheet.history, names=names)
         if save is not None:
             same = resume is not None and number is None and resume.resolve() == save.resolve()
             table.save(save, replace=same, keep_saving=True)
@@ -89,11 +101,32 @@ def command(
         raise table.fault
 
 
-def _default_seats(first: str | None, second: str | None) -> tuple[str, str]:
-    first = HUMAN if first is None else first
-    if second is None:
-        second = "best" if read_player(first).spec == HUMAN else HUMAN
-    return first, second
+def _given(
+    first: str | None, second: str | None, players: str | None, seats: int
+) -> list[str | None]:
+    """By seat."""
+    if players is None:
+        if second is not None and seats == 1:
+            raise InvalidInput("This game has one player. Leave out --second.")
+        return [first, second, *[None] * seats][:seats]
+    if (first, second) != (None, None):
+        raise InvalidInput("--players names every seat. Leave out --first and --second.")
+    if len(named := split_players(players)) != seats:
+        example = ",".join([HUMAN, *["best"] * (seats - 1)])
+        raise InvalidInput(
+            f"--players names {len(named)}, and this game has {seats}: --players {example}. "
+            "For a game that has such a parameter, set it too, as in pig:players=3."
+        )
+    return [*named]
+
+
+def _with_defaults(given: list[str | None]) -> list[str]:
+    """The first free seat is a human's, unless one before it is. The others go to best."""
+    seats: list[str] = []
+    for player in given:
+        has_human = any(read_player(seat).spec == HUMAN for seat in seats)
+        seats.append(player if player is not None else "best" if has_human else HUMAN)
+    return seats
 
 
 def _opened(player: str, seconds: float | None, engines: ExitStack) -> Player:
@@ -106,8 +139,7 @@ def _opened(player: str, seconds: float | None, engines: ExitStack) -> Player:
 
 def _print_games(table: LocalTable) -> None:
     for match in (*table.finished, table.match):
-        ending = {
-            name: getattr(match.result, name, None) for name in ("winner", "margin", "reason")
-        }
+        result = match.result
+        ending = fields_of(result) if result else dict.fromkeys(("winner", "margin", "reason"))
         moves = notation.line_texts(match.start, match.history)
         print_json({"game": str(match.game), "moves": moves, **ending})

@@ -9,7 +9,9 @@ from outplay.cli.options import Json, Memory, Nodes, Seconds, Threads, UseBook, 
 from outplay.cli.output import print_json, print_table, progress
 from outplay.engine import Engine
 from outplay.match import Match
-from outplay.match.words import result_words
+from outplay.match.scoresheet import fields_of
+from outplay.match.words import listed, result_words, step_text
+from outplay.records.record import seats_in
 
 _Offer = tuple[coach.MoveValue, ...]
 
@@ -47,7 +49,9 @@ def command(
         if match.result is None:
             offer = coach.move_values(match.position, engine, seconds=seconds, nodes=nodes)
     sides = notation.view_of(match.start).players
-    names = [name or side for name, side in zip(record.names, sides, strict=True)]
+    names = [
+        name or side for name, side in zip(seats_in(record, len(sides))[1], sides, strict=True)
+    ]
     if as_json:
         print_json(_fields(match, names, review, offer))
     else:
@@ -56,7 +60,7 @@ def command(
 
 def _value(value: coach.MoveValue) -> dict[str, Any]:
     fields = {**vars(value), "move": value.text, "words": value.words}
-    del fields["text"]
+    del fields["text"], fields["alone"]
     return fields
 
 
@@ -72,22 +76,33 @@ def _fields(match: Match, names: list[str], review: coach.Review, offer: _Offer)
                 **_value(step.played),
                 "verdict": step.verdict,
                 "hastens_loss": step.hastens_loss,
+                **(
+                    {"luck": step.luck, "cost": step.cost}
+                    if step.luck is not None or step.cost
+                    else {}
+                ),
                 "better": step.better and _value(step.better),
             }
             for step in review.steps
         ],
         "decisive": review.decisive and review.decisive.number,
         "graph": [asdict(point) for point in review.graph],
-        "result": match.result and asdict(match.result),
+        "result": match.result and fields_of(match.result),
         "next": _value(offer[0]) if offer else None,
     }
 
 
 def _print(match: Match, names: list[str], review: coach.Review, offer: _Offer) -> None:
-    print(f"{match.game}: {names[0]} against {names[1]}\n")
+    print(f"{match.game}: {' against '.join(names) if len(names) == 2 else listed(names)}\n")
     if review.steps:
         rows = (
-            (f"{s.number}.", names[s.player], s.played.text, s.played.words, s.mark)
+            (
+                f"{s.number}.",
+                names[s.player],
+                step_text(s.played.text, s.luck is not None),
+                s.played.words,
+                s.mark,
+            )
             for s in review.steps
         )
         print_table(rows, align=">")
@@ -95,6 +110,8 @@ def _print(match: Match, names: list[str], review: coach.Review, offer: _Offer) 
         for step in review.mistakes:
             print(f"Move {step.number}, {names[step.player]}: {review.words_for(step)}")
         print("" if review.mistakes else "No mistake was found.\n")
+        if luck := review.luck_words(names):
+            print("\n".join(luck), end="\n\n")
     if (result := match.result) is None:
         print(f"{names[match.turn or 0]} is to move. Best is {offer[0].text}: {offer[0].words}.")
     else:

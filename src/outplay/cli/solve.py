@@ -11,13 +11,14 @@ from outplay import notation
 from outplay.cli import options
 from outplay.cli.options import option
 from outplay.cli.output import print_json, progress, work_of, work_words
-from outplay.coach.values import outcome_words
-from outplay.engine import Engine
+from outplay.coach.values import solution_words
+from outplay.engine import Engine, has_chances
+from outplay.engine.choosing import prover_for
 from outplay.engine.limits import Limits
 from outplay.errors import InvalidInput, Unsolved, printable
 from outplay.game import Position, rules
 from outplay.loading import GameSpec
-from outplay.match.scoresheet import result_by_the_rules
+from outplay.match.scoresheet import result_from
 from outplay.match.words import result_words
 from outplay.results import Solution
 
@@ -66,7 +67,7 @@ def command(
         text = moves.strip() if position is None else notation.position_text(start)
         print_json(_fields(text, start, solution, work.nodes, work.seconds))
     else:
-        print(_sentence(start, solution))
+        print(_sentence(start, solution, has_chances(engine, start)))
         if rules.result_of(start) is None:
             print(work_words(work))
 
@@ -75,6 +76,7 @@ def _solve_file(game: GameSpec, file: Path, as_json: bool, settings: dict[str, A
     from outplay.arena.solving import solve_all
     from outplay.records.problems import load_problems, read_problem
 
+    prover_for(game.start(), ())  # It refuses three or more players.
     with progress("Reading"):
         problems = load_problems(game.start(), file)
     lines = [text for text, _ in problems]
@@ -101,24 +103,26 @@ def _fields(
     text: str, position: Position, solution: Solution | None, nodes: int, seconds: float
 ) -> dict[str, Any]:
     move = None
-    if solution and rules.result_of(position) is None:
+    if solution and rules.has_choice(position):
         move = notation.move_text(position, solution.move)
     return {
         "position": text,
         **{name: getattr(solution, name, None) for name in ("outcome", "margin", "plies")},
+        "expected": solution and solution.expected,
         "move": move,
         "nodes": nodes,
         "seconds": round(seconds, 6),
     }
 
 
-def _sentence(position: Position, solution: Solution | None) -> str:
+def _sentence(position: Position, solution: Solution | None, has_chances: bool = False) -> str:
     if solution is None:
         return "Not solved."
     names, mover = notation.view_of(position).players, rules.turn_of(position)
-    if rules.result_of(position) is not None:
-        result = result_by_the_rules(-solution.margin if mover else solution.margin)
-        return f"The game is over. {result_words(result, [*map(printable, names)])}"
-    words = outcome_words(solution.outcome, solution.margin, solution.plies)
+    if payoffs := rules.payoffs_of(position):
+        return f"The game is over. {result_words(result_from(payoffs), [*map(printable, names)])}"
+    words = solution_words(solution, rules.form_of(position), has_chances)
+    if rules.is_throw(position):
+        return f"{printable(names[mover])}, to throw, {words}."
     move = printable(notation.move_text(position, solution.move))
     return f"{printable(names[mover])}, to move, {words}. Best move: {move}"

@@ -115,8 +115,9 @@ class Study:
         limits = {"seconds": self.seconds, "nodes": self.nodes, "stop": self.stop}
         offer.values = move_values(offer.position, self.engine, **limits)  # type: ignore[arg-type]
         if not offer.values:
-            margin = rules.result_of(offer.position) or 0
-            offer.outcome = outcome_of(-margin if rules.turn_of(offer.position) else margin)
+            payoffs = rules.payoffs_of(offer.position)
+            assert payoffs
+            offer.outcome = outcome_of(payoffs[rules.turn_of(offer.position)])
             return
         offer.conclude()
         # One random game a move gives values of ±1 that say nothing, and must accuse nobody.

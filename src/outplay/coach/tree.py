@@ -45,15 +45,15 @@ class Node:
 def search_tree(engine: Engine, root: Position, depth: int, perspective: int) -> Node:
     """Run alpha-beta with the engine's policies, and keep every step."""
     whole_number("depth", depth, 1, MAX_DEPTH)
+    rules.require_duel(root, "The drawing of alpha-beta's tree")
     if rules.result_of(root) is not None:
         raise GameOver("The game is over, so there is no tree to draw.")
     size = 1
 
     def visit(position: Position, text: str, ply: int, alpha: float, beta: float) -> Node:
         nonlocal size
-        margin = rules.result_of(position)
-        if margin is not None:
-            margin = -margin if perspective else margin
+        if payoffs := rules.payoffs_of(position):
+            margin = payoffs[perspective]
             won = math.copysign(_WON + rules.rank_of(abs(margin)) * SPAN - ply, margin)
             return Node(text, "end", won if margin else 0)
         if ply == depth:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from outplay import notation
 from outplay.engine import Engine
 from outplay.game import Move, Position, rules
+from outplay.game.payoffs import Form
 from outplay.match import Match, decide
-from outplay.results import Analysis, Outcome, Row
+from outplay.results import Analysis, Outcome, Row, Solution
 
 
 @dataclass(frozen=True)
@@ -27,11 +28,20 @@ class MoveValue:
     best: bool
     """True if no other move was found to be better."""
     chance: float | None = None
-    """Set beside a model's estimate: the chance of winning, from 0 to 1. A draw counts a half."""
+    """Set beside some estimates: the chance of winning, from 0 to 1. A draw counts its share."""
+    exact: bool = False
+    """True if the estimate and the chance are exact: what best play gives, over all throws."""
+    alone: bool = False
+    """True in a game of one seat, where a margin is a score."""
 
     @property
     def words(self) -> str:
         """`wins in 3`, `wins by 8`, `about +1.5 (estimate)` or `about 62% to win (estimate)`."""
+        if self.exact:
+            mean = f"{round(self.estimate or 0, 3) + 0:{'' if self.alone else '+'}.10g} on average"
+            return mean if self.chance is None else f"{_exactly(self.chance, 1)} to win"
+        if self.alone and self.outcome:
+            return f"scores {self.margin} in {self.plies}" if self.plies else "never ends"
         if self.chance is not None:
             return f"about {percent(self.chance)} to win (estimate)"
         if self.estimate is not None:
@@ -42,9 +52,11 @@ class MoveValue:
     def short(self) -> str:
         """A mark that fits on a cell: `W3`, `D`, `L2`, `W+8`, `~+1.5` or `62%`."""
         if self.chance is not None:
-            return percent(self.chance)
+            return _exactly(self.chance, 0) if self.exact else percent(self.chance)
         if self.estimate is not None:
-            return f"~{signed(self.estimate)}"
+            return "~" * (not self.exact) + signed(self.estimate)
+        if self.alone:
+            return str(self.margin) if self.plies else "∞"
         letter = str(self.outcome)[0].upper()
         if self.margin and abs(self.margin) != 1:
             return f"{letter}{self.margin:+}"
@@ -61,6 +73,20 @@ def outcome_words(outcome: Outcome | None, margin: float | None, plies: int | No
     return f"{verb} in {plies}" if plies else verb
 
 
+def solution_words(solution: Solution, form: Form, has_chances: bool) -> str:
+    """As a verb. It `has_chances` if every win is known to be by 1."""
+    if form.is_puzzle:
+        plies = solution.plies
+        return "can never end the game" if plies is None else f"scores {solution.margin} in {plies}"
+    if solution.outcome:
+        return outcome_words(solution.outcome, solution.margin, solution.plies)
+    mean = round(solution.expected, 6) + 0
+    if form.seats == 1:
+        return f"scores {mean:.10g} on average"
+    chance = f", which is {(1 + solution.expected) / 2:.4%} to win" * has_chances
+    return f"has an expected margin of {mean:+.10g}{chance}"
+
+
 def signed(value: float) -> str:
     """An estimate with its sign, and no more digits than it deserves."""
     rounded = round(value, 2 if abs(value) < 1 else 1 if abs(value) < 10 else None)
@@ -72,17 +98,26 @@ def percent(chance: float) -> str:
     return f"{min(0.99, max(0.01, chance)):.0%}"
 
 
+def _exactly(chance: float, digits: int) -> str:
+    """What is not certain is not rounded until it looks so."""
+    least = 10 ** (-2 - digits) if 1e-9 < chance < 1 - 1e-9 else 0
+    return f"{min(1 - least, max(least, chance)):.{digits * bool(least)}%}"
+
+
 def values_of(analysis: Analysis) -> tuple[MoveValue, ...]:
     """An analysis in the coach's words, for the player whose perspective it takes."""
     texts = notation.move_texts(analysis.position)
-    return tuple(_value(row, texts[row.move], row.value == analysis[0].value) for row in analysis)
+    alone = rules.seats_of(analysis.position) == 1
+    return tuple(_value(row, texts[row.move], analysis[0], alone) for row in analysis)
 
 
-def _value(row: Row, text: str, best: bool) -> MoveValue:
+def _value(row: Row, text: str, first: Row, alone: bool) -> MoveValue:
+    best = row.value == first.value and (row.plies == first.plies or not alone)
     if row.outcome is None:
-        return MoveValue(row.move, text, None, None, None, row.value, best, row.chance)
+        estimate = row.value, best, row.chance, row.exact
+        return MoveValue(row.move, text, None, None, None, *estimate, alone)
     margin, plies = (row.margin, row.plies) if row.exact else (None, None)
-    return MoveValue(row.move, text, row.outcome, margin, plies, None, best)
+    return MoveValue(row.move, text, row.outcome, margin, plies, None, best, alone=alone)
 
 
 def move_values(

@@ -43,7 +43,7 @@ class Samples:
 
     def gather(self) -> None:
         self._lines = None
-        if not self.positions and (start := _own_start(type(self._first))) is not None:
+        if not self.positions and (start := _own_start(self._first)) is not None:
             self._explore(start)
             # The position may be of a game with other settings, such as a larger board.
             first, *others = (dict(_settings(position)) for position in self.positions)
@@ -133,9 +133,10 @@ def _settings(value: Any, depth: int = 0) -> Iterator[tuple[Any, Any]]:
         yield from _settings(part, depth + 1)
 
 
-def _own_start(game: Any) -> Position | None:
+def _own_start(position: Position) -> Position | None:
     """Samples from a game's own start give the same code whatever is asked first."""
     with suppress(Exception):
-        if rules.result_of(start := game()) is None:
-            return start  # type: ignore[no-any-return]
+        start = type(position)()
+        if rules.result_of(start) is None and rules.seats_of(start) == rules.seats_of(position):
+            return start
     return None

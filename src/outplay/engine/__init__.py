@@ -15,25 +15,27 @@ from typing import Any, Literal, TypeAlias, TypeVar
 from outplay.engine.advice import advice_to_learn
 from outplay.engine.books import Book
 from outplay.engine.books.finding import book_at, book_for
+from outplay.engine.choosing import Policies, kernels_for, prover_for
 from outplay.engine.limits import MAX_THREADS, Limits, read_memory, whole_number
 from outplay.engine.model import Model, check_fit, meaning_of
 from outplay.engine.model_files import model_for
 from outplay.engine.runner import Runner, SearchJob, own_policies
+from outplay.engine.staking import stakes_for
 from outplay.errors import GameError, GameOver, InvalidInput, Unsolved, printable, suggestion
 from outplay.game import MAX_PLIES, Move, Policy, Position, rules, watchdog
+from outplay.game.payoffs import MAX_SEATS
 from outplay.game.values import copy_of
-from outplay.results import Analysis, Row, Solution, Statistics, outcome_of
-from outplay.search import alphabeta, endings, mcts, solver, strategy
+from outplay.results import Analysis, Row, Solution, Statistics
+from outplay.search import endings, estimating, mcts, retrograde, solver, strategy
 from outplay.search import perft as counting
 from outplay.search.budget import NEVER, Budget, Clock, Meter
-from outplay.search.kernels import Kernel
 from outplay.search.primitives import MAX_DEPTH, Halt, TooLong
 from outplay.search.retrograde import GraphCache
+from outplay.search.stakes import Stakes
 from outplay.search.strategy import Threads
 
 _log = logging.getLogger("outplay")
 
-_Policies: TypeAlias = tuple[tuple[Policy, float], ...]
 _Found = TypeVar("_Found")
 
 Prover: TypeAlias = Callable[[Position], solver.Proof]
@@ -155,9 +157,8 @@ class Engine:
         """
         position = _own(position)
         limits, policies = Limits(None, None, 10**18, None), policies_for(self, position)
-        job = SearchJob(
-            position, self._kernels(position, policies, None), policies, limits, lambda *_: None
-        )
+        kernels = kernels_for(position, self._method, policies, None)
+        job = SearchJob(position, kernels, policies, limits, lambda *_: None)
         with self._lock:
             return self._runner.prepare(job)
 
@@ -192,7 +193,8 @@ class Engine:
         """A row for every legal move, the mover's best first, valued for the perspective's player.
 
         With `depth` the values are plain minimax's to that depth. Without it, the moves that can be
-        solved within the limits are solved, and the rest are estimated.
+        solved within the limits are solved, and the rest are estimated. If the next step is luck,
+        there is a row for each throw.
         """
         limits = Limits.read(depth, seconds, nodes, stop)
         with _InTime(limits := _bounded(limits)):
@@ -213,12 +215,14 @@ class Engine:
 
     def _solve(self, position: Position, limits: Limits) -> Solution:
         position = _own(position)
-        mover, margin = rules.turn_of(position), rules.result_of(position)
-        if margin is not None:
-            margin = -margin if mover else margin
-            return Solution(outcome_of(margin), margin, 0 if margin else None, None)
+        mover, form = rules.turn_of(position), rules.form_of(position)
+        prover_for(position, ())  # It refuses three or more players.
+        if payoffs := rules.payoffs_of(position):
+            if form.has_chance:
+                return Solution(None, None, None, None, payoffs[mover])
+            return endings.ending_after(payoffs, mover, form).solution(None)
 
-        if (book := self._consulted(position)) and (found := endings.solution_of(position, book)):
+        if (book := self._consulted(position)) and (found := book.solution_of(position)):
             with self._lock:
                 self._note_lookup(book)
             return found
@@ -231,7 +235,11 @@ class Engine:
             except TooLong:
                 raise does_not_fit() from None
 
-        solution, work = self._with_solver(position, limits, search)
+        if form.has_chance:
+            job = SearchJob(position, (retrograde.KERNEL,), (), limits, _expect)
+            solution, work = self._prove(job)
+        else:
+            solution, work = self._with_solver(position, limits, search)
         if solution is None:
             raise Unsolved(
                 f"Not solved after {work.nodes:,} nodes in {work.seconds:.2f} s. "
@@ -247,8 +255,8 @@ class Engine:
         as_in_play: bool = False,
     ) -> tuple[_Found | None, Statistics]:
         policies = policies_for(self, position) if as_in_play or solver.may_gain(position) else ()
-        kernel = solver.kernel_for(position, meaning := meaning_of(policies))
-        kernels = self._kernels(position, policies, None) if as_in_play else (kernel,)
+        kernel, meaning = prover_for(position, policies), meaning_of(policies)
+        kernels = kernels_for(position, self._method, policies, None) if as_in_play else (kernel,)
         if kernel not in kernels:
             return None, Statistics()
         policies = policies if as_in_play or kernel.evaluates else ()
@@ -258,9 +266,12 @@ class Engine:
         ) -> _Found | None:
             return work(root, lambda one: solver.proof_of(one, threads, graphs, meaning), budget)
 
+        return self._prove(SearchJob(position, kernels, policies, limits, search))
+
+    def _prove(self, job: SearchJob[_Found | None]) -> tuple[_Found | None, Statistics]:
         with self._lock:
             self._last = Statistics(method="solver")
-            found = self._runner.do(SearchJob(position, kernels, policies, limits, search))
+            found = self._runner.do(job)
             self._last = Statistics(method="solver", exact=found is not None)
             return found, self.statistics
 
@@ -278,19 +289,6 @@ class Engine:
         self._runner.rest(book.backend if asked == "auto" else asked)
         self._last = Statistics(method="solver", exact=True, book=True)
 
-    def _kernels(
-        self, position: Position, policies: _Policies, depth: int | None
-    ) -> tuple[Kernel, ...]:
-        if self._method in ("mcts", "playouts"):
-            if depth is not None:
-                raise InvalidInput("Tree search has no depth. Limit it by seconds or nodes.")
-            return (mcts.GUIDED if policies and self._method == "mcts" else mcts.KERNEL,)
-        if depth is not None:
-            return (alphabeta.KERNEL,)
-        evaluates = policies or self._method == "alphabeta"
-        solving = solver.kernel_for(position, meaning_of(policies))
-        return solving, alphabeta.KERNEL if evaluates else mcts.KERNEL
-
     def _search(
         self,
         position: Position,
@@ -303,23 +301,32 @@ class Engine:
         position = _own(position)
         if rules.result_of(position) is not None:
             raise GameOver("The game is over, so there is no move to find.")
-        mover = rules.turn_of(position)
+        mover, form = rules.turn_of(position), rules.form_of(position)
+        if not every_move and rules.is_throw(position):
+            raise InvalidInput("The next step is a throw, so there is no move to choose.")
         chosen = _player(self.perspective if perspective is None else perspective)
         player = mover if chosen is None else chosen
+        if player != mover and (form.seats != 2 or player > 1):
+            sides = "0 or 1" if form.seats == 2 else f"that of the side to move, {mover},"
+            raise InvalidInput(f"perspective must be {sides} in this game, not {player}.")
         policies = policies_for(self, position, None if is_level else limits.depth)
-        kernels = self._kernels(position, policies, limits.depth)
+        kernels = kernels_for(position, self._method, policies, limits.depth)
         in_tree = mcts.KERNEL in kernels or mcts.GUIDED in kernels
         meaning = None if mcts.KERNEL in kernels else meaning_of(policies)
 
         book = self._consulted(position) if len(kernels) > 1 else None
+        weighed = policies * kernels[-1].evaluates
+        stakes = Stakes() if form.is_duel else stakes_for(position, weighed, bool(limits.depth))
         question = strategy.Question(
-            position, player, limits.depth, seed, meaning, book or endings.nothing_known
+            position, player, limits.depth, seed, meaning, book or endings.nothing_known, stakes
         )
 
         def search(
             root: Position, threads: Threads, graphs: GraphCache, budget: Budget
         ) -> list[Row]:
             asked = dataclasses.replace(question, position=root)
+            if not form.is_duel:
+                return estimating.rows_for(asked, threads, graphs, budget, every_move)
             if every_move:
                 return strategy.analyse(asked, threads, graphs, budget)
             return [strategy.best_move(asked, threads, graphs, budget)]
@@ -331,7 +338,10 @@ class Engine:
                 self._note_lookup(book)
             else:
                 self._last = Statistics(method="mcts" if in_tree else "alphabeta")
-                rows = self._runner.do(SearchJob(position, kernels, policies, limits, search))
+                basis = None if form.is_duel else (player, stakes)
+                rows = self._runner.do(
+                    SearchJob(position, kernels, policies, limits, search, basis)
+                )
                 if all(row.exact for row in rows):
                     method = "solver" if len(kernels) > 1 else self._last.method
                     self._last = Statistics(method=method, exact=True)
@@ -339,9 +349,9 @@ class Engine:
         if not policies and self._method == "auto":
             _advise_learning(position, rows, work)
         rows = rows if player == mover else list(map(_turned, rows))
-        analysis = Analysis(
-            _with_chance(row, meaning.unit, in_tree) if meaning else row for row in rows
-        )
+        if meaning and form.is_duel:
+            rows = [_with_chance(row, meaning.unit, in_tree) for row in rows]
+        analysis = Analysis(rows)
         analysis.position, analysis.perspective = copy_of(position), player
         return analysis
 
@@ -382,6 +392,27 @@ def book_of(engine: Engine, position: Position) -> Book | None:
     return None if engine._method in ("mcts", "playouts") else engine._consulted(position)
 
 
+def has_chances(engine: Engine, position: Position) -> bool:
+    """After `solve` in a game of chance: whether every win is by 1, so `expected` tells them."""
+    if not rules.hook(position, "chance") or rules.result_of(position) is not None:
+        return False
+    book = book_of(engine, position) if engine.statistics.book else None
+    return (book.margins if book else engine._runner.graphs.margins).largest == 1
+
+
+def _expect(root: Position, _: Threads, graphs: GraphCache, budget: Budget) -> Solution | None:
+    try:
+        found = estimating.solution_of(root, graphs, budget)
+    except Halt:
+        return None
+    if found is None:
+        raise Unsolved(
+            "A game of chance is solved by listing all its positions, and these do not fit in "
+            "the engine's memory. Give it more, or use analyse."
+        )
+    return found
+
+
 def does_not_fit() -> Unsolved:
     return Unsolved(
         f"Play can circle or last over {MAX_PLIES:,} moves, and its positions "
@@ -389,9 +420,7 @@ def does_not_fit() -> Unsolved:
     )
 
 
-def policies_for(
-    engine: Engine, position: Position, depth: int | None = None
-) -> tuple[tuple[Policy, float], ...]:
+def policies_for(engine: Engine, position: Position, depth: int | None = None) -> Policies:
     """The policies that the engine sums in this game, each with its weight."""
     for policy, _ in engine.policies:
         if isinstance(policy, Model):
@@ -458,7 +487,8 @@ def _turned(row: Row) -> Row:
     """A row for the other player."""
     outcome = {"win": "loss", "loss": "win"}.get(row.outcome or "", row.outcome)
     margin = None if row.margin is None else -row.margin
-    return dataclasses.replace(row, value=0 - row.value, outcome=outcome, margin=margin)  # type: ignore[arg-type]
+    chance = None if row.chance is None else 1 - row.chance
+    return Row(row.move, row.line, 0 - row.value, row.exact, outcome, margin, row.plies, chance)  # type: ignore[arg-type]
 
 
 def _with_chance(row: Row, unit: float, is_expected_result: bool) -> Row:
@@ -471,7 +501,7 @@ def _with_chance(row: Row, unit: float, is_expected_result: bool) -> Row:
 def _advise_learning(position: Position, rows: list[Row], work: Statistics) -> None:
     """Once for a game, if a good while of random games has told little."""
     game = type(position)
-    if work.seconds < _A_GOOD_WHILE or rows[0].outcome or game in _advised:
+    if work.seconds < _A_GOOD_WHILE or rows[0].outcome or rows[0].exact or game in _advised:
         return
     if advice := advice_to_learn(position, work.simulations / work.seconds):
         _advised.add(game)
@@ -479,7 +509,9 @@ def _advise_learning(position: Position, rows: list[Row], work: Statistics) -> N
 
 
 def _player(perspective: int | None) -> int | None:
-    return None if perspective is None else whole_number("perspective", perspective, 0, 1)
+    return (
+        None if perspective is None else whole_number("perspective", perspective, 0, MAX_SEATS - 1)
+    )
 
 
 def _one_of(name: str, value: str, choices: tuple[str, ...]) -> str:

@@ -144,7 +144,7 @@ def _kept(design: Design) -> Design:
 def _check_weights(design: Design, weights: bytes) -> None:
     if len(weights) != 2 * design.length:
         raise ValueError
-    for side in (0, 1):
+    for side in range(design.seats):
         first, end = side * design.bank + design.inputs, (side + 1) * design.bank
         if (
             max(map(abs, array("h", weights[2 * first * design.width : 2 * end * design.width])))
@@ -195,7 +195,9 @@ def is_made_for(model: Model, position: Position) -> bool:
 
 def misfit(model: Model, position: Position) -> str | None:
     """Why a model cannot serve in this position, if it cannot."""
-    game = type(position)
+    game, seats = type(position), model._design.seats
+    if rules.seats_of(position) != seats:
+        return f"it was made for {seats} player{'s' * (seats > 1)}"
     if game not in model._misfits:
         model._misfits[game] = _misfit_of_game(model, position)
     return model._misfits[game] or _misfit_of_positions(model._design, [position])

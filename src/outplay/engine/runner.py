@@ -4,7 +4,7 @@ import logging
 import sys
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -16,6 +16,7 @@ from outplay.engine.model import Model, terms_of, weights_of
 from outplay.engine.stand_ins import StandIn, is_interpreted, stand_in_for
 from outplay.engine.workspaces import Need, Workspaces
 from outplay.game import MAX_PLIES, Policy, Position, rules, watchdog
+from outplay.game.payoffs import Form
 from outplay.search import mcts, retrograde, solver
 from outplay.search.budget import NEVER, Budget, Clock, Meter, SearchThread
 from outplay.search.interpreted import PythonKernel
@@ -47,6 +48,8 @@ class SearchJob(Generic[_Answer]):
     policies: tuple[tuple[Policy, float], ...]
     limits: Limits
     search: Callable[[Position, Mapping[Kernel, SearchThread], GraphCache, Budget], _Answer]
+    basis: Hashable = None
+    """What the entries of a kernel that evaluates rest on, beside the policies."""
 
 
 @dataclass
@@ -65,15 +68,15 @@ class Runner:
     def __init__(self, threads: int, memory: int, backend: str) -> None:
         self.threads, self.memory, self.backend = threads, memory, backend
         self.run = SearchRun(Clock(None), seconds=0.0)
-        self._game: type | None = None
+        self._game: tuple[type, Form] | None = None
         self._held = Workspaces(threads, memory)
         self._interpreted: dict[Kernel, PythonKernel] = {}
         self._ranked = False
         """Whether Python has met a result with a fraction."""
         self._circles = False
         """Whether a search of this game has needed retrograde analysis."""
-        self._prepared: type | None = None
-        self._solved = GraphCache()
+        self._prepared: tuple[type, Form] | None = None
+        self.graphs = GraphCache()
         self._pool: ThreadPoolExecutor | None = None
         self._compiling: Future[list[BuiltKernel | None]] | None = None
         self._said: set[str] = set()
@@ -85,7 +88,7 @@ class Runner:
 
     def clear(self) -> None:
         self._held.clear()
-        self._solved.clear()
+        self.graphs.clear()
 
     def rest(self, backend: Backend) -> None:
         """Note an answer that took no search."""
@@ -94,7 +97,7 @@ class Runner:
     def prepare(self, job: SearchJob[_Answer]) -> Backend:
         """Compile what the job needs, if it is big enough to be compiled."""
         with rules.blaming_the_game():
-            self._prepared = type(job.position)
+            self._prepared = _game_of(job.position)
             stand_in, patience = self._stand_in(job), None if self.waits else 0
             return _backend_of(self._chosen(job, stand_in, self._is_native(job), patience)[1])
 
@@ -131,7 +134,7 @@ class Runner:
                 except GraphWanted:
                     self._circles = True
                     # Whoever has prepared counts on the clock, and could not foresee this compile.
-                    strict = strict or (self._prepared is self._game and limits.seconds)
+                    strict = strict or (self._prepared == self._game and limits.seconds)
                 used = self.run.seconds or 0
 
     def _is_native(self, job: SearchJob[_Answer]) -> bool:
@@ -141,7 +144,7 @@ class Runner:
         # Python takes a thousand times as long over a network, so no search with one is small.
         if self.backend == "native" or any(isinstance(one, Model) for one, _ in job.policies):
             return True
-        held = type(position) is self._game and all(map(self._held.is_native, job.kernels))
+        held = _game_of(position) == self._game and all(map(self._held.is_native, job.kernels))
         if held and not limits.repeatable:
             return True
         if (limits.nodes or NEVER) <= _FEW_NODES or (
@@ -170,11 +173,11 @@ class Runner:
         A stand-in does it if all of them compile, however small it is: such rules are slow in
         Python. Otherwise any that is not compiled within the patience is interpreted.
         """
-        game = type(job.position)
-        if game is not self._game:
+        game = _game_of(job.position)
+        if game != self._game:
             self._game, self._interpreted, self._ranked, self._circles = game, {}, False, False
             self._held = Workspaces(self.threads, self.memory)
-            self._solved.clear()
+            self.graphs.clear()
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 4 * MAX_PLIES))
         if stand_in:
             policies = job.policies if _are_models(job) else own_policies(stand_in.position)
@@ -191,12 +194,11 @@ class Runner:
         }
 
     def _specs(self, job: SearchJob[_Answer]) -> list[KernelSpec]:
-        game, policies = type(job.position), terms_of(job.policies, job.position)
+        (game, form), policies = _game_of(job.position), terms_of(job.policies, job.position)
+        threads = self.threads > 1 and not form.has_chance
         works_back = self._circles and not set(job.kernels).isdisjoint(solver.KERNELS)
         return [
-            KernelSpec(
-                kernel, game, policies * kernel.evaluates, self.threads > 1 and kernel.threads
-            )
+            KernelSpec(kernel, game, form, policies * kernel.evaluates, threads and kernel.threads)
             for kernel in (*job.kernels, *[retrograde.KERNEL] * works_back)
         ]
 
@@ -239,23 +241,28 @@ class Runner:
             # Where play can circle, a table serves only to find a near end.
             graph_room = self.memory - self.memory // 8
             room //= 8 if self._circles and not limits.repeatable else 1
+        elif job.kernels == (retrograde.KERNEL,):
+            graph_room = self.memory
         nodes = limits.expected_nodes(len(rules.legal_moves(job.position)) if limits.depth else 0)
         needs = {}
         for kernel, built in kernels.items():
             weights = weights_of(job.policies * kernel.evaluates, job.position)
             size = built.size_for(nodes, room)
             # A table's size sways the search, so one that must repeat gets the same size each time.
-            needs[kernel] = Need(built, weights, size, max(size, 0 if limits.repeatable else room))
+            most = max(size, 0 if limits.repeatable else room)
+            needs[kernel] = Need(
+                built, weights, size, most, job.basis if kernel.evaluates else None
+            )
         self._held.release(needs)
         if limits.repeatable or not self._held.is_native(retrograde.KERNEL):
-            self._solved.clear()
+            self.graphs.clear()
         workspaces = {}
         for kernel, need in needs.items():
             workspaces[kernel] = self._held.take(kernel, need, empty=limits.repeatable)
             workspaces[kernel].begin(clock, need.weights)
         if not workspaces.keys().isdisjoint((*solver.KERNELS, retrograde.KERNEL)):
             graph = workspaces.get(retrograde.KERNEL)
-            self._solved.use(graph.workers if graph else (), graph_room)
+            self.graphs.use(graph.workers if graph else (), graph_room)
         return workspaces
 
     def _attempt(
@@ -282,7 +289,7 @@ class Runner:
             workers = {kernel: workspaces[kernel].workers[thread] for kernel in job.kernels}
             budget = Budget(meters[thread], clock, min(nodes, cap), deadline)
             with watchdog.Watch(patience):
-                graphs = GraphCache() if thread else self._solved
+                graphs = GraphCache() if thread else self.graphs
                 return job.search(job.position, workers, graphs, budget)
 
         def audit() -> None:
@@ -348,6 +355,11 @@ class Runner:
                 future.exception()
 
 
+def _game_of(position: Position) -> tuple[type, Form]:
+    """One class may serve for any number of players."""
+    return type(position), rules.form_of(position)
+
+
 def own_policies(position: Position) -> tuple[tuple[Policy, float], ...]:
     """The game's own, each with its weight."""
     return tuple((policy, 1) for policy in rules.default_policies(position))
@@ -370,5 +382,6 @@ def _are_models(job: SearchJob[_Answer]) -> bool:
 
 def _backend_of(kernels: Mapping[Kernel, BuiltKernel]) -> Backend:
     """Retrograde analysis may be the last to be ready, and is a small part of a search."""
-    others = (built for kernel, built in kernels.items() if kernel is not retrograde.KERNEL)
-    return "native" if all(built.backend == "native" for built in others) else "python"
+    others = [built for kernel, built in kernels.items() if kernel is not retrograde.KERNEL]
+    is_native = all(built.backend == "native" for built in others or kernels.values())
+    return "native" if is_native else "python"

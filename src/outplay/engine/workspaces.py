@@ -1,6 +1,6 @@
 """Keeps an engine's transposition tables from one search to the next, within its memory."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import NamedTuple
 
 from outplay.compiler.runtime.memory import too_much_memory
@@ -16,6 +16,8 @@ class Need(NamedTuple):
     """A table's values hold only for the weights that wrote them."""
     size: int
     most: int
+    basis: Hashable = None
+    """Whatever else they rest on."""
 
 
 class Workspaces:
@@ -44,7 +46,8 @@ class Workspaces:
         """After `release`: the last search's workspace, or else a new one."""
         if kernel not in self._held:
             self._held[kernel] = need, self._allocate(need)
-        elif empty:
+        elif empty or self._held[kernel][0].basis != need.basis:
+            self._held[kernel] = need, self._held[kernel][1]
             self._held[kernel][1].clear()
         return self._held[kernel][1]
 

@@ -17,7 +17,7 @@ class Position(Protocol):
     """An instance of any class with these four methods. Made with no arguments, it is the start."""
 
     def turn(self) -> int:
-        """0 for the first player, 1 for the second. A player may move twice in a row."""
+        """0 for the first player, 1 for the second, and so on. One may move twice in a row."""
 
     def moves(self) -> Iterable[Any]:
         """The legal moves. Never called on a finished position."""
@@ -25,8 +25,11 @@ class Position(Protocol):
     def play(self, move: Any, /) -> "Position | None":
         """The position after a legal move; or None, having made the move on `self`."""
 
-    def result(self) -> float | None:
-        """None while the game is on; else the first player's margin, 0 for a draw."""
+    def result(self) -> Any:
+        """None while the game is on; else the first player's margin, 0 for a draw.
+
+        If `@hooks.seats` gives another number than two, it is a tuple of each seat's payoff.
+        """
 
 
 Policy: TypeAlias = Callable[[Any, int], float]

@@ -16,7 +16,10 @@ from outplay.errors import GameError, printable
 from outplay.game import Move, Position, rules
 from outplay.game.values import key_of, same, text_of
 
-ADVICE = "The rules may use no chance, and no state outside the position."
+ADVICE = (
+    "The rules may use no random numbers, and no state outside the position. "
+    "For dice, mark a method with @hooks.chance."
+)
 
 _BRIEF, _THOROUGH = (24, 0.005), (2000, 0.25)
 """How many moves are tried, and for how many seconds at most."""
@@ -70,8 +73,8 @@ def _ask_twice(position: Position, rng: random.Random) -> Position | None:
     moves, others = rules.legal_moves(position), rules.legal_moves(position)
     if counted(moves) != counted(others):
         raise _refuse("moves", "", position, moves, others)
-    if moves and (mover := rules.turn_of(position)) != rules.turn_of(position):
-        raise _refuse("turn", "", position, mover, 1 - mover)
+    if moves and (mover := rules.turn_of(position)) != (other := rules.turn_of(position)):
+        raise _refuse("turn", "", position, mover, other)
     return after(position, rng.choice(moves)) if moves else None
 
 

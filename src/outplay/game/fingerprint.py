@@ -26,7 +26,7 @@ _FILE_MODULE = "_outplay_game_"
 _GAMES = PACKAGE.resolve() / "games"
 _SAMPLE_PLIES = 400
 _LONGEST_SAMPLE = 200
-_NOT_RULES = set(hooks.__all__) - {"stuck", "repetition"}
+_NOT_RULES = set(hooks.__all__) - {"stuck", "repetition", "chance", "seats"}
 PROOF_HOOKS = ("key", "candidates", "wins_now", "bounds", "plies_left")
 """They are no rules, but a proof is only as right as they are."""
 _LAYOUT = ("ctx", "kind", "type_comment", "type_ignores")
@@ -95,6 +95,8 @@ def _samples(
         if note:
             note(position)
         yield rules.turn_of(position), texts
+        if throws := rules.throws_of(position):
+            yield sorted(weight for _, weight in throws)
         chosen = texts[int(_digest(ply), 16) % len(texts)]
         position, length = rules.after(position, legal[chosen]), length + 1
 

@@ -8,18 +8,22 @@ import weakref
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
-from numbers import Real
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
-from outplay.errors import GameError, OutplayError, printable
+from outplay.errors import GameError, InvalidInput, OutplayError, printable
 from outplay.game import MAX_MARGIN, Move, Position
 from outplay.game.classes import Sort, is_users_file, slots_of, sort_of
+from outplay.game.payoffs import MAX_SEATS, Form, Payoffs, payoffs_in
 from outplay.game.values import copy_of, key_of, same, text_of
 
 METHODS = ("turn", "moves", "play", "result")
 MAX_MOVES = 4096
 """The most legal moves that one position may have."""
+
+MAX_WEIGHT = 1e300
+"""So that the sum of a position's throws is finite too."""
 
 
 @lru_cache(maxsize=256)
@@ -129,6 +133,56 @@ def describe(position: Position) -> str:
     return printable(text_of(position), 400)
 
 
+def seats_of(position: Position) -> int:
+    """The number of players."""
+    if (count := hook(position, "seats")) is None:
+        return 2
+    seats = ask(count, position)
+    if (
+        isinstance(seats, bool)
+        or not isinstance(seats, Integral)
+        or not 0 < int(seats) <= MAX_SEATS
+    ):
+        raise GameError(
+            f"@hooks.seats gave {printable(repr(seats))}. "
+            f"It must be a whole number from 1 to {MAX_SEATS}."
+        )
+    return int(seats)
+
+
+def form_of(position: Position) -> Form:
+    return Form(seats_of(position), hook(position, "chance") is not None)
+
+
+def require_duel(position: Position, what: str, advice: str = "") -> None:
+    """Refuse a game with chance, or with other than two seats."""
+    if not (form := form_of(position)).is_duel:
+        raise InvalidInput(
+            f"{what} takes only games of two players without chance, and "
+            f"{type(position).__name__} has {form}. {advice}".rstrip()
+        )
+
+
+def checked_result(position: Position, result: Any) -> float | Payoffs:
+    """What `result()` gave for a finished game: a margin, or with other than two seats payoffs."""
+    if (seats := seats_of(position)) == 2:
+        return checked_margin(position, result)
+    given: Any = result if isinstance(result, tuple | list) else ()
+    if len(given) != seats or not all(map(_is_payoff, given)):
+        raise GameError(
+            f"The result of {describe(position)} is {printable(repr(result))}. It must be None "
+            f"while the game is on, else a tuple with a payoff for each seat, which makes {seats}. "
+            f"Each is a number within ±{MAX_MARGIN:,}."
+        )
+    if seats == 1:
+        return (checked_margin(position, given[0] + 0),)
+    return tuple(int(payoff) if payoff == int(payoff) else float(payoff) for payoff in given)
+
+
+def _is_payoff(value: Any) -> bool:
+    return isinstance(value, Real) and bool(abs(value) <= MAX_MARGIN)  # type: ignore[operator]
+
+
 def checked_margin(position: Position, margin: Any) -> float:
     """A finished game's margin: an int if it is whole, and else a float to seven digits."""
     number: Any = margin
@@ -137,6 +191,8 @@ def checked_margin(position: Position, margin: Any) -> float:
             f"The result of {describe(position)} is {printable(repr(margin))}. It must be None "
             "while the game is on, else the first player's margin: "
             f"a number within ±{MAX_MARGIN:,}."
+            + " A tuple is for a game whose @hooks.seats is not 2."
+            * isinstance(margin, tuple)
         )
     return int(number) if number == int(number) else margin_at(rank_of(number))
 
@@ -169,38 +225,97 @@ def checked_moves(position: Position, moves: Any) -> list[Move]:
     return listed
 
 
-def stuck_result(position: Position) -> float:
-    """The margin of a position that has no result and no move."""
+def throws_of(position: Position) -> list[tuple[Move, float]]:
+    """What can be thrown next in an unfinished position, each once and with its probability.
+
+    It is empty if the next step is a choice.
+    """
+    if (chance := hook(position, "chance")) is None:
+        return []
+    with blaming_the_game():
+        given = chance(copy_of(position)) or ()
+        given = given.items() if isinstance(given, dict) else given
+        pairs = checked_moves(position, given) if hasattr(given, "__iter__") else [given]
+        weights: dict[Hashable, tuple[Move, float]] = {}
+        for pair in pairs:
+            move, weight = _checked_throw(position, pair)
+            weights[key_of(move)] = move, weight + weights.get(key_of(move), (None, 0))[1]
+    total = sum(weight for _, weight in weights.values())
+    if weights and not total:
+        raise GameError(
+            f"The weights of @hooks.chance sum to 0 for {describe(position)}, so nothing can be "
+            "thrown. Give one a weight above 0, or give no pairs if the next step is a choice."
+        )
+    return [(move, weight / total) for move, weight in weights.values() if weight]
+
+
+def _checked_throw(position: Position, pair: Any) -> tuple[Move, float]:
+    if not isinstance(pair, tuple | list) or len(pair) != 2:
+        raise GameError(
+            f"@hooks.chance gave {printable(text_of(pair))} for {describe(position)}. "
+            "It must give (move, weight) pairs, such as [(1, 1), (2, 1)], or nothing."
+        )
+    move, weight = pair
+    if not (isinstance(weight, Real) and weight >= 0 and weight <= MAX_WEIGHT):  # type: ignore[operator]
+        raise GameError(
+            f"@hooks.chance gave {printable(text_of(move))} the weight {printable(repr(weight))} "
+            f"for {describe(position)}. A weight is a finite number, and is not negative."
+        )
+    return move, float(weight)
+
+
+def is_throw(position: Position) -> bool:
+    """Whether the next step of an unfinished position is luck."""
+    return bool(throws_of(position))
+
+
+def has_choice(position: Position) -> bool:
+    """Whether a player is to choose a move: the game is on, and the next step is no throw."""
+    return result_of(position) is None and not is_throw(position)
+
+
+def stuck_result(position: Position) -> float | Payoffs:
+    """The result of a position that has no result and no move."""
     stuck = hook(position, "stuck")
     if stuck is None:
         raise GameError(
             f"{describe(position)} has no moves, but its result() is None. "
             "Return a result, add a pass move, or mark a method with @hooks.stuck."
         )
-    return checked_margin(position, ask(stuck, position))
+    return checked_result(position, ask(stuck, position))
 
 
 # The methods are taken from the class, as an attribute of the instance may have the same name.
 
 
-def result_of(position: Position) -> float | None:
-    """The first player's margin if the game is over, by `result()` or by being stuck."""
+def result_of(position: Position) -> float | Payoffs | None:
+    """The result in the game's own form if it is over, by `result()` or by being stuck."""
     game = type(position)
     with blaming_the_game():
         margin = game.result(own := copy_of(position))
         if margin is not None:
-            return checked_margin(position, margin)
-        moves = checked_moves(position, game.moves(own))
-        return None if moves else stuck_result(position)
+            return checked_result(position, margin)
+        is_on = is_throw(position) or checked_moves(position, game.moves(own))
+        return None if is_on else stuck_result(position)
+
+
+def payoffs_of(position: Position) -> Payoffs | None:
+    """None while the game is on."""
+    return None if (result := result_of(position)) is None else payoffs_in(result)
 
 
 def legal_moves(position: Position) -> list[Move]:
-    """The legal moves; none if the game is over. They may be lists or objects: see `key_of`."""
+    """The legal moves, or what can be thrown; none if the game is over.
+
+    They may be lists or objects: see `key_of`.
+    """
     game = type(position)
     with blaming_the_game():
         own = copy_of(position)
         if game.result(own) is not None:
             return []
+        if throws := throws_of(position):
+            return [move for move, _ in throws]
         if own is position:
             return checked_moves(position, game.moves(own))
         before, between = key_of(position), key_of(own)
@@ -220,8 +335,12 @@ def turn_of(position: Position) -> int:
     """The player to move."""
     with blaming_the_game():
         player = type(position).turn(copy_of(position))
-        if player not in (0, 1):
-            raise GameError(f"turn() gave {player!r} for {describe(position)}. It must be 0 or 1.")
+        if player not in range(seats := seats_of(position)):
+            seat = {1: "0", 2: "0 or 1"}.get(seats, f"from 0 to {seats - 1}")
+            advice = " For more players, mark a method with @hooks.seats." * (player == seats == 2)
+            raise GameError(
+                f"turn() gave {player!r} for {describe(position)}. It must be {seat}.{advice}"
+            )
         return int(player)
 
 
@@ -232,12 +351,12 @@ def after(position: Position, move: Move) -> Position:
         own, traces = copy_of(position), traces_of(game)
         if "result" in traces:
             game.result(own)
-        if traces:
+        if traces and not is_throw(position):
             checked_moves(position, game.moves(own))
         child = game.play(own, copy_of(move))
         if type(child) is game:
             return child
-        if child is None and not same(own, position):
+        if child is None and (not same(own, position) or is_throw(position)):
             return own
     given = printable(text_of(child)) + " and changed nothing" * (child is None)
     raise GameError(

@@ -13,6 +13,10 @@ _NAMES = (
     "breakthrough",
     "chess",
     "draughts",
+    "pig",
+    "ur",
+    "rolit",
+    "peg",
 )
 
 BUILT_IN = {name: f"outplay.games.{name}:game" for name in _NAMES}

@@ -47,7 +47,9 @@ def load(path: str | Path) -> tuple[Run, Goal]:
     with FORMAT.checking(path):
         player, yardstick = (model_from(header, members[name]) for name in ("player", "yardstick"))
         design, _, _, learned = parts_of(player)
-        plan = Plan(Habits(*_numbers(header["habits"], "fffi")), design, header["images"])
+        choices, plies, margin, calls = _numbers(header["habits"][:4], "fffi")
+        habits = Habits(choices, plies, margin, calls, all(header["habits"][4:]))
+        plan = Plan(habits, design, header["images"])
         counts = Counts(*_numbers(header["counts"], "iiifff"))
         (added,) = _numbers([header["samples"]], "i")
         goal = Goal(

@@ -15,7 +15,7 @@ from outplay.search.network.kernel import HEAD, HEAD_ONE, MOST_INPUTS, ONE, WIDE
 from outplay.search.randomness import below, sow
 
 # Places in `work.sizes`, and in `work.rates`.
-INPUTS, WORDS, BANK, PARAMETERS, IMAGES, BATCH, CAPACITY, OLDEST, HELD = range(9)
+INPUTS, WORDS, BANK, PARAMETERS, IMAGES, BATCH, CAPACITY, OLDEST, HELD, ROWS = range(10)
 RATE, BLEND, LOSS = range(3)
 
 _BLOCK = 64
@@ -30,7 +30,7 @@ _LARGEST_WEIGHT = 8.0
 
 STORAGE: Storage = {
     "counters": Array(16),
-    "sizes": Array(9),
+    "sizes": Array(10),
     "rates": Array(3, "float"),
     "active": Array(MOST_INPUTS + 1),
     "units": Array(WIDEST, "single"),
@@ -97,7 +97,7 @@ def build(width: int) -> Callable[..., int]:
 
     @kernel
     def descend(work: Work) -> None:
-        for row in range(2 * work.sizes[BANK]):
+        for row in range(work.sizes[ROWS]):
             for part in range(0, width, block):
                 slope = load_lanes(work.slopes, row * width + part, block)
                 for term in range(work.firsts[row], work.firsts[row + 1]):
@@ -117,7 +117,7 @@ def build(width: int) -> Callable[..., int]:
     @kernel
     def form_rows(work: Work) -> None:
         sizes = work.sizes
-        for row in range(2 * sizes[BANK]):
+        for row in range(sizes[ROWS]):
             limit = _LARGEST_WEIGHT if row % sizes[BANK] < sizes[INPUTS] else HEAD / HEAD_ONE
             for part in range(0, width, block):
                 sums = load_lanes(work.slopes, row * width + part, block)  # All zeros.
@@ -129,7 +129,7 @@ def build(width: int) -> Callable[..., int]:
     @kernel
     def round_off(work: Work) -> None:
         sizes = work.sizes
-        for row in range(2 * sizes[BANK]):
+        for row in range(sizes[ROWS]):
             one = ONE if row % sizes[BANK] < sizes[INPUTS] else HEAD_ONE
             for at in range(row * width, (row + 1) * width, 16):
                 average = load_lanes(work.average, at, 16)

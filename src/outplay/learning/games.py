@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from outplay.engine.limits import Limits
 from outplay.engine.runner import Runner, SearchJob
-from outplay.game import Policy, Position
-from outplay.learning import selfplay
+from outplay.engine.staking import stakes_for
+from outplay.game import Policy, Position, rules
+from outplay.learning import seatplay, selfplay
 from outplay.search.budget import Budget, SearchThread
 from outplay.search.primitives import Halt, TooLong, too_many_moves
 from outplay.search.retrograde import GraphCache
@@ -46,6 +47,7 @@ class Batch(NamedTuple):
 class Played(NamedTuple):
     samples: bytes
     plies: int
+    """One for each sample."""
     points: float
     """Those of the player with the first of the factors."""
 
@@ -60,6 +62,7 @@ class SelfPlayer:
 
     def __init__(self, start: Position, stop: threading.Event, backend: str = "native") -> None:
         self._runner, self._start, self._stop = Runner(1, _MEMORY, backend), start, stop
+        self._kernel = selfplay.KERNEL if rules.form_of(start).is_duel else seatplay.KERNEL
 
     def play(self, policies: Sequence[Policy], batch: Batch) -> Played:
         return self.take(policies, batch, iter([batch.numbers]))[batch.numbers]
@@ -72,7 +75,9 @@ class SelfPlayer:
         played: dict[range, Played] = {}
 
         def run(root: Position, threads: Threads, _: GraphCache, budget: Budget) -> bool:
-            worker = threads[selfplay.KERNEL]
+            worker = threads[self._kernel]
+            if self._kernel is seatplay.KERNEL:
+                stakes_for(self._start, (), False)._replace(is_learned=True).load(worker)
             try:
                 # The runner begins again if it has to fall back, so a part may be half done.
                 for part in chain([one for one in taken[-1:] if one not in played], parts):
@@ -87,7 +92,7 @@ class SelfPlayer:
 
         weighted = tuple((policy, 1.0) for policy in policies)
         limits = Limits(None, None, None, self._stop)
-        if not self._runner.do(SearchJob(self._start, (selfplay.KERNEL,), weighted, limits, run)):
+        if not self._runner.do(SearchJob(self._start, (self._kernel,), weighted, limits, run)):
             raise Halt
         return played
 
@@ -103,8 +108,10 @@ def _play(
     parts, numbers = [], batch.numbers
     while numbers:
         done = budget.run(worker, worker.admit(start), batch.seed, numbers[0], len(numbers))
-        filled, plies, halves = worker.array("tally")
-        parts.append(Played(_words(worker.array("samples"), filled), plies, halves / 2))
+        filled, plies, points = worker.array("tally")
+        parts.append(
+            Played(_words(worker.array("samples"), filled), plies, points / selfplay.A_WIN)
+        )
         numbers = numbers[done:]
     return summed(parts)
 

@@ -38,6 +38,7 @@ class Habits(NamedTuple):
     """0 if all wins are alike."""
     calls: int
     """What a move costs: Python's calls and returns, rounded up to a power of two."""
+    is_duel: bool = True
 
 
 class Plan(NamedTuple):
@@ -48,8 +49,9 @@ class Plan(NamedTuple):
 
 def habits_from(start: Position, games: Wanderings) -> Habits:
     sizes = [abs(margin) for margin in games.margins if margin]
-    usual_margin = statistics.fmean(sizes) if len(set(sizes)) > 1 else 0.0
-    return Habits(games.choices, games.plies, usual_margin, _calls(start))
+    is_duel = rules.form_of(start).is_duel
+    usual_margin = statistics.fmean(sizes) if len(set(sizes)) > 1 and is_duel else 0.0
+    return Habits(games.choices, games.plies, usual_margin, _calls(start), is_duel)
 
 
 def _calls(start: Position) -> int:
@@ -82,7 +84,7 @@ def _design_for(start: Position, positions: list[Position]) -> Design:
             f"No field of {type(start).__name__} can be learned from. Keep the board in numbers, "
             "strs, containers or objects, or return it from a @hooks.features method."
         )
-    design = Design(fields or Parts(()), features, _WIDTH, ())
+    design = Design(fields or Parts(()), features, _WIDTH, (), rules.seats_of(start))
     counts = [bits.bit_count() for bits in map(bits_of(design, start), some[::3])]
     cuts = {math.ceil(cut) for cut in statistics.quantiles(2 * counts, n=_STAGES)}
     return replace(design, stages=tuple(sorted(cuts - {min(counts)})))

@@ -124,6 +124,8 @@ class Run:
 
     def _sharpness(self, model: Model, crew: Crew) -> float:
         """The factor by which the model's values best foretell who wins: a logistic regression."""
+        if not self.plan.habits.is_duel:
+            return 1.0  # Its targets were chances already.
         words = self.plan.design.words
         manner = schedule.for_calibrating(self.plan.habits, words)
         batch = Batch(~self.seed, range(_CALIBRATING_GAMES), manner, _ALONE)

@@ -17,6 +17,8 @@ _SAMPLES_A_DEPTH, _DEEPEST = 10_000_000, 8
 def depth_after(samples: int, habits: Habits) -> int:
     """At first, many games of one ply teach more than a few deeper ones. But a network that has
     learned all it can from those misjudges what a deep search finds, so the depth then grows."""
+    if not habits.is_duel:
+        return 1
     growth = _growth(habits)
     return min(
         _DEEPEST, max(1, 2 + math.floor((samples / _SAMPLES_A_DEPTH - growth) / (growth - 1)))

@@ -5,8 +5,8 @@ depends on its number and the evaluation alone, and not on the back end, the thr
 
 A sample is some words that describe a position, and then a tag:
 
-    | the value to learn, for the side to move | the game's outcome + 1 | side to move |
-                        16                                 2                   1
+    | half of a side | the value to learn, for that side | the game's outcome + 1 | side % 2 |
+            2                        16                              2                 1
 """
 
 import math
@@ -35,7 +35,7 @@ ROOM = 2**17
 UNTOLD = 2
 """The outcome of a sample from the opening, whose random moves no value could foresee."""
 
-_FULL = 2**15 - 1
+_FULL, _TAG = 2**15 - 1, 2**21 - 1
 
 MOST_TERMS = 256
 
@@ -44,13 +44,18 @@ DEPTH, OPENING, EXPLORING, MEMORY, MARGIN, WORDS, TERMS = range(7)
 # Places in `work.tally`.
 FILLED, PLIES, POINTS = range(3)
 
-_PATIENCE = 0.997
+A_WIN = 2**12
+"""In `POINTS`."""
+
+PATIENCE = 0.997
 """What is left of a value one ply earlier. It makes a quick win worth more than a slow one."""
 
 
 @kernel
 def tag_of(value: float, outcome: int, side: int) -> int:
-    return (round(_FULL + _FULL * value) << 3 | outcome + 1 << 1 | side) & 2**19 - 1
+    return (
+        side >> 1 << 19 | round(_FULL + _FULL * value) << 3 | outcome + 1 << 1 | side & 1
+    ) & _TAG
 
 
 @kernel
@@ -65,7 +70,7 @@ def outcome_of(tag: int) -> int:
 
 @kernel
 def side_of(tag: int) -> int:
-    return tag & 1
+    return tag >> 18 & 6 | tag & 1
 
 
 def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int]:
@@ -171,12 +176,12 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
             sign = 1 - 2 * side
             cut = work.strayed[ply] or (margin is None and ply == plies - 1)
             kept = 0.0 if cut else settings[MEMORY]
-            value = _PATIENCE * (kept * sign * later + (1 - kept) * work.values[ply])
+            value = PATIENCE * (kept * sign * later + (1 - kept) * work.values[ply])
             work.samples[at] = tag_of(value, sign * outcome if ply >= opening else UNTOLD, side)
             later = sign * value
         work.tally[FILLED] += plies * width
         work.tally[PLIES] += plies
-        work.tally[POINTS] += 1 + (-outcome if number & 1 else outcome)
+        work.tally[POINTS] += A_WIN // 2 * (1 + (-outcome if number & 1 else outcome))
 
     @kernel
     def start(work: Work, position: Packed, seed: int, first: int, games: int) -> int:
@@ -192,7 +197,7 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
     return start
 
 
-_STORAGE: Storage = {
+STORAGE: Storage = {
     **alphabeta.KERNEL.storage(TableLayout()),
     "settings": Array(8, "float"),
     "factors": Array(2 * MOST_TERMS, "float"),
@@ -203,5 +208,5 @@ _STORAGE: Storage = {
 }
 
 KERNEL = Kernel(
-    "self-play", build, lambda layout: _STORAGE, size=lambda layout, nodes, room: 8, evaluates=True
+    "self-play", build, lambda layout: STORAGE, size=lambda layout, nodes, room: 8, evaluates=True
 )

@@ -33,6 +33,8 @@ def images_of(start: Position, inputs_of: Callable[[Position], int], count: int)
 
     `inputs_of` gives a position's inputs as the bits of an int.
     """
+    if rules.hook(start, "chance"):
+        return []  # A throw has no cells, so nothing tells what its mirror image is.
     with suppress(GameError):  # A fault in the view is no reason not to learn.
         return _images(start, inputs_of, count)
     return []

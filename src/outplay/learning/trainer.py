@@ -57,14 +57,14 @@ def _compiled(width: int) -> Code:
 
 
 def _terms(design: Design) -> list[dict[Hashable, float]]:
-    """Each row's parameters, by name. Both sides share one, which suits `mine` and `theirs`."""
+    """Each row's parameters, by name. All sides share one, which suits `mine` and `theirs`."""
     traits: list[Traits] = [{}]
     for n, tree in enumerate(filter(None, (design.fields, design.features))):
         traits += [{(n, k): _TRAIT * v for k, v in own.items()} for own in traits_of(tree)]
     traits += [{"head": _ANY_STAGE}] * (design.bank - design.inputs)
     return [
         {("both", row): 1, ("own", side, row): _OWN} | {(side, k): v for k, v in own.items()}
-        for side in (0, 1)
+        for side in range(design.seats)
         for row, own in enumerate(traits)
     ]
 
@@ -100,7 +100,7 @@ class Trainer:
         sizes[descent.INPUTS], sizes[descent.WORDS] = design.inputs, design.words
         sizes[descent.BANK], sizes[descent.PARAMETERS] = design.bank, len(numbers)
         sizes[descent.IMAGES], sizes[descent.BATCH] = 1 + len(images), self._batch
-        sizes[descent.CAPACITY] = self._capacity
+        sizes[descent.CAPACITY], sizes[descent.ROWS] = self._capacity, design.seats * design.bank
 
     def _allocate(self, name: str, length: int) -> None:
         code = code_of(STORAGE[name])
@@ -126,13 +126,13 @@ class Trainer:
         for row in range(design.inputs):
             self._set(("both", row), draws(0.25 * (row == 0), 0.5 / math.sqrt(design.usually_on)))
         head = draws(0, 0.05 / _ANY_STAGE)
-        for side in (0, 1):
+        for side in range(design.seats):
             self._set((side, "head"), head)
         self.train(0, 0, 1, 0, 1)
 
     def begin_with(self, weights: bytes) -> None:
         design, numbers = self._design, array("h", weights)
-        for n in range(2 * design.bank):
+        for n in range(design.seats * design.bank):
             side, row = divmod(n, design.bank)
             one = _OWN * (ONE if row < design.inputs else HEAD_ONE)
             values = numbers[n * design.width : (n + 1) * design.width]

@@ -1,19 +1,23 @@
 """Whether a new model is stronger than `best` is now: an arena, at equal time a move."""
 
 import time
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from outplay.arena import tournament
-from outplay.arena.ratings import Rating
+from outplay.arena.ratings import Rating, Round, rate
 from outplay.arena.sequential import SequentialTest
+from outplay.arena.singling import play_pairs
 from outplay.arena.standings import Standings, Tally
+from outplay.arena.tournament import Tournament
 from outplay.engine.model_files import model_for
 from outplay.errors import GameError, printable
 from outplay.game import Position, rules
+from outplay.workers.processes import worker_count
 
 _NEW, _OLD = "new", "old"
 _GAIN = 60
@@ -51,21 +55,46 @@ def judge(
     """Play until the sequential test ends, or for about `patience` seconds."""
     seconds = round(min(0.05, max(0.01, _SECONDS_A_GAME / plies)), 3)
     players = [f"{_NEW}=learned:{model}@seconds={seconds}", f"{_OLD}=best@seconds={seconds}"]
-    event = tournament.plan(game, players, memory="32MiB")
+    event = tournament.plan(game, players, memory="32MiB", any_seats=True)
     # A book would serve the new model as it serves the old, so it must not decide between them.
     event = replace(event, job=replace(event.job, uses_book=False))
-    standings, end = Standings(event.names, SequentialTest(0, _GAIN)), None
-    played = tournament.play(event, MOST_GAMES // 2, workers=workers, scheduler=scheduler)
-    with closing(played):
-        for one in played:
+    test, rounds, end = SequentialTest(0, _GAIN), list[Round](), None
+    pairs = _in_an_arena if rules.seats_of(event.start) == 2 else _singled_out
+    with closing(pairs(event, workers, scheduler)) as played:
+        for points, tally in played:
+            test.add(points)
+            rounds.append((points,))
+            report(tally)
+            end = end or time.monotonic() + patience  # The first game waits for the compiler.
+            if test.verdict != "undecided" or (time.monotonic() > end and len(rounds) >= 10):
+                break
+    rating = rate(2, rounds)[0]
+    is_clear = test.verdict == "passed" or (rating.low or 0) > 0
+    return Verdict(rival_of(event.start), seconds, tally, rating, is_clear)
+
+
+_Pairs: TypeAlias = Generator[tuple[float, Tally], None, None]
+"""For each pair of games, the new model's points in it, and its tally so far."""
+
+
+def _in_an_arena(event: Tournament, workers: int | None, scheduler: str | None) -> _Pairs:
+    standings = Standings(event.names)
+    with closing(
+        tournament.play(event, MOST_GAMES // 2, workers=workers, scheduler=scheduler)
+    ) as games:
+        for one in games:
             if one.fault is not None:
                 raise GameError(f"The new model could not play: {printable(one.fault, 600)}")
             standings.add(one)
-            report(standings.tally(_NEW))
-            end = end or time.monotonic() + patience  # The first game waits for the compiler.
-            if standings.decided or (time.monotonic() > end and len(standings.rounds) >= 10):
-                break
-    assert standings.test
-    rating = dict(standings.ranking())[_NEW]
-    is_clear = standings.test.verdict == "passed" or (rating.low or 0) > 0
-    return Verdict(rival_of(event.start), seconds, standings.tally(_NEW), rating, is_clear)
+            if one.number % 2 == 0:
+                yield standings.rounds[-1][0], standings.tally(_NEW)
+
+
+def _singled_out(event: Tournament, workers: int | None, scheduler: str | None) -> _Pairs:
+    """Here the tally is of pairs."""
+    size, seats = worker_count(workers, scheduler, 0), rules.seats_of(event.start)
+    seen = Counter[float]()
+    with closing(play_pairs(event.job, seats, MOST_GAMES // 2, size, scheduler)) as pairs:
+        for points in pairs:
+            seen[points] += 1
+            yield points, Tally(seen[2], seen[1], seen[0])

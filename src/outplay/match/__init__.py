@@ -13,6 +13,7 @@ from outplay.errors import GameError, IllegalMove, InvalidInput, OutOfTurn
 from outplay.game import Move, Position, rules
 from outplay.game.values import copy_of
 from outplay.loading import GameSpec
+from outplay.match.dice import Dice
 from outplay.match.levels import Turn, choose
 from outplay.match.players import HUMAN, LoadedPlayer, Player, PlayerSpec, load_player, read_player
 from outplay.match.scoresheet import Result as Result
@@ -20,9 +21,10 @@ from outplay.match.scoresheet import Scoresheet
 
 
 class Match:
-    """One game between two seats. Make it with `new_match`.
+    """One game, with a player in each seat. Make it with `new_match`.
 
-    It keeps copies of the positions and moves that it is given, and hands out copies.
+    It keeps copies of the positions and moves that it is given, and hands out copies. In a game of
+    chance it makes each throw as soon as it is due, by its seed or else by the system's randomness.
 
     A saved game comes back as `Match(Scoresheet.of(start, moves, forfeit), game, players)`.
     """
@@ -31,19 +33,23 @@ class Match:
         self,
         start: Position | Scoresheet,
         game: GameSpec | None = None,
-        players: Sequence[Player] = (HUMAN, HUMAN),
+        players: Sequence[Player] | None = None,
         seed: int | None = None,
         seconds: float | None = None,
         engine: Engine | None = None,
         *,
         auto: bool = False,
     ) -> None:
-        if isinstance(players, str) or len(players) != 2:
-            raise InvalidInput('A match takes two players, such as ("human", "best").')
+        sheet = start if isinstance(start, Scoresheet) else Scoresheet.of(start)
+        players = (HUMAN,) * sheet.seats if players is None else players
+        if isinstance(players, str) or len(players) != sheet.seats:
+            example = str((HUMAN, *["best"] * (sheet.seats - 1))).replace("'", '"')
+            wanted = {1: "one player", 2: "two players"}.get(sheet.seats, f"{sheet.seats} players")
+            raise InvalidInput(f"A match of this game takes {wanted}, such as {example}.")
         check_seconds(seconds)
-        self._sheet = start if isinstance(start, Scoresheet) else Scoresheet.of(start)
-        self.game, start = game, self._sheet.start
-        self.players = _seated(players[0], start), _seated(players[1], start)
+        self._sheet = sheet if sheet.dice else sheet.with_dice(Dice.of(seed))
+        self.game = game
+        self.players = tuple(_seated(player, sheet.start) for player in players)
         self.seed = seed
         self.seconds = seconds
         self.engine = engine or Engine()
@@ -74,6 +80,7 @@ class Match:
 
     @property
     def history(self) -> tuple[Move, ...]:
+        """The moves, and among them the throws."""
         return tuple(map(copy_of, self._sheet.history))
 
     @property
@@ -100,7 +107,7 @@ class Match:
         sheet = self._sheet
         if player is None and self.computer_to_move:
             raise OutOfTurn(f"It is the turn of {sheet.side(sheet.mover())}, a computer.")
-        self._sheet = sheet.after(move, None if player is None else _seat(player))
+        self._sheet = sheet.after(move, None if player is None else self._seat(player))
         self._let_computers_move()
 
     def think(self, *, stop: threading.Event | None = None) -> Move:
@@ -123,10 +130,11 @@ class Match:
     def undo(self, player: int | None = None) -> None:
         """Go back to the last decision of a human, or of that seat.
 
-        A human's resignation is taken back alone. Between two computers, this takes back one move.
+        A human's resignation is taken back alone. Between computers, this takes back one move. A
+        throw that is taken back will fall the same way again.
         """
-        humans = [seat for seat in (0, 1) if self.players[seat] == HUMAN]
-        seats = (humans or [0, 1]) if player is None else [_seat(player)]
+        humans = [seat for seat, one in enumerate(self.players) if one == HUMAN]
+        seats = (humans or range(len(self.players))) if player is None else [self._seat(player)]
         forfeit = self._sheet.forfeit
         self._sheet = self._sheet.undone(humans if forfeit and forfeit[0] in humans else seats)
 
@@ -136,7 +144,13 @@ class Match:
 
     def forfeit(self, player: int, reason: str) -> None:
         """End the game as a loss for that seat, for a reason outside the rules."""
-        self._sheet = self._sheet.forfeited(_seat(player), reason)
+        self._sheet = self._sheet.forfeited(self._seat(player), reason)
+
+    def _seat(self, player: int) -> int:
+        if player not in range(count := len(self.players)):
+            seats = {1: "0", 2: "0 (first) or 1 (second)"}.get(count, f"from 0 to {count - 1}")
+            raise InvalidInput(f"A player is {seats}, not {player!r}.")
+        return player
 
     def _let_computers_move(self) -> None:
         while self.auto and self.computer_to_move:
@@ -172,15 +186,9 @@ def _seated(player: Player | PlayerSpec, start: Position) -> Player:
     )
 
 
-def _seat(player: int) -> int:
-    if player not in (0, 1):
-        raise InvalidInput(f"A player is 0 (first) or 1 (second), not {player!r}.")
-    return player
-
-
 def new_match(
     game: str | Path | GameSpec | Position = "tictactoe",
-    players: Sequence[Player] = (HUMAN, HUMAN),
+    players: Sequence[Player] | None = None,
     seed: int | None = None,
     *,
     auto: bool = True,
@@ -189,17 +197,27 @@ def new_match(
     seconds: float | None = None,
     engine: Engine | None = None,
 ) -> Match:
-    """Seat two players at a game, given by its name or as its start position.
+    """Seat players, or else humans, at a game that is given by its name or as its start position.
 
     `start` is another position to begin from, or its text, and `moves` are played from there for
-    either seat. Then, and after each `play`, computers move by themselves, unless `auto` is false
-    and the caller paces them with `step`. `seconds` is the time that a computer takes for a move;
-    with a `seed` it becomes a budget of nodes, so that the game repeats exactly.
+    any seat, throws too. Then, and after each `play`, computers move by themselves, unless `auto`
+    is false and the caller paces them with `step`. `seconds` is the time that a computer takes for
+    a move; with a `seed` it becomes a budget of nodes, so that the game repeats exactly.
     """
+    spec, sheet = set_up(game, moves, start)
+    return Match(sheet, spec, players, seed, seconds, engine, auto=auto)
+
+
+def set_up(
+    game: str | Path | GameSpec | Position,
+    moves: str | Iterable[Move | str] = (),
+    start: Position | str | None = None,
+) -> tuple[GameSpec | None, Scoresheet]:
+    """What `new_match` begins with, before any throw of its own."""
     if isinstance(game, str | Path):
         game = GameSpec.parse(str(game))
     spec, first = (game, game.start()) if isinstance(game, GameSpec) else (None, game)
     rules.check_position(first)
     if start is not None:
         first = notation.from_text(first, start) if isinstance(start, str) else start
-    return Match(Scoresheet.of(first, moves), spec, players, seed, seconds, engine, auto=auto)
+    return spec, Scoresheet.of(first, moves)

@@ -12,6 +12,7 @@ from outplay.engine.limits import Limits
 from outplay.game import Move, Position, rules
 from outplay.match.players import LoadedPlayer, MoveLimits, Player, odds_of, read_level
 from outplay.results import Analysis, Row
+from outplay.search.margins import MAX_SUM
 
 _SECONDS = 1.0
 _NODES_A_SECOND = {"native": 2_000_000, "python": 100_000}
@@ -39,6 +40,9 @@ class Turn:
     """Limits that replace `seconds`."""
 
     def repeats(self, move: Move) -> bool:
+        """Only in a duel is that worth what a draw is."""
+        if not rules.form_of(self.position).is_duel:
+            return False
         return rules.repetition_key(rules.after(self.position, move)) in self.keys
 
     def limits(self) -> Limits:
@@ -63,11 +67,17 @@ class _Level:
     noise: float
     """The error in its judgement, as a share of the spread of the moves' values."""
     nodes: int
+    time: float
+    """Where the game is no duel: its search, as a part of `best`'s."""
+    doubt: float
+    """And its error in the chance of winning."""
 
 
 _LEVELS = {
-    "medium": _Level(depths=(1, 2, 2, 2, 2, 2, 2, 2), noise=0.25, nodes=20_000),
-    "hard": _Level(depths=(3, 4, 4, 5, 5, 6), noise=0.06, nodes=200_000),
+    "medium": _Level(
+        depths=(1, 2, 2, 2, 2, 2, 2, 2), noise=0.25, nodes=20_000, time=0.02, doubt=0.05
+    ),
+    "hard": _Level(depths=(3, 4, 4, 5, 5, 6), noise=0.06, nodes=200_000, time=0.2, doubt=0.01),
 }
 
 
@@ -84,7 +94,8 @@ def choose(player: Player, turn: Turn) -> Choice:
     if level.spec == "easy":
         return Choice(turn.rng.choice(rules.legal_moves(turn.position)))
     if level.spec in _LEVELS:
-        return _shallow(_LEVELS[level.spec], turn)
+        judge = _shallow if rules.form_of(turn.position).is_duel else _hasty
+        return judge(_LEVELS[level.spec], turn)
     aim = 1 if level.spec == "best" else turn.rng.choices((1, 0, -1), odds_of(level.spec))[0]
     return _best(turn) if aim == 1 else _aim(aim, turn)
 
@@ -120,13 +131,31 @@ def _shallow(level: _Level, turn: Turn) -> Choice:
     return _choice(max(rows, key=judged), rows)
 
 
+def _hasty(level: _Level, turn: Turn) -> Choice:
+    """It goes by the chances of winning. Alone, it goes by payoffs, whose spread sets its error."""
+    nodes = math.ceil(level.time * _NODES_A_SECOND[turn.engine.prepare(turn.position)])
+    seconds = None if turn.repeatable else turn.seconds or _SECONDS
+    rows = turn.analyse(Limits(None, seconds, nodes, turn.stop))
+    noise = 2 * level.doubt
+    if rules.seats_of(turn.position) == 1:
+        ending = [row.value for row in rows if row.value > -MAX_SUM] or [0]
+        noise = 2 * level.noise * (max(ending) - min(ending))
+    return _choice(max(rows, key=lambda row: row.value + turn.rng.gauss(0, noise)), rows)
+
+
 def _aim(aim: int, turn: Turn) -> Choice:
-    """Play for a draw (0) or a loss (-1): the nearest outcome on offer, or the nearest estimate."""
-    rows = turn.analyse(turn.limits())
+    """Play for a draw (0) or a loss (-1): the nearest outcome on offer, or the nearest estimate.
+
+    With chance or more players, to play for a draw is to keep an even share of the chances.
+    """
+    rows, form = turn.analyse(turn.limits()), rules.form_of(turn.position)
 
     def distance(row: Row) -> tuple[float, ...]:
         if aim < 0:
             return row.value, turn.rng.random()
+        if not form.is_duel:
+            even = 2 / form.seats - 1 if form.seats > 1 else 0
+            return abs(row.value - even), turn.rng.random()
         # With no draw on offer, a win is as near as a loss, and a slow one leaves more chances.
         kind = {"draw": 0, None: 1, "win": 2, "loss": 3}[row.outcome]
         return kind, abs(row.value), turn.rng.random()

@@ -254,3 +254,24 @@ def _find(name: str, arguments: int) -> Callable[..., Any]:
         raise InvalidInput(f"{shown} is not a policy, which takes (position, player).")
     hint = f" For a policy, write policies:{shown}" if rules.takes(function, 2) else ""
     raise InvalidInput(f"{shown} is not a player, which takes (position).{hint}")
+
+
+def split_players(text: str) -> list[str]:
+    """`human,best,hard`. A comma that goes on with a player's limits or policies parts nothing."""
+    players: list[str] = []
+    for part in text.split(","):
+        goes_on = re.match(r"\s*(depth|seconds|nodes)\s*=", part, re.I) or (
+            players and _has_policies(players[-1]) and not _is_player(part)
+        )
+        players[-1:] = [f"{players[-1]},{part}"] if players and goes_on else [*players[-1:], part]
+    return [player.strip() for player in players]
+
+
+def _has_policies(text: str) -> bool:
+    return bool(re.match(r"([^:=@]+=)?\s*polic(y|ies)\s*:", text, re.I))
+
+
+def _is_player(text: str) -> bool:
+    """Whether it can only begin a player, and is no further policy."""
+    what = re.sub(r"^[^:=@]+=(?=\s*[A-Za-z])", "", text).strip().lower()
+    return what.partition("@")[0] in SPECS or bool(re.match(r"(aim|polic(y|ies))\s*:", what))

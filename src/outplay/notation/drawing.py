@@ -17,6 +17,7 @@ from outplay.view import Piece, View, grid_name
 _Answer = TypeVar("_Answer")
 
 _TRIED = 3
+_SEATS = ("First", "Second", "Third", "Fourth", "Fifth", "Sixth")
 
 
 def remembering(function: Callable[[Position], _Answer]) -> Callable[[Position], _Answer]:
@@ -43,6 +44,8 @@ def view_of(position: Position) -> View:
     paths = view.paths or {}
     # Where other moves have cells, one that has none is a pass or a swap, and stays a button.
     if not (view.cells and paths) or any(paths.values()) or own_view(position).paths is not None:
+        return view
+    if rules.is_throw(position):
         return view
     traced = ((move, _traced(position, view, move)) for move in paths)
     return dataclasses.replace(view, paths=ByMove(traced))
@@ -78,6 +81,8 @@ def stated_view(position: Position) -> View:
     """The view before any path is traced. Notation rests on this one, and records on that."""
     view = own_view(position)
     moves = rules.legal_moves(position)
+    if moves and rules.is_throw(position):
+        view = dataclasses.replace(view, paths={})  # A 4 on a die is no cell's index.
     with rules.blaming_the_game():
         given = given_paths(view, moves)
         paths = _usual_paths(position, view, moves) if given is None else given
@@ -92,6 +97,10 @@ def own_view(position: Position) -> View:
     view = rules.ask(draw, position) if draw else View(caption=caption_of(position))
     if not isinstance(view, View):
         raise GameError(f"The view hook gave a {type(view).__name__}. Return an outplay.View.")
+    if len(view.players) != (seats := rules.seats_of(position)):
+        return dataclasses.replace(
+            view, players=(*view.players, *_SEATS[len(view.players) :])[:seats]
+        )
     return view
 
 

@@ -6,6 +6,7 @@ from outplay import loading, notation
 from outplay.errors import InvalidInput, OutplayError, UnknownGame, printable
 from outplay.game import Position
 from outplay.game.fingerprint import fingerprint
+from outplay.game.rules import require_duel
 from outplay.loading import GameSpec, names_code
 from outplay.peer.messages import Offer, Person, Refused, Terms, decode, encode
 
@@ -15,6 +16,7 @@ def propose(game: str, host_seat: int) -> tuple[Terms, Position]:
     spec = GameSpec.parse(game)
     maker = loading.find_maker(spec.name)
     start = loading.start_of(maker, spec.name, spec.parameters)
+    _require_duel(start)
     rules = fingerprint(spec.name, maker, start, stored=notation.stored_moves)
     terms = Terms(_public_name(spec.name), spec.parameters, rules, host_seat)
     try:
@@ -24,6 +26,11 @@ def propose(game: str, host_seat: int) -> tuple[Terms, Position]:
         raise InvalidInput(f"The parameters of {terms.game} are too long to send.") from None
     assert isinstance(offer, Offer)
     return offer.terms, start
+
+
+def _require_duel(start: Position) -> None:
+    """Whichever side made the throws could choose them."""
+    require_duel(start, "The peer link", "To play it with friends, use outplay serve.")
 
 
 def _public_name(name: str) -> str:
@@ -57,6 +64,7 @@ def meet(terms: Terms, game: str | None) -> Position:
         start = loading.start_of(maker, terms.game, terms.parameters)
     except OutplayError as error:
         raise Refused("other-rules", f"Cannot set up {title(terms)}: {error}") from None
+    _require_duel(start)
     name = own.name if own else ""
     if terms.rules != fingerprint(name, maker, start, stored=notation.stored_moves):
         cure = "the same file" if names_code(terms.game) else "the same release of it"

@@ -12,6 +12,7 @@ from typing import Any, Self
 
 from outplay.errors import IllegalMove, InvalidInput, printable
 from outplay.game import Move, Position
+from outplay.game.rules import require_duel
 from outplay.game.values import same
 from outplay.loading import GameSpec
 from outplay.match import Match, new_match
@@ -58,6 +59,7 @@ class OutsideEngine:
 
     def follow(self, match: Match) -> None:
         """Play in this match from now on. A protocol needs the moves, not the position alone."""
+        require_duel(match.start, "An outside engine")
         self._game = match, self._protocol.check(squares.board_of(spec_of(match)), match)
         if not (self._running and self._running[0].running):
             self._run()

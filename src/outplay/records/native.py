@@ -1,25 +1,26 @@
 """Our own format: one JSON object that holds any game."""
 
 import json
-from dataclasses import asdict
 from typing import Any
 
 from outplay.errors import InvalidInput, printable
 from outplay.game import MAX_MARGIN
 from outplay.game.moves import Stored
+from outplay.game.payoffs import MAX_SEATS
 from outplay.loading import GameSpec
 from outplay.match.players import HUMAN, read_level
-from outplay.match.scoresheet import MAX_GAME, Result
+from outplay.match.scoresheet import MAX_GAME, Result, fields_of, result_from
 from outplay.records.reading import pick, plain_name
 from outplay.records.record import Record
 
-VERSION = 1
+VERSION = 2
+"""It is for other than two players. A record of two is written as version 1, which it fits."""
 
 
 def write(record: Record) -> str:
     fields = {
         "format": "outplay",
-        "version": VERSION,
+        "version": 1 if len(record.players) == 2 else VERSION,
         "game": record.game.name,
         "parameters": dict(record.game.parameters) or None,
         "start": record.start,
@@ -28,7 +29,7 @@ def write(record: Record) -> str:
         "seed": record.seed,
         "seconds": record.seconds,
         "moves": [move if isinstance(move, str) else {"move": move} for move in record.moves],
-        "result": asdict(record.result) if record.result else None,
+        "result": fields_of(record.result) if record.result else None,
     }
     try:
         lines = [
@@ -46,23 +47,23 @@ def read(text: str, number: int | None) -> Record:
     if not isinstance(fields, dict) or fields.get("format") != "outplay":
         raise InvalidInput('This JSON is not a saved game: it lacks "format": "outplay".')
     version = _field(fields, "version", int, "a whole number")
-    if version != VERSION:
+    if not 1 <= version <= VERSION:
         raise InvalidInput(
-            f"The record has version {printable(str(version))}, and this outplay reads version "
-            f"{VERSION}. A newer outplay may read it."
+            f"The record has version {printable(str(version))}, and this outplay reads up to "
+            f"version {VERSION}. A newer outplay may read it."
         )
     game = GameSpec.parse(_field(fields, "game", str, "a game's name")[:1000])
     settings = _field(fields, "parameters", dict, "an object", {})
-    first, second = (str(read_level(seat)) for seat in _pair(fields, "players", HUMAN))
-    black, white = map(plain_name, _pair(fields, "names", ""))
+    players = _by_seat(fields, "players", [HUMAN] * 2, version)
+    names = _by_seat(fields, "names", [""] * len(players), version)
     return Record(
         GameSpec(
             game.name, {**game.parameters, **{k: _setting(k, v) for k, v in settings.items()}}
         ),
         _moves(_field(fields, "moves", list, "a list")),
         _field(fields, "start", str, "a position's text", None),
-        (first, second),
-        (black, white),
+        tuple(str(read_level(player)) for player in players),
+        tuple(map(plain_name, names)),
         _field(fields, "seed", int, "a whole number", None),
         _seconds(_field(fields, "seconds", int | float, "a number", None)),
         _result(_field(fields, "result", dict, "an object", None)),
@@ -107,11 +108,13 @@ def _field(fields: dict[str, Any], key: str, kind: Any, wanted: str, default: An
     return value
 
 
-def _pair(fields: dict[str, Any], key: str, default: str) -> list[str]:
-    pair: list[str] = _field(fields, key, list, "a list of two texts", [default, default])
-    if len(pair) != 2 or not all(isinstance(part, str) for part in pair):
-        raise InvalidInput(f'The record\'s "{key}" must be a list of two texts.')
-    return pair
+def _by_seat(fields: dict[str, Any], key: str, default: list[str], version: int) -> list[str]:
+    wanted = "a list of two texts" if version == 1 else f"a list of 1 to {MAX_SEATS} texts"
+    texts: list[str] = _field(fields, key, list, wanted, default)
+    fits = len(texts) == 2 if version == 1 else 1 <= len(texts) <= MAX_SEATS
+    if not (fits and all(isinstance(text, str) for text in texts)):
+        raise InvalidInput(f'The record\'s "{key}" must be {wanted}.')
+    return texts
 
 
 def _numbers(value: Any) -> bool:
@@ -153,6 +156,11 @@ def _seconds(seconds: float | None) -> float | None:
 def _result(fields: dict[str, Any] | None) -> Result | None:
     if fields is None:
         return None
+    if (payoffs := _field(fields, "payoffs", list, "a list of numbers", None)) is not None:
+        are_numbers = all(type(one) in (int, float) and abs(one) <= MAX_MARGIN for one in payoffs)
+        if not (are_numbers and 1 <= len(payoffs) <= MAX_SEATS):
+            raise InvalidInput('The record\'s "payoffs" must be a number for each player.')
+        return result_from(tuple(payoffs), plain_name(_field(fields, "reason", str, "a text")))
     winner = _field(fields, "winner", int, "0, 1 or null", None)
     margin = _field(fields, "margin", int | float, "a number", 0)
     if winner not in (0, 1, None) or not abs(margin) <= MAX_MARGIN:

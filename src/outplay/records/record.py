@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import repeat
 from pathlib import Path
 
 from outplay import loading, notation
@@ -16,7 +17,7 @@ from outplay.games import BUILT_IN
 from outplay.loading import GameSpec, names_code
 from outplay.match import Match, Result, sheet_of
 from outplay.match.players import HUMAN, Player, read_level
-from outplay.match.scoresheet import Forfeit, Scoresheet
+from outplay.match.scoresheet import Forfeit, Scoresheet, SeatsResult
 
 BY_THE_RULES = ("rules", "repetition", "length")
 """The reasons for an end that the moves themselves show."""
@@ -28,12 +29,12 @@ class Record:
 
     game: GameSpec
     moves: tuple[Stored, ...] = ()
-    """In the game's notation. Where another move shares that, the move's ints or its parts."""
+    """Throws too, in the game's notation; where another move shares that, as ints or parts."""
     start: str | None = None
     """The first position's text, unless it is the game's own start."""
-    players: tuple[str, str] = (HUMAN, HUMAN)
+    players: tuple[str, ...] = (HUMAN, HUMAN)
     """Each seat as `human`, a level or an aim; never a function or a command."""
-    names: tuple[str, str] = ("", "")
+    names: tuple[str, ...] = ("", "")
     seed: int | None = None
     seconds: float | None = None
     result: Result | None = None
@@ -42,18 +43,17 @@ class Record:
 def record_of(match: Match, names: Sequence[str] | None = None) -> Record:
     """The record of a match. A function's or an outside engine's seat is stored as a human's."""
     game = spec_of(match)
-    first, second = (seat if isinstance(seat, str) else HUMAN for seat in match.players)
     sheet = sheet_of(match)
     keys = zip(map(type, sheet.positions), sheet.keys, sheet.line, strict=False)
     steps = map(_Step, keys, sheet.positions, sheet.history)
-    given = zip(names or ("", ""), match.players, strict=False)
+    given = zip(names or repeat(""), match.players, strict=False)
     shown = [name or str(getattr(seat, "name", "")) for name, seat in given]
     return Record(
         game,
         tuple(map(_written, steps)),
         None if _starts_as_usual(match, game) else notation.position_text(match.start),
-        (first, second),
-        (shown[0], shown[1]),
+        tuple(seat if isinstance(seat, str) else HUMAN for seat in match.players),
+        tuple(shown),
         match.seed,
         match.seconds,
         match.result,
@@ -125,16 +125,25 @@ def resume(
     rules.check_position(start)
     first = start if record.start is None else notation.from_text(start, record.start)
     sheet = Scoresheet.of(first, map(notation.as_notation, record.moves), forfeit_of(record))
-    seats = players or [str(read_level(player)) for player in record.players]
+    seats = players or [str(read_level(player)) for player in seats_in(record, sheet.seats)[0]]
     return Match(sheet, spec, seats, record.seed, record.seconds, engine, auto=auto)
+
+
+def seats_in(record: Record, seats: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Its players and their names, for a game of so many seats. It need state neither."""
+    if len(record.players) != seats and set(record.players) != {HUMAN}:
+        raise InvalidInput(f"The record has {len(record.players)} players, and its game {seats}.")
+    return (*record.players, *[HUMAN] * seats)[:seats], (*record.names, *[""] * seats)[:seats]
 
 
 def forfeit_of(record: Record) -> Forfeit | None:
     """An end that the moves themselves do not show."""
     end = record.result
-    if end is None or end.winner is None or end.reason in BY_THE_RULES:
+    if end is None or end.reason in BY_THE_RULES:
         return None
-    return 1 - end.winner, end.reason
+    if isinstance(end, SeatsResult):
+        return end.payoffs.index(min(end.payoffs)), end.reason
+    return None if end.winner is None else (1 - end.winner, end.reason)
 
 
 def _game_for(

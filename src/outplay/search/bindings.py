@@ -25,8 +25,9 @@ from outplay.compiler.primitives import (
 from outplay.errors import GameError
 from outplay.game import MAX_MARGIN, Position, rules
 from outplay.game.consistency import ADVICE
+from outplay.game.payoffs import DUEL, Form, Payoffs, payoffs_in
 from outplay.hooks import SPAN, win_in
-from outplay.search.margins import Margins
+from outplay.search.margins import Margins, lifted, squeezed
 
 HOOKS = ("candidates", "promising", "key", "wins_now", "bounds", "priority", "plies_left")
 """The questions that a game need not answer."""
@@ -35,7 +36,9 @@ OPTIONAL = (*HOOKS, "some_moves")
 """Those that need not compile."""
 
 Lister: TypeAlias = Callable[[Work, Any, int], int]
-"""Writes moves into `work.moves` from a place on, and returns the place after the last."""
+"""Writes moves into `work.moves` from a place on, and returns the place after the last.
+
+If the next step is luck, they are the throws, and `work.odds` has their weights."""
 
 Questions: TypeAlias = Mapping[str, Callable[..., Any]]
 """Boundary functions, by name."""
@@ -49,7 +52,10 @@ class GameFunctions:
     move_words: int
     turn: Callable[[Any], int]
     result: Callable[[Any], int | None]
-    """The margin of a finished position in steps, whether by `result` or the `stuck` hook."""
+    """The margin of a finished position in steps, whether by `result` or the `stuck` hook.
+    With three or more seats it is 0."""
+    payoffs: Callable[[Work, Any], None] | None
+    """Writes those of a finished position into `work.payoffs`. A duel has none."""
     no_moves: Callable[[Any], NoReturn]
     """Raises the error for a position that is not finished and has no move."""
     moves: Lister
@@ -65,6 +71,7 @@ class GameFunctions:
     promising: Lister | None
     priority: Callable[[Any, Any], int] | None
     plies_left: Callable[[Any], int] | None
+    form: Form = DUEL
     interpreted: bool = False
 
 
@@ -73,6 +80,7 @@ def game_of(questions: Questions, margins: Margins, move_words: int = 1) -> Game
     largest_margin, own_result = margins.largest, questions["result"]
     wins_now, own_bounds = questions.get("wins_now"), questions.get("bounds")
     lowest, highest = -largest_margin * SPAN + 1, largest_margin * SPAN - 1
+    is_ranked, lift = margins.ranked, margins.lift
 
     @kernel
     def bounds(position: Any) -> tuple[int, int]:
@@ -81,30 +89,45 @@ def game_of(questions: Questions, margins: Margins, move_words: int = 1) -> Game
         if own_bounds is None:
             return lowest, highest
         worst, best = own_bounds(position)
+        worst, best = lifted(worst, best, lift)
         # Where play can circle, it is these limits that end a search for a win within n moves.
         return max(worst, lowest), min(best, highest)
 
     @kernel
-    def ranked_result(position: Any) -> int | None:
+    def result_in_steps(position: Any) -> int | None:
         margin = own_result(position)
-        return None if margin is None else rank_of(margin)
+        if margin is None:
+            return None
+        if not is_ranked:
+            return margin + lift  # type: ignore[no-any-return]
+        return squeezed(rank_of(margin)) + lift if lift else rank_of(margin)
 
     given: dict[str, Any] = {
-        **dict.fromkeys((*OPTIONAL, "evaluate")),
+        **dict.fromkeys((*OPTIONAL, "evaluate", "payoffs")),
         **questions,
         "bounds": bounds,
     }
-    if margins.ranked:
-        given["result"] = ranked_result
+    if is_ranked or lift:
+        given["result"] = result_in_steps
     if largest_margin > 1:
         given["candidates"] = None  # With margins, a move that loses at once may lose by the least.
-    return GameFunctions(largest_margin, move_words, **given)
+    return GameFunctions(largest_margin, move_words, **given, form=margins.form)
+
+
+def hooks_for(form: Form) -> tuple[str, ...]:
+    """Those of `HOOKS` that mean something in such a game. Any other is never asked."""
+    if form.is_puzzle:
+        return "key", "bounds", "priority", "plies_left"
+    return HOOKS if form.is_duel else ("key",) if form.seats <= 2 else ()
 
 
 def questions_of(start: Position) -> Questions:
     """All that a search can ask of the start's game."""
     game: Any = type(start)
-    own: dict[str, Any] = {name: rules.hook(start, name) for name in HOOKS}
+    form, own_chance = rules.form_of(start), rules.hook(start, "chance")
+    seats, players = form.seats, tuple(range(form.seats))
+    own: dict[str, Any] = dict.fromkeys(HOOKS)
+    own |= {name: rules.hook(start, name) for name in hooks_for(form)}
     own_key, own_wins_now, own_bounds, own_priority, own_plies_left = (
         own[name] for name in HOOKS[2:]
     )
@@ -114,12 +137,28 @@ def questions_of(start: Position) -> Questions:
     @boundary
     def turn(position: Packed) -> int:
         player = game.turn(unpack(position))
-        if player != 0 and player != 1:
+        if player not in players:
             raise _fault(rules.turn_of, position)
         return int(player)
 
-    def checked(position: Any, margin: Any) -> Any:
-        if isinstance(margin, bool | str) or not -MAX_MARGIN <= margin <= MAX_MARGIN:
+    def is_throw(position: Any) -> bool:
+        if own_chance is not None and (throws := own_chance(unpack(position))):
+            for _ in throws:
+                return True
+        return False
+
+    def checked(position: Any, given: Any) -> Any:
+        if seats == 2:
+            return checked_margin(position, given)
+        if not isinstance(given, tuple | list) or len(given) != seats:
+            raise _fault(rules.checked_result, position, given)
+        for payoff in given:
+            if isinstance(payoff, str) or payoff is None or not -MAX_MARGIN <= payoff <= MAX_MARGIN:
+                raise _fault(rules.checked_result, position, given)
+        return checked_margin(position, given[0] + 0) if seats == 1 else 0
+
+    def checked_margin(position: Any, margin: Any) -> Any:
+        if isinstance(margin, (bool, str, tuple, list)) or not -MAX_MARGIN <= margin <= MAX_MARGIN:
             raise _fault(rules.checked_margin, position, margin)
         if not by_one and own_bounds is None:
             return +margin
@@ -139,11 +178,24 @@ def questions_of(start: Position) -> Questions:
             return checked(position, margin)
         if "result" not in traces and has_changed(own, position):
             raise _traced(game, "result")
-        if own_stuck is None:
+        if own_stuck is None or is_throw(position):
             return None
         for _ in game.moves(own):
             return None
         return checked(position, own_stuck(unpack(position)))
+
+    @boundary
+    def payoffs(work: Work, position: Packed) -> None:
+        given = game.result(unpack(position))
+        if given is None and own_stuck is not None:
+            given = own_stuck(unpack(position))
+        if seats == 2:
+            margin = checked(position, given) if given is not None else 0
+            work.payoffs[0], work.payoffs[1] = float(margin), 0.0 - margin
+        elif given is not None and isinstance(given, tuple | list):
+            for seat, payoff in enumerate(given):
+                if seat < seats and payoff is not None:
+                    work.payoffs[seat] = float(payoff)
 
     @boundary
     def no_moves(position: Packed) -> NoReturn:
@@ -154,12 +206,12 @@ def questions_of(start: Position) -> Questions:
         own = unpack(position)
         if "result" in traces:
             game.result(own)
-        if traces:
+        if traces and not is_throw(position):
             for _ in game.moves(own):
                 pass
         child = game.play(own, unpack_move(move))
         if child is None:
-            if not is_same(changed := pack(own), position):
+            if not is_same(changed := pack(own), position) or is_throw(position):
                 return changed
         elif type(child) is game:
             return pack(child)
@@ -205,14 +257,34 @@ def questions_of(start: Position) -> Questions:
     questions |= {"result": result, "turn": turn, "no_moves": no_moves}
     hooks = (key, wins_now, bounds, priority, plies_left)
     questions |= {hook.__name__: hook for hook in hooks if own[hook.__name__]}
-    return questions if traces else questions | {"some_moves": some_moves}
+    questions |= {} if form.is_duel else {"payoffs": payoffs}
+    return questions if traces or own_chance else questions | {"some_moves": some_moves}
 
 
 def _lister(game: Any, hook: Callable[[Any], Any] | None) -> Lister:
-    traces = rules.traces_of(game)
+    traces, own_chance = rules.traces_of(game), rules.hook_of(game, "chance")
+
+    def list_throws(work: Work, position: Any, top: int) -> int:
+        """How many there are, without those of no weight."""
+        count = given = 0
+        if own_chance is not None and (throws := own_chance(unpack(position))):
+            for move, weight in throws.items() if isinstance(throws, dict) else throws:
+                given += 1
+                if given > rules.MAX_MOVES or not 0 <= weight <= rules.MAX_WEIGHT:
+                    raise _fault(rules.throws_of, position)
+                if weight > 0:
+                    work.moves[top + count], work.odds[top + count] = pack_move(move), float(weight)
+                    count += 1
+        if given and not count:
+            raise _fault(rules.throws_of, position)
+        return count
 
     @boundary
     def list_moves(work: Work, position: Packed, top: Annotated[int, Between(0, 2**31)]) -> int:
+        if own_chance is not None:
+            if count := list_throws(work, position, top):
+                return top + count
+            work.odds[top] = 0.0
         count, own = 0, unpack(position)
         if "result" in traces:
             game.result(own)
@@ -228,12 +300,12 @@ def _lister(game: Any, hook: Callable[[Any], Any] | None) -> Lister:
     return list_moves
 
 
-def end_of(position: Position) -> float | None:
-    """As `rules.result_of`, but it lists no moves unless being stuck can end the game."""
+def end_of(position: Position) -> Payoffs | None:
+    """As `rules.payoffs_of`, but it lists no moves unless being stuck can end the game."""
     if rules.hook(position, "stuck"):
-        return rules.result_of(position)
-    margin = rules.ask(type(position).result, position)
-    return None if margin is None else rules.checked_margin(position, margin)
+        return rules.payoffs_of(position)
+    result = rules.ask(type(position).result, position)
+    return None if result is None else payoffs_in(rules.checked_result(position, result))
 
 
 def _traced(game: type, question: str) -> Outgrown:

@@ -66,8 +66,14 @@ class Comparison:
         def ask(name: str, word: Any = 0) -> Any:
             return self._ask(name, position, packed, word)
 
-        if ask("result") is not None or not (moves := ask("moves")):
+        if ask("result") is not None:
+            if "payoffs" in self._questions:
+                ask("payoffs")
             return None
+        if not (moves := ask("moves")):
+            return None
+        if rules.hook(position, "chance") and "moves" in self._questions:
+            self._compare_odds(position, moves)
         if "some_moves" in self._questions:
             self._ask("some_moves", position, packed, 0, moves)
         # A hook is asked only where its contract says that it may be.
@@ -80,8 +86,19 @@ class Comparison:
         if "priority" in self._questions:
             ask("priority", move)
         if "evaluate" in self._questions:
-            ask("evaluate", self._rng.randrange(2))
+            ask("evaluate", self._rng.randrange(rules.seats_of(position)))
         return ask("play", move)  # type: ignore[no-any-return]
+
+    def _compare_odds(self, position: Position, moves: list[Any]) -> None:
+        """Both have just listed them, each in its own order."""
+        build, context, places = self._code.build, self._context, range(len(moves))
+        listed = [build.move_from(context.packed("moves", at)) for at in places]
+        found, expected = (
+            [(own[at], odds[at]) for at in places] if odds[0] else []
+            for own, odds in ((listed, context.array("odds")), (moves, self._work.odds))
+        )
+        if not _agree("moves", found, expected):
+            self._give_up("chance", position, found, expected)
 
     def _ask(
         self, name: str, position: Position, packed: bytes, word: Any, known: Any = None
@@ -114,6 +131,9 @@ class Comparison:
             return [unpack_move(work.moves[at]) for at in range(function(work, packed, 0))]
         if name == "evaluate":
             return function(work, packed, word)
+        if name == "payoffs":
+            function(work, packed)
+            return list(work.payoffs)
         return unpack(function(packed, pack_move(word)) if name in _OF_MOVES else function(packed))
 
     def _natively(self, name: str, packed: bytes, word: Any) -> Any:
@@ -128,7 +148,7 @@ class Comparison:
         answer = context.call("moves" if name == "some_moves" else name, packed, word)
         if name in _LISTERS:
             return [build.move_from(context.packed("moves", at)) for at in range(answer)]
-        return answer
+        return list(context.array(name)) if name == "payoffs" else answer
 
     def _one_by_one(self, packed: bytes) -> list[bytes]:
         """Each move that a playout can draw, as often as it can."""
@@ -147,7 +167,7 @@ class Comparison:
     def _give_up(self, name: str, position: Position, found: Any, expected: Any) -> None:
         if not self._code.is_current():
             raise _Unanswered  # A constant has changed, which the next search will see.
-        name = "moves" if name == "some_moves" else name
+        name = {"some_moves": "moves", "payoffs": "result"}.get(name, name)
         what = "the policies' sum" if name == "evaluate" else name
         function: Any = self._policies[0] if name == "evaluate" else rules.hook(position, name)
         code = getattr(function or getattr(type(position), name), "__code__", None)

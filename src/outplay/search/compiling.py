@@ -13,9 +13,11 @@ from outplay.compiler.runtime.build import Root
 from outplay.compiler.types.kinds import classes_of
 from outplay.game import MAX_MARGIN, Position
 from outplay.game.classes import is_users_file
+from outplay.game.payoffs import Form
+from outplay.game.rules import form_of
 from outplay.search import bindings, comparison, evaluation
 from outplay.search.kernels import KernelSpec, KeyShape
-from outplay.search.margins import RANKED, Margins
+from outplay.search.margins import Margins
 from outplay.search.native import NativeKernel
 from outplay.search.primitives import COMMON
 from outplay.search.table import TableLayout
@@ -39,6 +41,7 @@ class _Slot:
 class _CompiledGame:
     def __init__(self, position: Position) -> None:
         self.game: Any = type(position)
+        self.form = form_of(position)
         self.request = BuildSpec(
             bindings.questions_of(position),
             COMMON,
@@ -88,14 +91,14 @@ class _CompiledGame:
             if all(map(rules.build.holds, positions[:-1])):
                 break
         if rules is not self.rules:
-            self.rules, self.keys = rules, _keys_of(rules)
+            self.rules, self.keys = rules, _keys_of(rules, self.form)
         return rules
 
     def _request(self, spec: KernelSpec, rules: Code, layout: TableLayout) -> BuildSpec:
         kernel, own = spec.kernel, {}
         storage = {**COMMON, **kernel.storage(layout)}
         if kernel.evaluates:
-            own["evaluate"] = evaluation.evaluation_of(spec.policies, self.game)
+            own["evaluate"] = evaluation.evaluation_of(spec.policies, self.game, self.form.seats)
             storage |= evaluation.storage_of(spec.policies)
         questions = {**rules.functions, **own}
         if not isinstance(rules.build.roots.get("some_moves"), Root):
@@ -129,26 +132,26 @@ def _recent(kept: dict[Any, _Kept], key: Any, make: Callable[[], _Kept]) -> _Kep
     return entry
 
 
-def _keys_of(rules: Code) -> KeyShape:
+def _keys_of(rules: Code, form: Form) -> KeyShape:
     build = rules.build
     result, key = build.roots["result"], build.roots.get("key")
     assert isinstance(result, Root)
     low, high = result.range or (0, 0)
     whole = not any(issubclass(cls, float) for cls in classes_of(result.result))
-    margins = Margins(min(MAX_MARGIN, max(1, -low, high))) if whole else RANKED
+    margins = Margins.of(form, min(MAX_MARGIN, max(1, -low, high)) if whole else None)
     position_words, move_words = (size // 8 for size in build.sizes)
     return KeyShape(
         position_words, key.range if isinstance(key, Root) else None, margins, move_words
     )
 
 
-_games: dict[type, _CompiledGame] = {}
+_games: dict[tuple[type, Form], _CompiledGame] = {}
 _lock = threading.RLock()
 
 
 def ready_kernel(spec: KernelSpec, position: Position, room: int) -> NativeKernel | None:
     """The compiled kernel, if it is at hand. This never waits, even while another is compiled."""
-    game = _games.get(spec.game)
+    game = _games.get((spec.game, spec.form))
     return game.ready(spec, position, room) if game else None
 
 
@@ -158,7 +161,7 @@ def native_kernel(spec: KernelSpec, position: Position, room: int) -> NativeKern
     if kernel := ready_kernel(spec, position, room):
         return kernel
     with _lock:
-        game = _recent(_games, spec.game, lambda: _CompiledGame(position))
+        game = _recent(_games, (spec.game, spec.form), lambda: _CompiledGame(position))
         while True:
             try:
                 return game.kernel(spec, position, room)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from outplay.game import MAX_PLIES, Move, Position, rules
+from outplay.game.payoffs import Form, Payoffs
 from outplay.game.values import key_of
 from outplay.results import Row, Solution, outcome_of
 from outplay.search.bindings import end_of
@@ -14,7 +15,10 @@ _LONGEST_DRAW = 200
 
 
 class Ending(NamedTuple):
-    """How a game ends under best play, for the side to move."""
+    """How a game ends under best play, for the side to move.
+
+    With chance, the margin is the expected one, and the plies are those of `expectations`.
+    """
 
     margin: float
     plies: int | None
@@ -23,7 +27,7 @@ class Ending(NamedTuple):
     def moved(self, plies: int, same_side: bool) -> "Ending":
         """As it is seen so many moves earlier, by the same side or the other."""
         margin = self.margin if same_side else 0 - self.margin
-        return Ending(margin, None if self.plies is None else self.plies + plies)
+        return type(self)(margin, None if self.plies is None else self.plies + plies)
 
     def beats(self, other: "Ending") -> bool:
         """Whether it is known to be the better one."""
@@ -38,12 +42,36 @@ class Ending(NamedTuple):
         return Solution(outcome_of(self.margin), self.margin, self.plies, move)
 
 
+class Finish(Ending):
+    """A puzzle's. Sooner is always better, and with no plies it never ends."""
+
+    __slots__ = ()
+
+    def beats(self, other: Ending) -> bool:
+        if self.plies is None or other.plies is None:
+            return self.plies is not None
+        return (self.margin, other.plies) > (other.margin, self.plies)
+
+    def reaches(self, best: Ending) -> bool:
+        return self == best
+
+
+def ending_at(margins: Margins, steps: int, plies: int | None) -> Ending:
+    return (Finish if margins.lift else Ending)(margins.margin(steps), plies)
+
+
+def ending_after(payoffs: Payoffs, seat: int, form: Form) -> Ending:
+    """That of a finished game, for one of its seats."""
+    margin = payoffs[seat]
+    return Finish(margin, 0) if form.is_puzzle else Ending(margin, 0 if margin else None)
+
+
 Lookup: TypeAlias = Callable[[Position], Ending | None]
 """It is asked only about unfinished positions."""
 
 
 def ending_in(solution: Solution) -> Ending:
-    return Ending(solution.margin, solution.plies)
+    return Ending(solution.expected, solution.plies)
 
 
 def row_of(margins: Margins, line: tuple[Move, ...], ending: Ending) -> Row:
@@ -58,8 +86,8 @@ def nothing_known(position: Position) -> None:
 def ending_of_move(position: Position, move: Move, lookup: Lookup) -> Ending | None:
     """For the player who makes it."""
     child, mover = rules.after(position, move), rules.turn_of(position)
-    if (margin := end_of(child)) is not None:
-        return Ending(margin, 0 if margin else None).moved(1, mover == 0)
+    if payoffs := end_of(child):
+        return ending_after(payoffs, mover, rules.form_of(child)).moved(1, True)
     found = lookup(child)
     return found and found.moved(1, rules.turn_of(child) == mover)
 
@@ -97,7 +125,7 @@ def line_from(position: Position, lookup: Lookup, budget: Budget) -> list[Move]:
     seen = set()
     while end_of(position) is None and key_of(position) not in seen and not budget.spent:
         found = solution_of(position, lookup)
-        if found is None or len(line) >= (MAX_PLIES if found.margin else _LONGEST_DRAW):
+        if found is None or len(line) >= (MAX_PLIES if found.plies else _LONGEST_DRAW):
             break
         seen.add(key_of(position))
         line.append(found.move)

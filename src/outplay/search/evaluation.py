@@ -42,7 +42,7 @@ def storage_of(terms: Sequence[Term]) -> Storage:
     return {"weights": Array(len(terms), "float"), **storage_for(designs_in(terms))}
 
 
-def evaluation_of(terms: Sequence[Term], game: Any) -> Callable[..., int]:
+def evaluation_of(terms: Sequence[Term], game: Any, seats: int = 2) -> Callable[..., int]:
     """The sum, by the factors in `work.weights`."""
     adders = tuple(
         share_of_network(n, term, designs_in(terms[:n]), game)
@@ -52,7 +52,9 @@ def evaluation_of(terms: Sequence[Term], game: Any) -> Callable[..., int]:
     )
 
     @boundary
-    def evaluate(work: Work, position: Packed, player: Annotated[int, Between(0, 1)]) -> int:
+    def evaluate(
+        work: Work, position: Packed, player: Annotated[int, Between(0, seats - 1)]
+    ) -> int:
         total = 0.0
         for share_of in adders:
             total += share_of(work, position, player)
@@ -76,10 +78,12 @@ def share_of_network(
 ) -> Callable[[Work, Any, int], float]:
     read, judge = reading(design, rules.hook_of(game, "features")), judging(design, before)
 
+    by_mover = design.seats == 2
+
     def networks_share(work: Work, position: Any, player: int) -> float:
         if work.weights[number] == 0:
             return 0.0
-        side = 1 if game.turn(unpack(position)) else 0
+        side = (1 if game.turn(unpack(position)) else 0) if by_mover else player
         read(work, unpack(position))
         value: float = work.weights[number] * judge(work, side)
         return value if player == side else -value

@@ -12,7 +12,7 @@ from outplay.search.bindings import game_of, questions_of
 from outplay.search.budget import Clock, SearchThread
 from outplay.search.evaluation import Weights, evaluation_of, storage_of
 from outplay.search.kernels import Backend, KernelSpec
-from outplay.search.margins import RANKED, Margins, largest_margin
+from outplay.search.margins import Margins, largest_margin
 from outplay.search.primitives import COMMON, TABLE_SIZE
 from outplay.search.table import TableLayout, python_table
 
@@ -25,10 +25,10 @@ class PythonKernel:
     def __init__(self, spec: KernelSpec, position: Position, ranked: bool) -> None:
         consistency.check_game(position)
         self.spec = spec
-        margins = self.margins = RANKED if ranked else Margins(largest_margin(position))
+        margins = self.margins = Margins.of(spec.form, None if ranked else largest_margin(position))
         questions = dict(questions_of(position))
         if spec.kernel.evaluates:
-            questions["evaluate"] = evaluation_of(spec.policies, spec.game)
+            questions["evaluate"] = evaluation_of(spec.policies, spec.game, spec.form.seats)
         own_result = questions["result"]
 
         def result(packed: Any) -> int | None:

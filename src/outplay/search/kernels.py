@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 from outplay.compiler.primitives import Storage
 from outplay.game import Position, rules
+from outplay.game.payoffs import Form
 from outplay.game.values import key_of
 from outplay.search.bindings import GameFunctions
 from outplay.search.budget import Clock, SearchThread
@@ -51,6 +52,7 @@ class KernelSpec(NamedTuple):
 
     kernel: Kernel
     game: type
+    form: Form
     policies: tuple[Term, ...]
     threads: bool
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from outplay.compiler.primitives import Array, Storage, Work, kernel, now, publish, rarely
 from outplay.errors import GameError
+from outplay.game.payoffs import MAX_SEATS
 from outplay.game.rules import MAX_MOVES
 
 MAX_DEPTH = 120
@@ -32,6 +33,9 @@ COMMON: Storage = {
     "moves": MOVES,
     "witnesses": Array(WITNESSES, "position"),
     "table": Array(0, "unsigned", shared=True),
+    # The weight of each throw among the moves. It is 0 at the first move of a choice.
+    "odds": Array(MOVES.length, "float"),
+    "payoffs": Array(MAX_SEATS, "float"),
 }
 
 

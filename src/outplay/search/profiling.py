@@ -13,6 +13,7 @@ from outplay.compiler.primitives import Packed, Work, kernel
 from outplay.compiler.runtime.build import Site
 from outplay.compiler.runtime.calling import Faulted
 from outplay.game import Policy, Position
+from outplay.game.rules import seats_of
 from outplay.search import bindings, comparison, evaluation
 from outplay.search.primitives import COMMON, SEED
 from outplay.search.randomness import below
@@ -53,7 +54,7 @@ def profile(start: Position, policies: Sequence[Policy], seconds: float) -> Samp
         asked = bindings.questions_of(start)
         functions = {name: asked[name] for name in _QUESTIONS}
         if policies:
-            functions["evaluate"] = evaluation.evaluation_of(policies, type(start))
+            functions["evaluate"] = evaluation.evaluation_of(policies, type(start), seats_of(start))
         functions["entry"] = _entry(functions)
         storage = {**COMMON, **evaluation.storage_of(policies)}
         trial = partial(comparison.trial, policies)

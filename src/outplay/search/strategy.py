@@ -1,18 +1,18 @@
-"""Which searches answer a question, and how they share its budget."""
+"""Which searches answer a question about a duel, and how they share its budget."""
 
 import dataclasses
 import math
 import random
 from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import TypeAlias
 
 from outplay.game import Move, Position, rules
 from outplay.game.values import key_of
 from outplay.results import Row, Solution
-from outplay.search import alphabeta, endings, mcts, solver
+from outplay.search import alphabeta, endings, expectations, mcts, solver
 from outplay.search.alphabeta import Deepening
 from outplay.search.budget import Budget, SearchThread
 from outplay.search.endings import Ending, Lookup, ending_in, row_of
@@ -22,10 +22,11 @@ from outplay.search.network.worth import Meaning
 from outplay.search.primitives import Halt, TooLong
 from outplay.search.retrograde import GraphCache
 from outplay.search.solver import Proof, proof_of
+from outplay.search.stakes import Stakes
 
 # A search with a quarter less time is a fraction of a ply shallower. That buys perfect play from
 # the moment the end is in reach, with no guess at when that will be.
-_SOLVER_SHARE = 0.25
+SOLVER_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Question:
     seed: int | None
     meaning: Meaning | None = None
     book: Lookup = endings.nothing_known
+    stakes: Stakes = field(default_factory=Stakes)
 
     @property
     def unit(self) -> float:
@@ -48,9 +50,9 @@ Threads: TypeAlias = Mapping[Kernel, SearchThread]
 
 def best_move(question: Question, threads: Threads, graphs: GraphCache, budget: Budget) -> Row:
     """The best move's row, for the mover."""
-    position, moves = question.position, _in_order(question)
-    proof = proof_of(position, threads, graphs, question.meaning) if _has_solver(threads) else None
-    if proof and (solution := _attempt(proof, budget.share(_SOLVER_SHARE))):
+    position, moves = question.position, in_order(question)
+    proof = proof_of(position, threads, graphs, question.meaning) if has_solver(threads) else None
+    if proof and (solution := _attempt(proof, budget.share(SOLVER_SHARE))):
         return _solved(question, proof, solution, moves, budget)
 
     depth = 1 if len(moves) == 1 and question.depth is None else question.depth
@@ -69,7 +71,17 @@ def best_move(question: Question, threads: Threads, graphs: GraphCache, budget: 
     return row
 
 
-def _in_order(question: Question) -> list[Move]:
+def solved(question: Question, threads: Threads, graphs: GraphCache, budget: Budget) -> Row | None:
+    """The best move's row, if there is a solver and it has the time."""
+    if not has_solver(threads):
+        return None
+    proof = proof_of(question.position, threads, graphs, question.meaning)
+    if solution := _attempt(proof, budget):
+        return _solved(question, proof, solution, in_order(question), budget)
+    return None
+
+
+def in_order(question: Question) -> list[Move]:
     moves = rules.legal_moves(question.position)
     if question.seed is not None:
         random.Random(question.seed).shuffle(moves)
@@ -81,8 +93,11 @@ def looked_up(question: Question, margins: Margins, every_move: bool, budget: Bu
     position, book = question.position, question.book
     if not (best := book(position)):
         return []
+    if margins.form.has_chance:
+        rows = expectations.rows_of(position, in_order(question), book, margins)
+        return rows if every_move else rows[:1]
     if not every_move:
-        first = islice(endings.best_moves(position, _in_order(question), book), 1)
+        first = islice(endings.best_moves(position, in_order(question), book), 1)
         return [row_of(margins, (move,), best) for move in first]
     moves = rules.legal_moves(position)
     if not all(endings.ending_of_move(position, move, book) for move in moves):
@@ -103,10 +118,10 @@ def _known_rows(
 
 
 def _best_first(rows: Iterable[Row]) -> list[Row]:
-    return sorted(rows, key=lambda row: -row.value)
+    return sorted(rows, key=lambda row: (-row.value, row.plies or 0))
 
 
-def _has_solver(threads: Threads) -> bool:
+def has_solver(threads: Threads) -> bool:
     return any(kernel in threads for kernel in solver.KERNELS)
 
 
@@ -143,8 +158,8 @@ def analyse(question: Question, threads: Threads, graphs: GraphCache, budget: Bu
     """A row for every move, for the mover, best first."""
     moves = rules.legal_moves(question.position)
     rows = (
-        _solve_each(question, moves, threads, graphs, budget.share(0.6))
-        if _has_solver(threads)
+        solve_each(question, moves, threads, graphs, budget.share(0.6))
+        if has_solver(threads)
         else {}
     )
     rest = [move for move in moves if key_of(move) not in rows]
@@ -169,7 +184,7 @@ def _below(row: Row, best: Ending, ceiling: float) -> Row:
     return dataclasses.replace(row, value=value, outcome=outcome)
 
 
-def _solve_each(
+def solve_each(
     question: Question, moves: list[Move], threads: Threads, graphs: GraphCache, budget: Budget
 ) -> dict[Hashable, Row]:
     """Exact rows for as many moves as the budget allows. The easy ones do not wait for the hard."""

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 
 from outplay import coach
+from outplay.coach.reviewing import usual_seconds
 from outplay.engine import Engine
 from outplay.errors import InvalidInput
 from outplay.match import Match
@@ -46,8 +47,8 @@ class Adviser:
         progress: Callable[[int, int], None] | None = None,
     ) -> coach.Review:
         self.require_help(state)
-        seconds = (self._seconds or 1) / 4
         start, moves = state.sheet.positions[0], state.sheet.history
+        seconds = (self._seconds or 1) * usual_seconds(start, len(moves))
         return coach.review(
             start, moves, self._engine, seconds=seconds, stop=stop, progress=progress
         )

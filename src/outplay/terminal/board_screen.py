@@ -18,6 +18,7 @@ from textual.widgets import Button, Footer, OptionList, Static
 from outplay.coach import Hint, MoveValue
 from outplay.errors import OutplayError, printable
 from outplay.game.moves import Stored
+from outplay.game.rules import form_of
 from outplay.match.players import HUMAN
 from outplay.terminal import palette, panel
 from outplay.terminal.advice import Adviser
@@ -30,10 +31,11 @@ from outplay.terminal.picking import Picker
 from outplay.terminal.plain import move_words
 from outplay.terminal.review_screen import ReviewScreen
 from outplay.terminal.table import Table, TableState
-from outplay.terminal.widgets import Board, Moves
+from outplay.terminal.widgets import Board, Moves, moves_for
 
 _PACE = {0: 0.6, 1: 0.2}
-"""The least seconds for a computer's move, by the number of people who play."""
+"""The least seconds for a computer's move, by the number of people who play a duel. In any other
+game, several moves follow each other as if nobody played."""
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
 
@@ -97,14 +99,16 @@ class BoardScreen(Screen[None]):
                     yield Button("Yes (y)", compact=True, action="screen.answer(True)", id="yes")
                     yield Button("No (n)", compact=True, action="screen.answer(False)", id="no")
                 yield OptionList(compact=True, markup=False)
-                yield Moves()
+                yield moves_for(self._local.match.start) if self._local else Moves()
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
         for button in self.query(Button):
             button.can_focus = False
         if self._local:
-            self._local.pace = _PACE.get(self._local.match.players.count(HUMAN), 0)
+            match = self._local.match
+            people = match.players.count(HUMAN) if form_of(match.start).is_duel else 0
+            self._local.pace = _PACE.get(people, 0)
         self.table.open(self._listen)
 
     def _listen(self, state: TableState, message: str) -> None:
@@ -143,11 +147,9 @@ class BoardScreen(Screen[None]):
         )
         kept = len(self._moves) if grown else 0
         self._moves[kept:] = [move_words(state, ply) for ply in range(kept, plies)]
-        self._last = (
-            panel.cells_of(state.sheet.positions[-2], state.sheet.history[-1])
-            if plies
-            else frozenset()
-        )
+        sheet, self._last = state.sheet, frozenset()
+        if chosen := [ply for ply, seat in enumerate(sheet.throwers) if seat is None]:
+            self._last = panel.cells_of(sheet.positions[chosen[-1]], sheet.history[chosen[-1]])
         if self._cursor is not None and self._cursor >= len(self.picker.view.cells):
             self._cursor = None
         if old is None and state.my_turn:
@@ -393,7 +395,7 @@ class BoardScreen(Screen[None]):
             for share in (0.2, 2):
                 values = self._adviser.values(state, stop, share)
                 self._coaching.report(stop, self._show_values, values)
-                if stop.is_set() or all(value.outcome for value in values):
+                if stop.is_set() or all(value.outcome or value.exact for value in values):
                     return
 
         self._coaching.cancel()

@@ -14,7 +14,7 @@ from outplay.errors import IllegalMove, InvalidInput, OutplayError, printable
 from outplay.files.stdin import MAX_LINE, read_line_later
 from outplay.game import rules
 from outplay.match.scoresheet import moves_in_common
-from outplay.match.words import result_words
+from outplay.match.words import points_text, result_words
 from outplay.notation.drawing import stated_view
 from outplay.terminal.local import LocalTable
 from outplay.terminal.plain import board_text, move_words, sides_of
@@ -32,7 +32,7 @@ _HELP = {
     "board": "show the board again",
     "resign": "give up the game",
     "review": "show where the game turned",
-    "rematch": "play again, with the seats swapped",
+    "rematch": "play again, with the seats changed",
     "save": "write the game to a file: save, or save FILE",
     "quit": "leave",
 }
@@ -159,8 +159,7 @@ class _Dialogue:
             if undone := [move_words(old, ply)[1] for ply in range(kept, len(old.sheet.history))]:
                 self._say(f"Taken back: {' '.join(undone)}.")
             for ply in range(kept, len(state.sheet.history)):
-                mover, text = move_words(state, ply)
-                self._say(f"{sides[mover]} plays {text}.")
+                self._tell(ply)
         elif old.sheet.result and not state.sheet.result:
             resigned = old.sheet.result.reason == "resignation"
             self._say(f"Taken back: the {'resignation' if resigned else 'forfeit'}.")
@@ -179,7 +178,9 @@ class _Dialogue:
             self._say(result_words(state.sheet.result, sides))
             if state.series.round > 1:
                 pair = zip(state.names, state.series.points, strict=True)
-                self._say("Score: " + ", ".join(f"{printable(n)} {s:g}" for n, s in pair))
+                self._say(
+                    "Score: " + ", ".join(f"{printable(n)} {points_text(s)}" for n, s in pair)
+                )
         if state.status and not self._local and state.status != (old and old.status):
             self._say(printable(state.status, 500))
         request = state.question or state.asking
@@ -187,6 +188,11 @@ class _Dialogue:
             self._say(printable(request, 200))
         if old and (old.question, old.sheet.result) != (state.question, state.sheet.result):
             self._end_prompt()
+
+    def _tell(self, ply: int) -> None:
+        mover, text = move_words(self.state, ply)
+        done = f"plays {text}" if self.state.sheet.throwers[ply] is None else f"throws {text[1:-1]}"
+        self._say(f"{sides_of(self.state)[mover]} {done}.")
 
     def _introduce(self, first: bool) -> None:
         state = self.state
@@ -200,6 +206,10 @@ class _Dialogue:
             words = "hint, undo" if self._table.engine_help else "undo, resign"
             example = printable(texts[len(texts) // 2])
             self._say(f"Type a move such as {example}, or {words}, help or quit.")
+        throwers = state.sheet.throwers
+        chosen = max((ply for ply, seat in enumerate(throwers) if seat is None), default=-1)
+        for ply in range(chosen + 1, len(throwers)):
+            self._tell(ply)
 
     def _obey(self, line: str) -> None:
         if not line:
@@ -278,6 +288,8 @@ class _Dialogue:
             self._say(f"Move {step.number}, {sides[step.player]}: {words}")
         if not review.mistakes:
             self._say("The coach found no mistake.")
+        for line in review.luck_words(sides):
+            self._say(line)
 
     def _save(self, name: str) -> None:
         if self._local is None:

@@ -20,7 +20,7 @@ class LocalTable:
     engine_help = True
 
     def __init__(
-        self, match: Match, *, opening: Sequence[Move] = (), names: Sequence[str] = ("", "")
+        self, match: Match, *, opening: Sequence[Move] = (), names: Sequence[str] = ()
     ) -> None:
         self.finished: list[Match] = []
         """The games before this one."""
@@ -30,7 +30,7 @@ class LocalTable:
         self.fault: Exception | None = None
         """What a game or a player raised, which closed the table."""
         self._first, self._series = match, Series(sheet_of(match), tuple(opening))
-        self._names = names
+        self._names = names or [""] * len(match.players)
         self._steps = self._cautioned_round = 0
         self._autosave: Path | None = None
         self._file: Path | None = None
@@ -63,14 +63,14 @@ class LocalTable:
 
     def undo(self) -> None:
         with self._changed:
-            series = self._series.undo(self._humans() or (0, 1))
+            series = self._series.undo(self._humans() or range(len(self._names)))
             self.paused = not self._humans()
             self._tell(series)
 
     def resign(self) -> None:
         with self._changed:
             if not self._humans():
-                raise InvalidInput("Two computers are playing, so there is no seat to give up.")
+                raise InvalidInput("Only computers are playing, so there is no seat to give up.")
             self._tell(self._series.resign(self._humans()))
 
     def rematch(self) -> None:
@@ -127,7 +127,7 @@ class LocalTable:
 
     def _humans(self) -> tuple[int, ...]:
         players = self._series.seated(self._first.players)
-        return tuple(seat for seat in (0, 1) if players[seat] == HUMAN)
+        return tuple(seat for seat, player in enumerate(players) if player == HUMAN)
 
     def _state(self) -> TableState:
         return TableState(
@@ -208,7 +208,7 @@ def _shown(players: Sequence[Player], names: Sequence[str]) -> list[str]:
         if not isinstance(player, str):
             return str(getattr(player, "name", None) or getattr(player, "__name__", "Computer"))
         if player == HUMAN:
-            return f"Player {seat + 1}" if players[1 - seat] == HUMAN else "You"
+            return f"Player {seat + 1}" if players.count(HUMAN) > 1 else "You"
         return f"Computer ({player})"
 
     return [names[seat] or usual(seat, player) for seat, player in enumerate(players)]

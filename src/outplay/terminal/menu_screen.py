@@ -14,6 +14,7 @@ from textual.screen import Screen
 from textual.widgets import Button, Footer, Input, Label, OptionList, Select, Static
 
 from outplay import loading, notation
+from outplay.engine.limits import check_seconds
 from outplay.errors import InvalidInput, OutplayError, printable
 from outplay.game import Position
 from outplay.loading import GameSpec
@@ -26,6 +27,7 @@ from outplay.terminal.widgets import Board
 from outplay.view import View
 
 _ODDS = "aim by odds"
+_SEATS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
 
 @dataclass
@@ -63,6 +65,7 @@ class MenuScreen(Screen[None]):
         self._names = list(loading.registered_games())
         self._game = self._names[0]
         self._shown: int | None = None
+        self._seats = 2
         self._defaults: dict[str, str] = {}
 
     def compose(self) -> ComposeResult:
@@ -75,7 +78,8 @@ class MenuScreen(Screen[None]):
                 yield Board()
                 yield Static(id="about")
             with VerticalScroll(id="form", can_focus=False):
-                for seat, player in (("first", HUMAN), ("second", "best")):
+                for seat in _SEATS:
+                    player = HUMAN if seat == _SEATS[0] else "best"
                     choice = Select(players, value=player, allow_blank=False, compact=True, id=seat)
                     yield _row(seat, choice)
                     odds = Input("70/20/10", compact=True, id=f"{seat}-odds")
@@ -116,10 +120,16 @@ class MenuScreen(Screen[None]):
         self.query_one("#start", Input).clear()
         self._preview()
 
-    def on_select_changed(self, event: Select.Changed) -> None:
-        row = self.query_one(f"#{event.select.id}-odds").parent
-        assert row
-        row.display = event.value == _ODDS
+    def on_select_changed(self) -> None:
+        self._show_seats()
+
+    def _show_seats(self) -> None:
+        for number, seat in enumerate(_SEATS):
+            choice = self.query_one(f"#{seat}", Select)
+            row, odds = choice.parent, self.query_one(f"#{seat}-odds").parent
+            assert row and odds
+            row.display = number < self._seats
+            odds.display = number < self._seats and choice.value == _ODDS
 
     def on_input_changed(self) -> None:
         self._preview()
@@ -132,13 +142,15 @@ class MenuScreen(Screen[None]):
 
     def _preview(self) -> None:
         try:
-            view, problem = notation.view_of(self._match((HUMAN, HUMAN)).position), ""
+            view, problem = notation.view_of(self._set_up()[1].position), ""
+            self._seats = len(view.players)
         except OutplayError as error:
             view, problem = View(), str(error)
         self.query_one(Board).show(view)
+        self._show_seats()
         self._complain(problem)
 
-    def _match(self, players: tuple[str, str]) -> Match:
+    def _set_up(self) -> tuple[GameSpec, Scoresheet, float]:
         changed = ",".join(
             f"{field.name}={field.value.replace(',', '/')}"
             for field in self.query("#parameters Input").results(Input)
@@ -151,7 +163,8 @@ class MenuScreen(Screen[None]):
             seconds = float(typed.replace(",", "."))
         except ValueError:
             raise InvalidInput(f'seconds must be a number, not "{printable(typed)}".') from None
-        return Match(_set_up(game.start(), text), game, players, seconds=seconds)
+        check_seconds(seconds)
+        return game, _set_up(game.start(), text), seconds
 
     def _player(self, seat: str) -> str:
         spec = str(self.query_one(f"#{seat}", Select).value)
@@ -164,11 +177,12 @@ class MenuScreen(Screen[None]):
         # Enter can overtake the news that an arrow key has chosen another game.
         await self._follow_the_list()
         try:
-            match = self._match((self._player("first"), self._player("second")))
+            game, sheet, seconds = self._set_up()
+            match = Match(sheet, game, [*map(self._player, _SEATS[: sheet.seats])], seconds=seconds)
         except OutplayError as error:
             self._complain(error)
         else:
-            self.post_message(Chosen(LocalTable(match, opening=match.history)))
+            self.post_message(Chosen(LocalTable(match, opening=sheet.history)))
 
     def action_open(self) -> None:
         def named(path: str | None) -> None:

@@ -13,7 +13,7 @@ from rich.style import Style
 from outplay.coach import MoveValue
 from outplay.terminal import palette
 from outplay.terminal.layout import Layout, Rect, Scale, lay_out, links
-from outplay.terminal.palette import PALETTES, blend
+from outplay.terminal.palette import blend, palette_of
 from outplay.terminal.plain import content_of
 from outplay.terminal.sprites import FIGURES, FIGURINES, sprite
 from outplay.view import Cell, Piece, View
@@ -76,7 +76,7 @@ def paint(view: View, layout: Layout, marks: Marks, colour: bool) -> list[list[S
 
 def symbol_of(piece: Piece, colour: bool) -> str:
     """A piece as one character."""
-    if piece.shape == "disc":
+    if piece.shape == "disc" and (colour or piece.player in (0, 1)):
         return "○" if piece.player == 1 and not colour else "●"
     if piece.shape == "crowned" and colour:
         return FIGURINES["king"]
@@ -97,7 +97,7 @@ def _style(ink: str | None, paper: str | None, bold: bool, reverse: bool, colour
 class _Painter:
     def __init__(self, view: View, layout: Layout, marks: Marks, colour: bool) -> None:
         self.view, self.layout, self.marks, self.colour = view, layout, marks, colour
-        self.colours = PALETTES.get(view.theme, PALETTES["paper"])
+        self.colours = palette_of(view)
         self.rows = [[_Char()] * layout.width for _ in range(layout.height)]
         self.checked = not any(cell.shaded for cell in view.cells) and view.theme != "paper"
 
@@ -247,7 +247,7 @@ class _Painter:
         return not self.colour or self.view.theme == "paper" or cell.shape == "circle"
 
     def ink(self, piece: Piece) -> str:
-        return self.colours.ink if piece.player is None else self.colours.players[piece.player]
+        return dict(enumerate(self.colours.players)).get(piece.player, self.colours.ink)  # type: ignore[arg-type]
 
     def figure(self, rect: Rect, piece: Piece) -> None:
         """As large as fits. Without colour, only its symbol can tell whose it is."""
@@ -265,6 +265,10 @@ class _Painter:
     def disc(self, rect: Rect, piece: Piece) -> None:
         hollow = piece.player == 1 and not self.colour
         self.stamp(rect, "ring" if hollow else "disc", self.ink(piece))
+        if not self.colour and len(self.view.players) > 2:
+            self.centre(
+                rect, rect.centre[1], f" {content_of(Cell('', 0, 0, piece))} ", palette.TEXT
+            )
         if piece.shape == "crowned":
             crown = f" {symbol_of(piece, self.colour)} "
             self.centre(rect, rect.centre[1], crown, palette.BACKGROUND, palette.GOLD, bold=True)

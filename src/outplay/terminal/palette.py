@@ -1,9 +1,10 @@
 """The colours of the app and of each board theme."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from outplay.results import Outcome
+from outplay.view import SEAT_COLOURS, View
 
 BACKGROUND = "#161512"
 SURFACE = "#262421"
@@ -24,7 +25,7 @@ class Palette:
     hole: str
     line: str
     ink: str
-    players: tuple[str, str]
+    players: tuple[str, ...]
 
 
 PALETTES = {
@@ -34,6 +35,11 @@ PALETTES = {
     "frame": Palette("#2458c4", "#1d48a3", "#12151f", "#163a86", "#f2f5ff", ("#ef4a42", "#fad23c")),
     "ivory": Palette("#c39a5e", "#9a6d3a", "#8c6232", "#8c6232", "#1c1812", ("#ffffff", "#0d0b08")),
 }
+
+
+def palette_of(view: View) -> Palette:
+    colours = PALETTES.get(view.theme, PALETTES["paper"])
+    return colours if len(view.players) <= 2 else replace(colours, players=SEAT_COLOURS)
 
 
 @lru_cache(maxsize=512)

@@ -8,7 +8,7 @@ from outplay import notation
 from outplay.coach import MoveValue
 from outplay.errors import printable
 from outplay.game import Move, Position
-from outplay.match.words import result_words
+from outplay.match.words import points_text, result_words
 from outplay.terminal import palette
 from outplay.terminal.painting import symbol_of
 from outplay.terminal.plain import sides_of
@@ -24,13 +24,13 @@ def cells_of(position: Position, move: Move) -> frozenset[int]:
 
 
 def seats_text(state: TableState, view: View, colour: bool) -> Text:
-    """Each seat's piece, side, player and score. The one to move is marked."""
-    colours = palette.PALETTES.get(view.theme, palette.PALETTES["paper"])
+    """Each seat's piece, side, player, last throw and score. The one to move is marked."""
+    colours = palette.palette_of(view)
     scored = state.series.round > 1 or state.sheet.result is not None
-    lines = []
+    lines, thrown = [], state.sheet.last_throws()
     for seat, side in enumerate(sides_of(state)):
         piece = next((c.piece for c in view.cells if c.piece and c.piece.player == seat), None)
-        symbol = symbol_of(piece, colour) if piece else "●○"[seat and not colour]
+        symbol = symbol_of(piece, colour) if piece else "●○"[bool(seat and not colour)]
         line = Text("▸" if state.sheet.turn == seat else " ", palette.ACCENT)
         line.append(
             f" {side if len(side) == 1 else symbol} ",
@@ -38,7 +38,8 @@ def seats_text(state: TableState, view: View, colour: bool) -> Text:
         )
         weight = "bold" if state.sheet.turn == seat else "not bold"
         line.append(" " + printable(state.names[seat], 40), f"{weight} {palette.TEXT}")
-        score = f" {state.series.points[seat]:g}" if scored else ""
+        score = f" [{printable(thrown[seat], 8)}]" if seat in thrown else ""
+        score += f" {points_text(state.series.points[seat])}" if scored else ""
         line.truncate(WIDTH - len(score), overflow="ellipsis", pad=True)
         lines.append(line.append(score, f"bold {palette.TEXT}"))
     return Text("\n").join(lines)

@@ -3,6 +3,7 @@
 from outplay import notation
 from outplay.errors import printable
 from outplay.game import rules
+from outplay.match.words import step_text
 from outplay.terminal.layout import Scale, lay_out, links
 from outplay.terminal.table import TableState
 from outplay.view import Cell, View
@@ -39,25 +40,25 @@ def board_text(view: View) -> str:
 
 def _legend(view: View) -> str:
     """`Red is X, Yellow is O`, where the players are not named after their pieces."""
-    symbols: dict[int, set[str]] = {0: set(), 1: set()}
+    symbols: dict[int, set[str]] = {seat: set() for seat in range(len(view.players))}
     for cell in view.cells:
         if cell.piece and cell.piece.player in symbols:
             symbols[cell.piece.player].add(content_of(cell))
+    is_shared = sum(map(len, symbols.values())) > len(set().union(*symbols.values()))
     return ", ".join(
         f"{printable(name)} is {' '.join(sorted(symbols[seat]))}"
         for seat, name in enumerate(view.players)
-        if symbols[seat] - {name}
+        if symbols[seat] - {name} and len(symbols) > 1 and not is_shared
     )
 
 
-def sides_of(state: TableState) -> tuple[str, str]:
-    """The game's names for the two seats, such as X and O."""
-    return printable(state.sheet.side(0), 20), printable(state.sheet.side(1), 20)
+def sides_of(state: TableState) -> list[str]:
+    """The game's names for the seats, such as X and O."""
+    return [printable(side, 20) for side in notation.view_of(state.sheet.position).players]
 
 
 def move_words(state: TableState, ply: int) -> tuple[int, str]:
-    """Who made one of the game's moves, and its notation."""
-    position = state.sheet.positions[ply]
-    return rules.turn_of(position), printable(
-        notation.move_text(position, state.sheet.history[ply])
-    )
+    """Who made one of the game's moves, and its notation. A throw is in brackets."""
+    sheet = state.sheet
+    text = printable(notation.move_text(sheet.positions[ply], sheet.history[ply]))
+    return rules.turn_of(sheet.positions[ply]), step_text(text, sheet.throwers[ply] is not None)

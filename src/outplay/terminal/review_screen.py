@@ -19,7 +19,7 @@ from outplay.terminal.background import BackgroundTask
 from outplay.terminal.painting import Marks
 from outplay.terminal.plain import move_words, sides_of
 from outplay.terminal.table import TableState
-from outplay.terminal.widgets import Board, Moves, ValueGraph
+from outplay.terminal.widgets import Board, Moves, ValueGraph, moves_for
 
 
 class ReviewScreen(Screen[None]):
@@ -54,7 +54,7 @@ class ReviewScreen(Screen[None]):
                 yield Static(Text(f"Review · up favours {first}"), id="title")
                 yield ValueGraph()
                 yield Static(id="verdict")
-                yield Moves()
+                yield moves_for(self._state.sheet.start)
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
@@ -109,13 +109,15 @@ class ReviewScreen(Screen[None]):
     def _words(self, step: Step | None, review: Review) -> Text:
         mistakes = len(review.mistakes)
         found = f"{mistakes or 'No'} mistake{'s' * (mistakes != 1)} found."
+        luck = "".join(f"\n{line}" for line in review.luck_words(sides_of(self._state)))
         if step is None:
-            return Text.assemble(("The start\n", "bold"), found)
+            return Text.assemble(("The start\n", "bold"), found, (luck, palette.MUTED))
         side = sides_of(self._state)[step.player]
         return Text.assemble(
             (f"Move {step.number}, {side}\n", f"bold {palette.BAD}" if step.verdict else "bold"),
             printable(review.words_for(step), 300),
             ("" if mistakes else f"\n{found}", palette.GOOD),
+            (luck, palette.MUTED),
         )
 
     def on_moves_chosen(self, event: Moves.Chosen) -> None:

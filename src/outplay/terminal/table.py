@@ -12,12 +12,12 @@ from outplay.match.words import request_words
 
 @dataclass(frozen=True)
 class TableState:
-    """All that is shown at one moment. Pairs are by seat."""
+    """All that is shown at one moment. Tuples are by seat."""
 
     series: Series
     mine: tuple[int, ...]
     """The seats that are played from this keyboard."""
-    names: tuple[str, str]
+    names: tuple[str, ...]
     title: str = ""
     status: str = ""
     """A lasting remark, such as "Reconnecting…"."""

@@ -13,6 +13,10 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from outplay.coach import Review
+from outplay.errors import printable
+from outplay.game import Position
+from outplay.game.rules import form_of
+from outplay.notation import view_of
 from outplay.terminal import palette
 from outplay.terminal.layout import Layout
 from outplay.terminal.painting import Marks, fit, paint
@@ -152,7 +156,7 @@ class Moves(Widget):
         self.refresh()
 
     def _shown(self) -> list[list[tuple[int, str] | None]]:
-        at = sum(any(move and move[0] <= self._current for move in row) for row in self._rows)
+        at = sum(any(move and 0 < move[0] <= self._current for move in row) for row in self._rows)
         height = self.size.height
         top = max(0, min(at - (height + 1) // 2, len(self._rows) - height))
         return self._rows[top : top + height]
@@ -173,6 +177,51 @@ class Moves(Widget):
         rows = self._shown()
         if event.y < len(rows) and (move := rows[event.y][event.x > self.size.width // 2 + 1]):
             self.post_message(self.Chosen(move[0]))
+
+
+class Turns(Moves):
+    """The same for a game that is no duel: a line or more for each turn, after whose it was."""
+
+    def __init__(self, sides: Sequence[str]) -> None:
+        super().__init__()
+        self._marks = [printable(side)[:3].ljust(3) for side in sides]
+        self._moves: Sequence[tuple[int, str]] = ()
+
+    def show(self, moves: Sequence[tuple[int, str]], current: int) -> None:
+        self._moves, self._current = moves, current
+        self.refresh()
+
+    def _shown(self) -> list[list[tuple[int, str] | None]]:
+        self._rows, previous, room = [], None, 0
+        for number, (mover, text) in enumerate(self._moves, 1):
+            if mover != previous or len(text) >= room:
+                self._rows.append([(0, self._marks[mover] if mover != previous else "   ")])
+                room = self.size.width - 3
+            self._rows[-1].append((number, text))
+            previous, room = mover, room - len(text) - 1
+        return super()._shown()
+
+    def render(self) -> Text:
+        lines = []
+        for row in self._shown():
+            lines.append(line := Text())
+            for number, text in filter(None, row):
+                tone = palette.BAD if text.endswith("?") else "" if number else palette.MUTED
+                style = "bold reverse" if number and number == self._current else ""
+                line.append(text, f"{style} {tone}".strip()).append(" ")
+        return Text("\n", no_wrap=True).join(lines)
+
+    def on_click(self, event: events.Click) -> None:
+        event.prevent_default()
+        rows, left = self._shown(), 0
+        for number, text in filter(None, rows[event.y] if event.y < len(rows) else ()):
+            if number and left <= event.x <= left + len(text):
+                self.post_message(self.Chosen(number))
+            left += len(text) + 1
+
+
+def moves_for(start: Position) -> Moves:
+    return Moves() if form_of(start).is_duel else Turns(view_of(start).players)
 
 
 class ValueGraph(Widget):

@@ -64,7 +64,8 @@ class View:
     """The cells to click for each legal move. Moves that share a path open a chooser, and a move
     with none is a button. By default a move is a cell's index, or a tuple of them."""
     winning: tuple[int, ...] = ()
-    players: tuple[str, str] = ("First", "Second")
+    players: tuple[str, ...] = ("First", "Second")
+    """By seat. Any that are left out are called Third, Fourth and so on."""
     labels: tuple[Label, ...] = ()
     lines: tuple[tuple[int, int], ...] = ()
     """Pairs of cells joined by a drawn line."""
@@ -91,6 +92,9 @@ def seen_by(view: View, seat: int | None) -> View:
     return view if seat in (None, view.facing) else turned(view)
 
 
+SEAT_COLOURS = ("#e0483a", "#2f7fdc", "#2aa35c", "#e5ab12", "#a160e0", "#14aab4")
+"""Those of three or more players, on any theme: red, blue, green, gold, purple and teal."""
+
 CROSS = Piece("X", 0, "cross")
 RING = Piece("O", 1, "ring")
 DISCS = (Piece("X", 0, "disc"), Piece("O", 1, "disc"))
@@ -111,7 +115,7 @@ def grid(
     first_row: Literal["top", "bottom"] = "top",
     paths: Mapping[Any, tuple[int, ...]] | None = None,
     winning: Iterable[int] = (),
-    players: tuple[str, str] = ("X", "O"),
+    players: tuple[str, ...] = ("X", "O"),
     caption: str = "",
     theme: Theme = "paper",
 ) -> View:

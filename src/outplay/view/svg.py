@@ -14,7 +14,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from outplay.results import Outcome
-from outplay.view import Cell, Label, Piece, View
+from outplay.view import SEAT_COLOURS, Cell, Label, Piece, View
 from outplay.view.figures import CROWN, FIGURES
 
 
@@ -38,7 +38,7 @@ class _Colours(NamedTuple):
     shaded: str
     line: str
     ink: str
-    players: tuple[str, str]
+    players: tuple[str, ...]
     last: str
 
 
@@ -96,7 +96,7 @@ def render(
     `notes` that share a path the first is shown. With `clickable` each cell gets a named area for
     the page to listen on, and `ghost`, the piece that a click would place, goes in `<defs>`.
     """
-    colours = _THEMES.get(view.theme, _THEMES["paper"])
+    colours = _colours_of(view)
     boxes = tuple(_box(cell) for cell in view.cells)
     if boxes:
         frame, labels, size = _layout(boxes, tuple(view.labels))
@@ -139,13 +139,18 @@ def render(
 
 def icon(view: View, piece: Piece) -> str:
     """A piece alone, to stand beside its player's name."""
-    colours = _THEMES.get(view.theme, _THEMES["paper"])
+    colours = _colours_of(view)
     drawn = _piece(piece, _UNIT, colours)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="outplay {_escape(view.theme)}" '
         f'viewBox="-46 -46 92 92" aria-hidden="true" text-anchor="middle" stroke-linecap="round">'
         f"{drawn}</svg>"
     )
+
+
+def _colours_of(view: View) -> _Colours:
+    colours = _THEMES.get(view.theme, _THEMES["paper"])
+    return colours if len(view.players) <= 2 else colours._replace(players=SEAT_COLOURS)
 
 
 def _escape(text: str) -> str:
@@ -280,9 +285,10 @@ def _ground(view: View, boxes: Sequence[_Box], colours: _Colours) -> Iterator[st
 @_remembered
 def _piece(piece: Piece, box: _Box, colours: _Colours) -> str:
     x, y, size = box.x, box.y, box.size
-    side = piece.player if piece.player in (0, 1) else None
+    side = piece.player if piece.player in range(len(colours.players)) else None
+    owner = "player" if len(colours.players) == 2 else "seat"
     colour = colours.line if side is None else colours.players[side]
-    name = f'class="{piece.shape} {"neutral" if side is None else f"player{side}"}"'
+    name = f'class="{piece.shape} {"neutral" if side is None else f"{owner}{side}"}"'
     pen = f'fill="none" stroke="{colour}" stroke-width="{size * 0.115:g}"'
     if piece.shape == "cross":
         arm = size * 0.23
@@ -403,7 +409,7 @@ def _describe(cell: Cell, players: Sequence[str]) -> str:
     piece = cell.piece
     if piece is None:
         return f"{cell.name} {cell.text or 'empty'}"
-    owner = players[piece.player] if piece.player in (0, 1) else ""
+    owner = players[piece.player or 0] if piece.player in range(len(players)) else ""
     symbol = piece.symbol if piece.shape == "text" and piece.symbol != owner else ""
     kind = piece.shape if piece.shape in (*FIGURES, "crowned") else symbol
     return " ".join(filter(None, (cell.name, owner, kind)))

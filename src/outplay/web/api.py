@@ -64,9 +64,14 @@ def seating_routes(lobby: Lobby, site: Site) -> APIRouter:
         """The games that a match may name."""
         return lobby.games
 
+    @api.post("/sides")
+    async def sides(variant: schemas.Variant) -> tuple[str, ...]:
+        """The names of a game's seats. Its parameters may change how many there are."""
+        return await lobby.sides(variant)
+
     @api.post("/matches", status_code=201)
     async def create(wish: schemas.NewMatch) -> schemas.Seated:
-        """Make a match. The token acts for every seat but an invited one."""
+        """Make a match. The token acts for every seat but the invited ones."""
         return await lobby.create(wish)
 
     @api.post("/records", status_code=201, openapi_extra={"requestBody": {"content": _FILE}})
@@ -75,12 +80,12 @@ def seating_routes(lobby: Lobby, site: Site) -> APIRouter:
         return await lobby.open_record(await request.body(), number)
 
     @api.get("/matches/{id}/invite")
-    async def invite(id: str, token: Token, request: Request) -> schemas.Invite:
-        """The link that seats a guest, and its QR code as SVG."""
-        room, _ = _seated(lobby, id, token)
-        if room.stored.invite is None:
-            raise HttpError(409, "This match has no free seat.")
-        url = f"{_link(site, request, id)}#invite={room.stored.invite}"
+    async def invite(
+        id: str, token: Token, request: Request, seat: int | None = None
+    ) -> schemas.Invite:
+        """The link that seats a guest, and its QR code as SVG. `seat` picks among the free ones."""
+        room, role = _seated(lobby, id, token)
+        url = f"{_link(site, request, id)}#invite={room.invite_for(role, seat)}"
         code = segno.make_qr(url).svg_inline(omitsize=True, light="#fff")
         return schemas.Invite(url, code, local=site.shared_url(request.headers["host"]) is None)
 
@@ -88,7 +93,8 @@ def seating_routes(lobby: Lobby, site: Site) -> APIRouter:
     async def join(id: str, wish: schemas.Join) -> schemas.Seated:
         """Take the invited seat. An invite works once."""
         room = lobby.room(id)
-        return schemas.Seated(room.join(wish.invite, wish.name), "guest", room.state)
+        token, role = room.join(wish.invite, wish.name)
+        return schemas.Seated(token, role, room.state)
 
     return api
 
@@ -115,7 +121,7 @@ def playing_routes(lobby: Lobby) -> APIRouter:
 
     @action("rematch")
     async def rematch(id: str, token: Token, wish: schemas.Action) -> Response:
-        """Play again with the seats swapped. If there is a guest, this makes an offer."""
+        """Play again with the seats changed. If there is a guest, this makes an offer."""
         room, role = _seated(lobby, id, token)
         room.propose("rematch", role, wish.revision)
         return _state(room)
@@ -136,7 +142,7 @@ def playing_routes(lobby: Lobby) -> APIRouter:
 
     @action("pause")
     async def pause(id: str, token: Token, wish: schemas.Pause) -> Response:
-        """Pause two computers, or let them go on."""
+        """Pause a game of computers alone, or let them go on."""
         room, _ = _seated(lobby, id, token)
         room.pause(wish.paused)
         return _state(room)
@@ -180,7 +186,7 @@ def watching_routes(lobby: Lobby, site: Site) -> APIRouter:
         found = await advice.review(patience=0.5)
         if found is None:
             return schemas.Review(False, advice.progress)
-        return schemas.Review(True, 1, found.steps, found.graph, found.decisive)
+        return schemas.Review(True, 1, found.steps, found.graph, found.decisive, found.luck)
 
     @api.get("/matches/{id}/sharing")
     async def sharing(id: str, request: Request) -> schemas.Sharing:

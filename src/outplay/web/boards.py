@@ -46,9 +46,10 @@ def pieces_of(position: Position) -> tuple[Piece | None, ...]:
     found: dict[int, Piece] = {}
     view = notation.view_of(position)
     kings = {c.piece.player: c.piece for c in view.cells if c.piece and c.piece.shape == "king"}
-    for _ in range(6):
+    seats = range(len(view.players))
+    for _ in range(3 * len(seats)):
         paths = view.paths or {}
-        if len(found) == 2 or not paths:
+        if len(found) == len(seats) or not paths:
             break
         mover, (move, path) = rules.turn_of(position), next(iter(paths.items()))
         try:
@@ -60,12 +61,20 @@ def pieces_of(position: Position) -> tuple[Piece | None, ...]:
         piece = view.cells[path[-1]].piece if alone else None
         if piece and piece.player == mover and piece.shape != "text":
             found[mover] = piece
-    return kings.get(0, found.get(0)), kings.get(1, found.get(1))
+    return tuple(kings.get(seat, found.get(seat)) for seat in seats)
+
+
+def icons_of(start: Position, pieces: Sequence[Piece | None]) -> list[str]:
+    """Where the game is no duel, a seat with no piece of its own has a disc of its colour."""
+    view, is_duel = notation.view_of(start), rules.form_of(start).is_duel
+    shown = (one or (None if is_duel else Piece("", n, "disc")) for n, one in enumerate(pieces))
+    return [svg.icon(view, piece) if piece else "" for piece in shown]
 
 
 def played(position: Position, move: Move) -> Played:
     path = (notation.view_of(position).paths or {})[move]
-    return Played(notation.move_texts(position)[move], rules.turn_of(position), path)
+    text = notation.move_texts(position)[move]
+    return Played(text, rules.turn_of(position), path, rules.is_throw(position))
 
 
 def _paths_by_stored(position: Position) -> dict[Stored, tuple[int, ...]]:
@@ -98,7 +107,7 @@ def board_of(
         clickable=True,
         ghost=pieces[rules.turn_of(position)] if paths else None,
     )
-    texts = {} if over else notation.move_texts(position)
+    texts = {} if over or (paths and rules.is_throw(position)) else notation.move_texts(position)
     stored = notation.stored_moves(position)
     moves = tuple(LegalMove(stored[move], text, paths[move]) for move, text in texts.items())
     caption = view.caption if view.cells else ""

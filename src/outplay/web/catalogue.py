@@ -16,7 +16,6 @@ from outplay.game import Position, consistency
 from outplay.game.moves import Stored
 from outplay.loading import GameSpec, Maker
 from outplay.match import Match
-from outplay.match.players import HUMAN
 from outplay.match.scoresheet import Forfeit, Scoresheet
 from outplay.web.limits import MAX_PARAMETER
 
@@ -107,17 +106,18 @@ class Catalogue:
         self.check(name, parameters)
         return loading.start_of(self.maker(name), name, parameters)
 
-    def match(
-        self, setup: Setup, players: Sequence[str] = (HUMAN, HUMAN), engine: Engine | None = None
-    ) -> Match:
-        """The setup replayed, with every move checked. Computers wait to be asked."""
+    def sheet(self, setup: Setup) -> Scoresheet:
+        """The setup replayed, with every move checked. It has no dice."""
         start = self.start(setup.game, setup.parameters)
         first = start if setup.start is None else notation.from_text(start, setup.start)
-        sheet, game = (
-            Scoresheet.of(first, map(notation.as_notation, setup.moves), setup.forfeit),
-            GameSpec(setup.game, setup.parameters),
-        )
-        return Match(sheet, game, players, None, setup.seconds, engine)
+        return Scoresheet.of(first, map(notation.as_notation, setup.moves), setup.forfeit)
+
+    def match(
+        self, setup: Setup, players: Sequence[str] | None = None, engine: Engine | None = None
+    ) -> Match:
+        """For a setup that does not stand at a throw. Computers wait to be asked."""
+        game = GameSpec(setup.game, setup.parameters)
+        return Match(self.sheet(setup), game, players, None, setup.seconds, engine)
 
 
 # A file is run once: each run would make a new class, with its own compiled code.

@@ -14,7 +14,7 @@ from outplay.game import Position
 from outplay.game.moves import Stored
 from outplay.match import Match, decide
 from outplay.match.players import read_level
-from outplay.records.record import forfeit_of
+from outplay.records.record import forfeit_of, seats_in
 from outplay.results import Outcome
 from outplay.web.catalogue import Catalogue, Setup
 from outplay.web.limits import MAX_CAPTION, MAX_CELLS, MAX_OPENING, MAX_SECONDS
@@ -73,6 +73,7 @@ class Reviewed:
     values: tuple[tuple[Value, ...], ...]
     """The moves that were on offer at each step."""
     decisive: int | None
+    luck: tuple[str, ...]
 
 
 def _value(position: Position, value: coach.MoveValue) -> Value:
@@ -106,11 +107,11 @@ def values(context: JobContext, setup: Setup) -> tuple[Value, ...]:
 
 
 def review(context: JobContext, setup: Setup) -> Reviewed:
-    match = context.match(setup)
-    positions = match.positions
+    sheet = context.catalogue.sheet(setup)
+    positions = sheet.positions
     found = coach.review(
-        match.start,
-        match.history,
+        sheet.start,
+        sheet.history,
         context.engine,
         seconds=min(0.25, REVIEW_SECONDS / len(positions)),
         stop=stopping(),
@@ -118,12 +119,18 @@ def review(context: JobContext, setup: Setup) -> Reviewed:
     )
     offers = tuple(map(_values, positions, (step.values for step in found.steps)))
     steps = tuple(map(_step, positions, found.steps, map(found.words_for, found.steps)))
-    return Reviewed(steps, found.graph, offers, found.decisive.number if found.decisive else None)
+    luck = tuple(found.luck_words(notation.view_of(sheet.start).players))
+    decisive = found.decisive.number if found.decisive else None
+    return Reviewed(steps, found.graph, offers, decisive, luck)
+
+
+def sides(context: JobContext, setup: Setup) -> tuple[str, ...]:
+    return tuple(notation.view_of(context.catalogue.sheet(setup).start).players)
 
 
 def try_setup(context: JobContext, setup: Setup, moves: str | tuple[Stored, ...]) -> Setup:
     """The setup with its moves read, if the game can be built and drawn within the limits."""
-    start = context.match(setup).start
+    start = context.catalogue.sheet(setup).start
     line = notation.read_moves(
         start, moves if isinstance(moves, str) else map(notation.as_notation, moves)
     )
@@ -131,7 +138,7 @@ def try_setup(context: JobContext, setup: Setup, moves: str | tuple[Stored, ...]
         raise InvalidInput(f"The game has more than {MAX_OPENING:,} moves, this server's limit.")
     text = None if setup.start is None else notation.position_text(start)
     setup = replace(setup, start=text, moves=notation.stored_line(start, line))
-    view = notation.view_of(context.match(setup).position)
+    view = notation.view_of(context.catalogue.sheet(setup).position)
     if len(view.cells) > MAX_CELLS or len(view.caption) > MAX_CAPTION:
         raise InvalidInput(
             f"The board is too large. This server's limit is {MAX_CELLS:,} cells, "
@@ -142,7 +149,7 @@ def try_setup(context: JobContext, setup: Setup, moves: str | tuple[Stored, ...]
 
 def try_record(
     context: JobContext, data: bytes, number: int | None
-) -> tuple[Setup, tuple[str, str], tuple[str, str]]:
+) -> tuple[Setup, tuple[str, ...], tuple[str, ...]]:
     """A record's game, players and names."""
     record = records.from_text(data, number=number)
     # The record of a user's game holds its path, of which only the file's name is looked up.
@@ -152,5 +159,7 @@ def try_record(
     seconds = min(record.seconds or 1, MAX_SECONDS)
     setup = Setup(game, dict(record.game.parameters), record.start, seconds=seconds)
     setup = try_setup(context, setup, record.moves)
-    forfeit = None if context.match(setup).result else forfeit_of(record)
-    return replace(setup, forfeit=forfeit), record.players, record.names
+    sheet = context.catalogue.sheet(setup)
+    if forfeit := None if sheet.result else forfeit_of(record):
+        sheet.forfeited(*forfeit)
+    return replace(setup, forfeit=forfeit), *seats_in(record, sheet.seats)

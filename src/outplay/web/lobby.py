@@ -4,6 +4,7 @@ import logging
 import secrets
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -15,8 +16,8 @@ from outplay.web.catalogue import Catalogue, Setup
 from outplay.web.limits import MAX_SECONDS, HttpError, LoadLimits
 from outplay.web.queue import JobQueue
 from outplay.web.room import Room, new_token
-from outplay.web.schemas import Game, NewMatch, Seated, tidy_name
-from outplay.web.store import Store, StoredSeat, StoredSeries
+from outplay.web.schemas import Game, NewMatch, Seated, Variant, tidy_name
+from outplay.web.store import GUESTS, Role, Store, StoredSeat, StoredSeries, invite_fields
 
 _Answer = TypeVar("_Answer")
 _WAITING_TRIALS = 32
@@ -63,35 +64,52 @@ class Lobby:
         return room
 
     async def create(self, wish: NewMatch) -> Seated:
-        first, second = (
-            StoredSeat(str(read_level(seat.player)), seat.name, "guest" if seat.invite else "host")
+        guests = iter(GUESTS)
+        seats = tuple(
+            StoredSeat(
+                str(read_level(seat.player)),
+                seat.name,
+                next(guests, "host") if seat.invite else "host",
+            )
             for seat in wish.seats
         )
         if any(
             read_level(seat.player).limits.get("seconds", 0) > MAX_SECONDS for seat in wish.seats
         ):
             raise InvalidInput(f"A move may take {MAX_SECONDS} seconds, this server's limit.")
-        guests = sum(seat.invite for seat in wish.seats)
-        if guests > 1 or (guests and {first.player, second.player} != {HUMAN}):
-            raise InvalidInput("An invite is for one seat of a match between two humans.")
-        if wish.paused and HUMAN in (first.player, second.player):
-            raise InvalidInput("Only a game between two computers can be paused.")
-        self._catalogue.check(wish.game, wish.parameters)
+        kinds = {
+            (given.invite, seat.player == HUMAN)
+            for given, seat in zip(wish.seats, seats, strict=True)
+        }
+        if (True, False) in kinds or ((True, True) in kinds and (False, True) not in kinds):
+            raise InvalidInput(
+                "An invite is for a human's seat, in a match where you have one too."
+            )
+        if wish.paused and (not seats or any(is_human for _, is_human in kinds)):
+            raise InvalidInput("Only a game between computers can be paused.")
+        setup = replace(self._setup(wish), start=wish.start, seconds=wish.seconds)
         self._make_space()
-        defaults = self._catalogue.parameters(wish.game)
-        changed = {key: value for key, value in wish.parameters.items() if value != defaults[key]}
-        setup = Setup(wish.game, changed, wish.start, seconds=wish.seconds)
-        if changed or wish.start or wish.moves:
+        if setup.parameters or wish.start or wish.moves:
             setup = await self._try(jobs.try_setup, setup, wish.moves)
-        return self._seat(setup, (first, second), paused=wish.paused, opening=setup.moves)
+        count = self._catalogue.sheet(replace(setup, moves=())).seats
+        if seats and len(seats) != count:
+            raise InvalidInput(f"This game has {count} seat{'s' * (count > 1)}, not {len(seats)}.")
+        seats = seats or (StoredSeat(HUMAN),) * count
+        return self._seat(setup, seats, paused=wish.paused, opening=setup.moves)
+
+    async def sides(self, variant: Variant) -> tuple[str, ...]:
+        return await self._try(jobs.sides, self._setup(variant))
+
+    def _setup(self, variant: Variant) -> Setup:
+        self._catalogue.check(variant.game, variant.parameters)
+        usual, given = self._catalogue.parameters(variant.game), variant.parameters.items()
+        return Setup(variant.game, {key: value for key, value in given if value != usual[key]})
 
     async def open_record(self, data: bytes, number: int | None) -> Seated:
         self._make_space()
         setup, players, names = await self._try(jobs.try_record, data, number)
-        first, second = (
-            StoredSeat(str(read_level(players[n])), tidy_name(names[n])) for n in (0, 1)
-        )
-        return self._seat(setup, (first, second), paused=HUMAN not in players)
+        seats = tuple(map(StoredSeat, map(str, map(read_level, players)), map(tidy_name, names)))
+        return self._seat(setup, seats, paused=HUMAN not in players)
 
     async def _try(self, job: Callable[..., _Answer], *arguments: Any) -> _Answer:
         """Run a game on a browser's numbers where it cannot hold up or exhaust the server."""
@@ -99,15 +117,16 @@ class Lobby:
             raise HttpError(503, "The server is setting up too many games. Try again in a moment.")
         return await self._trials.run(job, *arguments, seconds=self.limits.trial_seconds)
 
-    def _seat(self, setup: Setup, seats: tuple[StoredSeat, StoredSeat], **more: Any) -> Seated:
+    def _seat(self, setup: Setup, seats: tuple[StoredSeat, ...], **more: Any) -> Seated:
         self._make_space()
         token, key = new_token()
-        invited = any(seat.holder == "guest" for seat in seats)
-        invite = secrets.token_urlsafe(16) if invited else None
+        invites: dict[Role, str] = {
+            seat.holder: secrets.token_urlsafe(16) for seat in seats if seat.holder != "host"
+        }
         id = secrets.token_urlsafe(9)
-        stored = StoredSeries(id, setup, seats, {"host": key}, invite, **more)
+        stored = StoredSeries(id, setup, seats, {"host": key}, **invite_fields(invites), **more)
         room = Room(stored, self._catalogue, self._store, self._engines)
-        self._store.save(stored)
+        self._store.save(room.stored)
         self._rooms[id] = room
         room.open()
         return Seated(token, "host", room.state)

@@ -10,25 +10,25 @@ import secrets
 import time
 from contextlib import nullcontext, suppress
 from dataclasses import replace
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
 from outplay import notation
-from outplay.errors import GameOver, OutplayError
+from outplay.errors import GameOver, InvalidInput, OutplayError
 from outplay.game.moves import Stored
 from outplay.loading import GameSpec
-from outplay.match import Match, sheet_of, words
+from outplay.match import Match, words
+from outplay.match.dice import Dice
 from outplay.match.players import HUMAN
 from outplay.match.scoresheet import Scoresheet, moves_in_common
-from outplay.match.series import Series
-from outplay.view import svg
+from outplay.match.series import Series, moved_up
 from outplay.web import boards, jobs
 from outplay.web.advice import Advice, SharedEngines
 from outplay.web.catalogue import Catalogue
 from outplay.web.limits import HttpError
 from outplay.web.schemas import Board, Hint, Played, Reader, SeatState, State, Words
-from outplay.web.store import Offer, Role, Store, StoredSeries
+from outplay.web.store import GUESTS, Offer, Role, Store, StoredSeries, invite_fields
 
 _STATE = TypeAdapter(State)
 
@@ -41,6 +41,15 @@ def new_token() -> tuple[str, str]:
 
 def _key(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def _among(series: Series, stored: StoredSeries) -> Series:
+    """With the parties that have taken their seats, each spoken for by its first."""
+    firsts: dict[Role, int] = {}
+    for number, seat in enumerate(stored.seats):
+        if seat.player == HUMAN and seat.holder in stored.keys:
+            firsts.setdefault(seat.holder, number)
+    return replace(series, consent=len(firsts) > 1, parties=tuple(firsts.values()))
 
 
 class Room:
@@ -58,13 +67,15 @@ class Room:
         self._fault = ""
         self.series = self._restored()
         sheet = self.series.sheet
-        self.advice = Advice(engines, stored.setup)
-        self._pieces = pieces = boards.pieces_of(sheet.start)
+        if sheet.dice:  # A new match has made its first throws.
+            setup = replace(stored.setup, moves=sheet.stored())
+            self.stored = replace(stored, setup=setup, dice=sheet.dice.secret)
+        self.advice = Advice(engines, self.stored.setup)
+        self._pieces = boards.pieces_of(sheet.start)
         self._history = tuple(map(boards.played, sheet.positions, sheet.history))
         self._board = self._draw(sheet, self._history)
-        view = notation.view_of(sheet.start)
-        self._sides = view.players
-        self._icons = [svg.icon(view, piece) if piece else "" for piece in pieces]
+        self._sides = notation.view_of(sheet.start).players
+        self._icons = boards.icons_of(sheet.start, self._pieces)
 
     @property
     def match(self) -> Match:
@@ -90,19 +101,34 @@ class Room:
                 return role
         raise HttpError(403, "You are watching this match. Only its players can do that.")
 
-    def join(self, invite: str, name: str) -> str:
-        """Seat the guest, and return their token."""
-        stored = self.stored
-        if not stored.invite or not secrets.compare_digest(_key(stored.invite), _key(invite)):
+    def invite_for(self, role: Role, seat: int | None) -> str:
+        invites, holders = self.stored.invites, enumerate(one.holder for one in self.stored.seats)
+        free = [holder for n, holder in holders if holder in invites and seat in (None, n)]
+        if not free:
+            raise HttpError(
+                409, "This match has no free seat." if seat is None else "That seat is not free."
+            )
+        if role != "host":
+            raise HttpError(403, "Only the host can invite.")
+        return invites[free[0]]
+
+    def join(self, invite: str, name: str) -> tuple[str, Role]:
+        """Seat a guest, and return their token."""
+        stored, invites = self.stored, self.stored.invites
+        fitting = (
+            r for r, own in invites.items() if secrets.compare_digest(_key(own), _key(invite))
+        )
+        if not (role := next(fitting, None)):
             raise HttpError(403, "This invite is wrong or has been used, but you can watch.")
         token, key = new_token()
         seats = tuple(
-            replace(seat, name=name or seat.name) if seat.holder == "guest" else seat
+            replace(seat, name=name or seat.name) if seat.holder == role else seat
             for seat in stored.seats
         )
-        keys = {**stored.keys, "guest": key}
-        self._commit(replace(self.series, consent=True), seats=seats, keys=keys, invite=None)
-        return token
+        del invites[role]
+        keys = {**stored.keys, role: key}
+        self._commit(self.series, seats=seats, keys=keys, **invite_fields(invites))
+        return token, role
 
     def _seats_of(self, *roles: str) -> list[int]:
         seats = enumerate(self.stored.seats)
@@ -137,10 +163,10 @@ class Room:
     def propose(self, kind: Literal["undo", "rematch"], role: Role, revision: int) -> None:
         """Undo, or start a rematch. Against a guest or a host, it takes their consent."""
         self._check_seen(revision)
-        series, humans = self.series, self._seats_of("host", "guest")
+        series, humans = self.series, self._seats_of("host", *GUESTS)
         if self._offer(series) == Offer(kind, role):
             return  # It was sent twice.
-        seats = self._seats_of(role) if series.consent else humans or [0, 1]
+        seats = self._seats_of(role) if series.consent else humans or range(len(self._sides))
         if series.request_of(seats[0]):
             series = series.answer(seats[0], False)  # A new offer withdraws one's own last.
         if kind == "undo":
@@ -153,12 +179,12 @@ class Room:
         if offer is None or revision != self.stored.revision:
             raise HttpError(409, "That offer no longer stands.")
         if accept and offer.by == role:
-            raise HttpError(403, "Only the other player can accept your offer.")
+            raise HttpError(403, "Only the others can accept your offer.")
         self._commit(self.series.answer(self._seats_of(role)[0], accept))
 
     def pause(self, paused: bool) -> None:
         if paused and any(seat.player == HUMAN for seat in self.stored.seats):
-            raise HttpError(409, "Only a game between two computers can be paused.")
+            raise HttpError(409, "Only a game between computers can be paused.")
         self._commit(self.series, paused=paused)
 
     def step(self, revision: int) -> None:
@@ -183,7 +209,8 @@ class Room:
         if not 0 <= ply < len(sheet.positions):
             raise HttpError(404, f"The game has {len(history)} moves, so it has no board {ply}.")
         over = ply == len(history) and sheet.result is not None
-        values = await advice.values(ply) if coach and not over else ()
+        is_throw = ply < len(history) and history[ply].thrown
+        values = await advice.values(ply) if coach and not (over or is_throw) else ()
         step = advice.reviewed.steps[ply - 1] if advice.reviewed and ply else None
         return boards.board_of(
             sheet.positions, history, ply, self._pieces, over=over, values=values, step=step
@@ -192,20 +219,32 @@ class Room:
     # Storing and publishing
 
     def _restored(self) -> Series:
-        stored, (first, second) = self.stored, self.stored.seats
-        sheet, points = sheet_of(self._catalogue.match(stored.setup)), (first.points, second.points)
-        opening = tuple(map(notation.as_notation, stored.opening))
-        series = Series(sheet, opening, "guest" in stored.keys, stored.round, points)
+        stored = self.stored
+        sheet = self._catalogue.sheet(stored.setup)
+        if sheet.seats != len(stored.seats):
+            raise InvalidInput(f"It now has {sheet.seats} seats.")
+        sheet = sheet.with_dice(Dice(stored.dice) if stored.dice else Dice.of())
+        opening, points = (
+            map(notation.as_notation, stored.opening),
+            (s.points for s in stored.seats),
+        )
+        series = _among(
+            Series(sheet, tuple(opening), round=stored.round, earlier=tuple(points)), stored
+        )
         # The first release let a winner ask to undo a resignation. Such an offer has lapsed.
         with suppress(GameOver):
             if offer := stored.offer:
                 seats = self._seats_of(offer.by)
-                return series.undo(seats) if offer.kind == "undo" else series.rematch(seats[0])
+                series = series.undo(seats) if offer.kind == "undo" else series.rematch(seats[0])
+                for role in offer.agreed:
+                    series = series.answer(self._seats_of(role)[0], True)
         return series
 
     def _offer(self, series: Series) -> Offer | None:
-        request = series.request
-        return Offer(request.kind, self.stored.seats[request.seat].holder) if request else None
+        if not (request := series.request):
+            return None
+        by, *agreed = (self.stored.seats[seat].holder for seat in (request.seat, *request.agreed))
+        return Offer(request.kind, by, tuple(agreed))
 
     def _history_of(self, sheet: Scoresheet) -> tuple[Played, ...]:
         old = self.series.sheet
@@ -227,8 +266,11 @@ class Room:
         old, sheet, history, board = self.stored, series.sheet, self._history, self._board
         new = replace(old, revision=old.revision + 1, offer=self._offer(series), **changes)
         if series.round != old.round:
-            first, second = (replace(old.seats[1 - n], points=series.earlier[n]) for n in (0, 1))
-            new = replace(new, round=series.round, seats=(first, second))
+            moved_on = zip(moved_up(old.seats, 1), series.earlier, strict=True)
+            seats = tuple(replace(seat, points=points) for seat, points in moved_on)
+            new = replace(
+                new, round=series.round, seats=seats, dice=sheet.dice.secret if sheet.dice else ""
+            )
         if moved := sheet is not self.series.sheet:
             kept = moves_in_common(self.series.sheet, sheet)
             moves = (*old.setup.moves[:kept], *sheet.stored(kept))
@@ -237,7 +279,12 @@ class Room:
             history = self._history_of(sheet)
             board = self._draw(sheet, history)
         self._store.save(new)
-        self.stored, self.series, self._history, self._board = new, series, history, board
+        self.stored, self.series, self._history, self._board = (
+            new,
+            _among(series, new),
+            history,
+            board,
+        )
         self._fault = ""
         if moved:
             self.close()
@@ -259,6 +306,12 @@ class Room:
 
     def _publish(self) -> None:
         stored = self.stored
+        readers: list[Reader] = [
+            "host",
+            "guest",
+            *(seat.holder for seat in stored.seats),
+            "watcher",
+        ]
         seats = tuple(
             SeatState(
                 side=self._sides[n],
@@ -287,7 +340,8 @@ class Room:
             paused=stored.paused,
             thinking=self._thinking is not None,
             fault=self._fault,
-            words={reader: self._words(reader) for reader in get_args(Reader)},
+            words={reader: self._words(reader) for reader in readers},
+            payoffs=result.payoffs if (result := self.series.sheet.result) else None,
         )
         self.json = _STATE.dump_json(self.state).decode()
         for watcher in self.watchers:
@@ -311,7 +365,9 @@ class Room:
     async def _think(self) -> None:
         stored, seat = self.stored, self.series.sheet.mover()
         players = tuple(seat.player for seat in stored.seats)
-        pace = 0 if stored.paused else self._engines.limits.pace / (1 + (HUMAN in players))
+        # A single reply may come sooner than one of several, which a person must be able to follow.
+        is_reply = HUMAN in players and len(players) == 2 and not stored.dice
+        pace = 0 if stored.paused else self._engines.limits.pace / (1 + is_reply)
         due = time.monotonic() + pace
         try:
             async with nullcontext() if HUMAN in players else self._engines.exhibitions:

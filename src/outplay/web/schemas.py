@@ -14,8 +14,9 @@ from pydantic import (
     StrictInt,
 )
 
-from outplay.coach.reviewing import Point
+from outplay.coach.steps import Point
 from outplay.game.moves import Stored
+from outplay.game.payoffs import MAX_SEATS
 from outplay.match import Result
 from outplay.web.catalogue import Parameter
 from outplay.web.jobs import Step, Value
@@ -30,7 +31,7 @@ def tidy_name(name: str) -> str:
 
 
 Name: TypeAlias = Annotated[str, Field(max_length=MAX_NAME), AfterValidator(tidy_name)]
-Reader: TypeAlias = Literal["host", "guest", "watcher"]
+Reader: TypeAlias = Literal[Role, "watcher"]
 Numbers: TypeAlias = StrictInt | tuple[StrictInt, ...]
 
 
@@ -46,12 +47,20 @@ class NewSeat(_Request):
     invite: bool = False
 
 
-class NewMatch(_Request):
-    """`start` is a position's text, and `moves` are played from it, in the game's notation."""
+class Variant(_Request):
+    """A game with its parameters."""
 
     game: str = Field("tictactoe", max_length=200)
     parameters: dict[str, StrictBool | Numbers | StrictFloat] = {}
-    seats: tuple[NewSeat, NewSeat] = (NewSeat(), NewSeat())
+
+
+class NewMatch(Variant):
+    """`start` is a position's text, and `moves` are played from it, in the game's notation.
+
+    `seats` has one for each of the game's. Without it, all are human.
+    """
+
+    seats: tuple[NewSeat, ...] = Field((), max_length=MAX_SEATS)
     start: str | None = Field(None, min_length=1)
     moves: str = ""
     seconds: float = Field(1, gt=0, le=MAX_SECONDS)
@@ -78,9 +87,9 @@ class Play(Action):
 
 
 class Resign(Action):
-    """`seat` defaults to yours, or if you hold both, to the one that is to move."""
+    """`seat` defaults to yours, or if you hold several, to the one that is to move."""
 
-    seat: Literal[0, 1] | None = None
+    seat: Literal[0, 1, 2, 3, 4, 5] | None = None
 
 
 class Answer(Action):
@@ -101,7 +110,7 @@ class Game:
     title: str
     description: str
     parameters: dict[str, Parameter]
-    sides: tuple[str, str]
+    sides: tuple[str, ...]
     start: str
     svg: str
 
@@ -124,9 +133,12 @@ class Hint(LegalMove):
 
 @dataclass(frozen=True)
 class Played:
+    """A move, or if it was `thrown`, a throw."""
+
     text: str
     seat: int
     path: tuple[int, ...]
+    thrown: bool = False
 
 
 @dataclass(frozen=True)
@@ -188,6 +200,8 @@ class State:
     thinking: bool
     fault: str
     words: dict[Reader, Words]
+    payoffs: tuple[float, ...] | None = None
+    """By seat, once the game is over."""
 
 
 @dataclass(frozen=True)
@@ -218,6 +232,8 @@ class Review:
     graph: tuple[Point, ...] = ()
     decisive: int | None = None
     """The number of the move that decided the game, from 1."""
+    luck: tuple[str, ...] = ()
+    """In a game of chance, a sentence for each seat on its throws and its mistakes."""
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -15,11 +15,14 @@ from outplay.game.moves import Stored
 from outplay.web.catalogue import Setup
 from outplay.web.limits import HttpError
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
+"""Version 1 had two seats and no dice. Its matches are read as they are."""
 _APPLICATION = int.from_bytes(b"oply")
 
-Role: TypeAlias = Literal["host", "guest"]
-"""The host made the match, and the guest took the seat that the host offered."""
+Role: TypeAlias = Literal["host", "guest", "guest2", "guest3", "guest4", "guest5"]
+"""The host made the match, and each guest took a seat that the host offered."""
+
+GUESTS: tuple[Role, ...] = get_args(Role)[1:]
 
 
 @dataclass(frozen=True)
@@ -33,10 +36,11 @@ class StoredSeat:
 
 @dataclass(frozen=True)
 class Offer:
-    """A request that waits for the other side's consent."""
+    """A request that waits for the others' consent. Some may have `agreed` already."""
 
     kind: Literal["undo", "rematch"]
     by: Role
+    agreed: tuple[Role, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,7 @@ class StoredSeries:
 
     id: str
     setup: Setup
-    seats: tuple[StoredSeat, StoredSeat]
+    seats: tuple[StoredSeat, ...]
     keys: dict[Role, str]
     """The SHA-256 of each token."""
     invite: str | None = None
@@ -57,6 +61,21 @@ class StoredSeries:
     board_revision: int = 0
     """The revision at which the board last changed. A request from before it is stale."""
     opening: tuple[Stored, ...] = ()
+    more_invites: dict[Role, str] = field(default_factory=dict)
+    """Those of the further guests."""
+    dice: str = ""
+    """The secret behind this round's throws. It never leaves the server."""
+
+    @property
+    def invites(self) -> dict[Role, str]:
+        """Those that have not been used."""
+        first: dict[Role, str] = {"guest": self.invite} if self.invite else {}
+        return first | self.more_invites
+
+
+def invite_fields(invites: dict[Role, str]) -> dict[str, Any]:
+    more = {role: invite for role, invite in invites.items() if role != "guest"}
+    return {"invite": invites.get("guest"), "more_invites": more}
 
 
 _STORED = TypeAdapter(StoredSeries)
@@ -89,10 +108,10 @@ class Store:
         new = not application and not run("SELECT 1 FROM sqlite_master").fetchone()
         if not new and application != _APPLICATION:
             raise InvalidInput(f"{self._path} is another program's database. Give another --db.")
-        if not new and version != SCHEMA_VERSION:
+        if not new and not 1 <= version <= SCHEMA_VERSION:
             raise InvalidInput(
-                f"{self._path} has schema version {version}, and this outplay reads version "
-                f"{SCHEMA_VERSION}. Upgrade outplay, or give another --db."
+                f"{self._path} has schema version {version}, and this outplay reads up to "
+                f"version {SCHEMA_VERSION}. Upgrade outplay, or give another --db."
             )
         if run("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise self._damage(str(self._path))

@@ -139,6 +139,8 @@ def check_data(value: Any, deep: bool = True) -> None:
     cls = type(value)
     if cls in subset.ATOMS or cls in _INERT or cls is object:
         return
+    if cls is types.UnionType:
+        return _check_all(value.__args__)
     if cls not in subset.CONTAINERS:
         check_class(cls)
     if cls in subset.TABLES:

@@ -14,7 +14,8 @@ from outplay.errors import GameError, InvalidInput, printable
 from outplay.files.reading import short_name
 from outplay.game import Position, rules
 from outplay.game.origins import last_loaded
-from outplay.search import endings
+from outplay.results import Solution
+from outplay.search import endings, expectations
 from outplay.search.bindings import end_of
 from outplay.search.endings import Ending
 from outplay.search.kernels import Backend
@@ -64,14 +65,24 @@ class Book:
             self._retire(str(error))
             return None
 
+    def solution_of(self, position: Position) -> Solution | None:
+        """None unless it has both the value and a best move."""
+        if self.margins.form.has_chance:
+            return expectations.solution_of(position, self, self.margins)
+        return endings.solution_of(position, self)
+
     def check_at(self, position: Position) -> None:
         """An entry is the best of those after its moves. If not, something has changed unseen."""
         if not (best := self(position)):
             return
-        moves = rules.legal_moves(position)
-        found = [endings.ending_of_move(position, move, self) for move in moves]
-        beaten = any(one and one.beats(best) for one in found)
-        if beaten or all(one and best.beats(one) for one in found):
+        if self.margins.form.has_chance:
+            is_wrong = expectations.contradicts(position, self, self.margins)
+        else:
+            moves = rules.legal_moves(position)
+            found = [endings.ending_of_move(position, move, self) for move in moves]
+            is_beaten = any(one and one.beats(best) for one in found)
+            is_wrong = is_beaten or all(one and best.beats(one) for one in found)
+        if is_wrong:
             self._retire(self._retired("it contradicts the rules"))
 
     def _retire(self, fault: str) -> None:
@@ -84,6 +95,8 @@ class Book:
 
     def misfit(self, position: Position) -> str | None:
         """Why its proofs may not hold in this game, if they may not."""
+        if rules.form_of(position) != self.margins.form:
+            return self._retired(f"it was made for a game with {self.margins.form}")
         game, loaded = type(position), last_loaded(type(position))
         parameters, known = loaded and loaded.parameters, self._verdicts.get(game)
         if not (known and known.parameters == parameters and known.constants.unchanged()):

@@ -18,8 +18,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from outplay.files.archive import Format
-from outplay.search.endings import Ending
-from outplay.search.margins import RANKED, Margins
+from outplay.game.payoffs import Form
+from outplay.search.endings import Ending, ending_at
+from outplay.search.margins import Margins
 
 FORMAT = Format("book", 1, 2**27, "outplay book")
 """Its limit is that of one member."""
@@ -68,8 +69,8 @@ def _bytes_in(key: int) -> int:
 
 
 def _word(ending: Ending, margins: Margins) -> int:
-    size = abs(margins.steps(ending.margin))
-    return size << 33 | (ending.margin < 0) << 32 | (ending.plies or 0)
+    steps = 0 if margins.lift and ending.plies is None else margins.steps(ending.margin)
+    return abs(steps) << 33 | (steps < 0) << 32 | (ending.plies or 0)
 
 
 def write(path: Path, header: Mapping[str, Any], margins: Margins, blocks: Iterable[Block]) -> None:
@@ -80,7 +81,10 @@ def write(path: Path, header: Mapping[str, Any], margins: Margins, blocks: Itera
             yield str(number), block.planes()
         yield "firsts", " ".join(firsts).encode()
 
-    FORMAT.write(path, {**header, "ranked": margins.ranked}, members(), pack=True)
+    header = {**header, "ranked": margins.ranked}
+    if not margins.form.is_duel:
+        header |= {"largest": margins.largest, **margins.form._asdict()}
+    FORMAT.write(path, header, members(), pack=True)
 
 
 class BookFile:
@@ -91,7 +95,9 @@ class BookFile:
         self._block = lru_cache(_KEPT_BLOCKS)(self._read_block)
         self.header = self._archive.header
         with FORMAT.checking(path):
-            self.margins = RANKED if self.header["ranked"] else Margins(0)
+            stated = self.header.get
+            form = Form(int(stated("seats", 2)), bool(stated("has_chance")))
+            self.margins = Margins(int(stated("largest", 0)), bool(self.header["ranked"]), form)
             self._firsts = [int(key, 16) for key in self._archive.read("firsts").split()]
         if self._archive.size <= _CHECKED_WHOLE:
             self.check()
@@ -117,8 +123,8 @@ class BookFile:
                 return None
             low, high = low + count, high + count
         word = int.from_bytes(planes[low::count], "big")
-        margin = self.margins.margin(word >> 33)
-        return Ending(-margin if word >> 32 & 1 else margin, word & 0xFFFF_FFFF or None)
+        steps = -(word >> 33) if word >> 32 & 1 else word >> 33
+        return ending_at(self.margins, steps, word & 0xFFFF_FFFF or None)
 
     def _read_block(self, number: int) -> tuple[int, int, bytes]:
         data = self._archive.read(str(number))

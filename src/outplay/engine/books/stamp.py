@@ -50,7 +50,7 @@ def constants_of(game: type) -> Constants:
     walk = _Walk(game)
     for name in rules.METHODS:
         walk.meet(name, getattr(game, name))
-    for name in (*PROOF_HOOKS, "stuck"):
+    for name in (*PROOF_HOOKS, "stuck", "chance", "seats"):
         walk.meet(name, rules.hook_of(game, name) or MISSING)
     walk.read_members()
     walk.read_outside()

@@ -17,10 +17,9 @@ from typing import Any
 
 from outplay.compiler.primitives import Packed, Work, kernel, load_move, store_move
 from outplay.game import MAX_PLIES
-from outplay.game.rules import MAX_MOVES
 from outplay.search.bindings import GameFunctions
 from outplay.search.primitives import OWN, PERSPECTIVE, TABLE_SIZE, UNIT, count_node
-from outplay.search.randomness import below
+from outplay.search.randomness import below, random_mover
 from outplay.search.table import Table
 
 SIMULATIONS, TREE_TOP, EVALUATED, SIZES = range(OWN, OWN + 4)
@@ -42,6 +41,7 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
     """The kernel: `(work, unfinished position) -> 0`. It runs until the root is proven."""
     node_words, guided = MOVE + game.move_words, game.evaluate is not None
     exploration, ripe = (_GUIDED_EXPLORATION, 0) if guided else (_EXPLORATION, _RIPE)
+    random_move = random_mover(game)
 
     @kernel
     def points_for_first(margin: int) -> int:
@@ -76,26 +76,6 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
             tree[child + VISITS], tree[child + POINTS], best = 1, points, max(best, points)
             tree[child + PROOF] = 0 if margin is None else LOST + points // HALF
         return 2 * HALF - best if mover else best
-
-    @kernel
-    def random_move(work: Work, position: Any) -> int:
-        """The place in `work.moves` of a legal move. Each is as likely as any other."""
-        if game.some_moves is not None:
-            # Rejection sampling: draw among the sure moves and the candidates until one is legal.
-            sure, candidates = game.some_moves(work, position, 0)
-            for _ in range(2 + candidates // 4 if sure + candidates <= MAX_MOVES else 0):
-                n = below(work, sure + candidates)
-                if n < sure:
-                    return n
-                if game.some_moves(work, position, n - sure + 1)[0] > sure:
-                    at = 0
-                    while at < sure and work.moves[at] == work.moves[MAX_MOVES + at]:
-                        at += 1
-                    return MAX_MOVES + at
-        count = game.moves(work, position, 0)
-        if count == 0:
-            game.no_moves(position)
-        return below(work, count)
 
     @kernel
     def play_out(work: Work, position: Any) -> int:

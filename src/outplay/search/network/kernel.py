@@ -4,6 +4,8 @@ Each side to move has a bank of rows, and a row has a 16-bit weight for each hid
 
     | side 0: a row for each input | a head for each stage | side 1: the same |
 
+With other than two seats, each seat has a bank, which gives its value whoever is to move.
+
 A unit is the sum of the rows of the inputs that are on, cut to 0..`ONE` and squared. The value, for
 the side to move, is the units weighed by the head of the stage. Input 0 is always on, and the stage
 goes by how many are on, which in most games is the number of pieces.
@@ -44,6 +46,7 @@ class Design:
     width: int
     stages: tuple[int, ...]
     """The number of inputs that are on at which each stage after the first begins."""
+    seats: int = 2
 
     @cached_property
     def inputs(self) -> int:
@@ -61,7 +64,7 @@ class Design:
     @property
     def length(self) -> int:
         """In weights."""
-        return 2 * self.bank * self.width
+        return self.seats * self.bank * self.width
 
     @property
     def usually_on(self) -> int:
@@ -85,8 +88,8 @@ def storage_for(designs: list[Design]) -> Storage:
     return {
         "inputs": Array(max((design.words for design in designs), default=0), "unsigned"),
         "networks": Array(sum(design.length for design in designs), "short"),
-        "seen": Array(sum(2 * design.words for design in designs), "unsigned"),
-        "sums": Array(sum(2 * design.width for design in designs), "short"),
+        "seen": Array(sum(design.seats * design.words for design in designs), "unsigned"),
+        "sums": Array(sum(design.seats * design.width for design in designs), "short"),
     }
 
 

@@ -4,6 +4,7 @@ import dataclasses
 import math
 from typing import Any
 
+from outplay.game.payoffs import MAX_SEATS
 from outplay.search.network import inputs
 from outplay.search.network.inputs import Inputs, Step, is_code
 from outplay.search.network.kernel import MOST_INPUTS, WIDEST, Design
@@ -13,7 +14,8 @@ _WIDEST_NUMBER = 62
 
 
 def as_json(design: Design) -> dict[str, Any]:
-    return {field.name: _plain(getattr(design, field.name)) for field in dataclasses.fields(design)}
+    held = ((field, getattr(design, field.name)) for field in dataclasses.fields(design))
+    return {field.name: _plain(value) for field, value in held if value != field.default}
 
 
 def _plain(value: Any) -> Any:
@@ -27,7 +29,8 @@ def design_from(data: Any) -> Design:
     """Raises ValueError, TypeError or KeyError for anything that `as_json` could not have given."""
     features = data["features"] and _inputs(data["features"], 0)
     stages = tuple(_whole(first, 0, MOST_INPUTS) for first in data["stages"])
-    design = Design(_inputs(data["fields"], 0), features, _whole(data["width"], 16, WIDEST), stages)
+    width, seats = _whole(data["width"], 16, WIDEST), _whole(data.get("seats", 2), 1, MAX_SEATS)
+    design = Design(_inputs(data["fields"], 0), features, width, stages, seats)
     _require(design.inputs <= MOST_INPUTS and design.width.bit_count() == 1 and len(stages) < 64)
     return design
 

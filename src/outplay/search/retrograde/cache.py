@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from outplay.game import Position
 from outplay.search.budget import Budget, SearchThread
 from outplay.search.endings import Ending
+from outplay.search.margins import Margins
+from outplay.search.retrograde.chances import graph_from
 from outplay.search.retrograde.driver import Graph
 
 
@@ -35,6 +37,10 @@ class GraphCache:
     def reaches(self, position: Position) -> bool:
         return self._graph is not None and self._graph.reaches(position)
 
+    @property
+    def margins(self) -> Margins:
+        return self._graph.margins if self._graph else self.workers[0].margins
+
     def ending_of(self, position: Position) -> Ending | None:
         return self._graph.ending_of(position) if self._graph else None
 
@@ -46,6 +52,6 @@ class GraphCache:
             raise GraphWanted
         if afresh or not (self._graph and self._graph.reaches(position)):
             self.clear()
-            self._graph = Graph(position, self.workers, self.room)
+            self._graph = graph_from(position, self.workers, self.room)
         assert self._graph
         return self._graph.complete(budget)

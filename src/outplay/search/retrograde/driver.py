@@ -12,8 +12,10 @@ from outplay.game import Position, rules, watchdog
 from outplay.game.consistency import ADVICE
 from outplay.game.rules import MAX_MOVES
 from outplay.game.values import key_of
+from outplay.search import endings
 from outplay.search.budget import NEVER, Budget, Meter, SearchThread
 from outplay.search.endings import Ending
+from outplay.search.margins import Margins
 from outplay.search.primitives import Halt
 from outplay.search.retrograde import kernel
 from outplay.search.retrograde.kernel import ENTER, LINK, LIST, PLACE, SPAN, SPREAD, SWEEP
@@ -52,6 +54,9 @@ class Stage:
 class Graph:
     """Every position that can be reached from a root. It is built a budget at a time."""
 
+    _MORE_BYTES = 0
+    """For each position."""
+
     def __init__(
         self, root: Position, workers: Sequence[SearchThread], room: int, merges: bool = True
     ) -> None:
@@ -64,6 +69,7 @@ class Graph:
         self._is_native = workers[0].position_bytes > 0
         # A cell, and a slot in an index that is four fifths full; or Python's objects.
         self._size = 13 + (workers[0].position_bytes or 2 * rules.size_of(key_of(root)) + 200)
+        self._size += self._MORE_BYTES
         self.capacity = max(1, min(room // self._size, kernel.NOBODY - 3))
         self._allot("state", 8 * 2 * COUNT)
         self._allot("cells", 8 * self.capacity)
@@ -83,6 +89,15 @@ class Graph:
         return self.stage.phase == SOLVED and not self._unindexed
 
     @property
+    def is_large(self) -> bool:
+        return self.state[LIMIT] > _LARGE and self._is_native
+
+    @property
+    def margins(self) -> Margins:
+        """Those of its scores."""
+        return self.workers[0].margins
+
+    @property
     def merges(self) -> bool:
         return bool(self.state[MERGES])
 
@@ -100,8 +115,8 @@ class Graph:
     def ending_at(self, number: int) -> Ending:
         score = kernel.score_in(self.arrays["cells"].words(8 * number, 1)[0])
         size = -(-abs(score) // SPAN)
-        margin = self.workers[0].margins.margin(size if score > 0 else -size)
-        return Ending(margin, size * SPAN - abs(score) or None)
+        steps, plies = size if score > 0 else -size, size * SPAN - abs(score)
+        return endings.ending_at(self.margins, steps, plies or None)
 
     def complete(self, budget: Budget) -> bool:
         """List and solve. False if the graph outgrows its room; `Halt` if out of budget."""
@@ -125,7 +140,7 @@ class Graph:
         state[SLOTS], state[BITS] = limit * 5 // 4 + len(self.workers), (limit + 2).bit_length()
         self._allot("index", 4 * state[SLOTS] * self._is_native)
         self._unindexed = self._parts(0, self.count)
-        for name in ("index", "cells", "positions") if limit > _LARGE and self._is_native else ():
+        for name in ("index", "cells", "positions") if self.is_large else ():
             self.arrays[name].use_huge_pages()
 
     def _make_room_for_parents(self) -> bool:
@@ -141,9 +156,16 @@ class Graph:
     def contents(self) -> dict[str, memoryview]:
         """The bytes that are in use, of all that cannot be made again but Python's positions."""
         sizes = {"cells": 8 * self.count, "positions": self.workers[0].position_bytes * self.count}
-        if self.stage.phase >= PLACE:
-            sizes["parents"], sizes["seeds"] = self._sizes_for_parents()
+        sizes |= self._sizes()
         return {name: self.arrays[name].bytes[:size] for name, size in sizes.items() if size}
+
+    def _sizes(self) -> dict[str, int]:
+        """Of the further arrays that this stage uses."""
+        sizes = self._sizes_for_parents()
+        return {"parents": sizes[0], "seeds": sizes[1]} if self.stage.phase >= PLACE else {}
+
+    def _make_room_for_stage(self) -> bool:
+        return self.stage.phase < PLACE or self._make_room_for_parents()
 
     def resume(self, stage: Stage, state: Sequence[int]) -> bool:
         """Become a graph that had come so far, but for its `contents`. False if it cannot fit."""
@@ -153,7 +175,7 @@ class Graph:
         if self.count > self.capacity:
             return False
         self._new_index(max(_FIRST_LIMIT, self.count + self.count // 8))
-        return stage.phase < PLACE or self._make_room_for_parents()
+        return self._make_room_for_stage()
 
     def release(self, *names: str) -> None:
         for name in names:

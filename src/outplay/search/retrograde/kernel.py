@@ -92,6 +92,11 @@ def score_in(cell: int) -> int:
     return cell >> 2 if cell & 3 == _KNOWN else 0
 
 
+@kernel
+def known(score: int) -> int:
+    return score * 4 + _KNOWN
+
+
 def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int]:
     """The kernel: `(work, position, phase, narrow)`.
 
@@ -155,7 +160,7 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
                 score = score_in(load(work.cells, work.numbers[at]))
             best = max(best, later(score if work.sides[at] == mover else -score))
         if best != score_in(load(work.cells, number)):
-            store(work.cells, number, best * 4 + _KNOWN)
+            store(work.cells, number, known(best))
             if not load(work.state, CHANGED):
                 store(work.state, CHANGED, 1)
 
@@ -260,7 +265,7 @@ def settle(work: Work, number: int) -> None:
     cell = work.cells[number]
     is_won, at = cell & 3 == _WON, cell >> 32
     work.state[HEAD] = cell >> 2 & NOBODY
-    work.cells[number] = (work.state[SIZE] if is_won else -work.state[SIZE]) * 4 + _KNOWN
+    work.cells[number] = known(work.state[SIZE] if is_won else -work.state[SIZE])
     while True:
         link = load(work.parents, at)
         parent, wins = link >> 2, is_won == (link & _SAME_SIDE != 0)

@@ -40,13 +40,15 @@ class Proof:
         self._guess: int | None = None
         self.position, self.worker, self.graphs = position, worker, graphs
         self.high = win_in(1, worker.margins.largest)
-        self.low = -self.high
+        self._is_alone = worker.margins.form.is_puzzle
+        self.low = 0 if self._is_alone else -self.high
         self.moves: tuple[Move, ...] = ()
         """A move that scores at least `low`, once there is one."""
         self.solution: Solution | None = None
         self._admitted = worker.admit(position)
         self._horizon, self._begun = 1, 0
-        self._is_plain = worker.margins.largest == 1
+        self._is_plain = worker.margins.largest == 1 or self._is_alone
+        """Whether the distance is always found."""
         self._circles = graphs.reaches(position)
         left = rules.hook(position, "plies_left")
         self._longest = min(MAX_PLIES, rules.ask(left, position)) if left else MAX_PLIES
@@ -164,9 +166,7 @@ class Proof:
                     return found
                 raise
         plies = abs(margin) * SPAN - abs(self.low) if margin and self.low == self.high else None
-        return Solution(
-            outcome_of(margin), self.worker.margins.margin(margin), plies, self.moves[0]
-        )
+        return endings.ending_at(self.worker.margins, margin, plies).solution(self.moves[0])
 
     def _margin_known(self) -> bool:
         return margin_of(self.low) == margin_of(self.high)
@@ -177,7 +177,9 @@ class Proof:
     def _look_near(self, budget: Budget) -> None:
         try:
             while not self._margin_known() and self._horizon <= self._longest:
-                for goal in (win_in(self._horizon), loss_in(self._horizon) + 1):
+                # A puzzle's best is the highest that its bounds have left open.
+                most = margin_of(self.high) if self._is_alone else 1
+                for goal in (win_in(self._horizon, most), loss_in(self._horizon) + 1):
                     if self.low < goal <= self.high:
                         self.ask(goal, budget)
                 self._horizon += 1 + self._horizon // 3
@@ -234,7 +236,7 @@ class Proof:
         if self.graphs.ending_of(self.position):
             found = endings.best_moves(self.position, moves, self.graphs.ending_of)
             return next(found, self.solution.move)
-        steps = self.worker.margins.steps(self.solution.margin)
+        steps = self.worker.margins.steps(self.solution.expected)
         goal = self.low if self.low == self.high else at_least(steps)
         with suppress(Halt, TooLong):
             for move in moves:
@@ -244,9 +246,8 @@ class Proof:
 
     def _reaches(self, move: Move, goal: int, budget: Budget) -> bool:
         child, mover = rules.after(self.position, move), rules.turn_of(self.position)
-        margin = end_of(child)
-        if margin is not None:
-            return self.worker.margins.steps(-margin if mover else margin) * SPAN >= goal
+        if payoffs := end_of(child):
+            return self.worker.margins.steps(payoffs[mover]) * SPAN >= goal
         proof = Proof(child, self.worker, self.graphs, self._meaning)
         if rules.turn_of(child) == mover:
             return proof.ask(goal, budget)

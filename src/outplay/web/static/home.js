@@ -13,19 +13,22 @@ const PLAYERS = [
 ];
 
 const chosen = recall("choices", { game: "", players: ["human", "medium"], name: "" });
-const seats = [0, 1].map(makeSeat);
+/** All that a game can have. `seats` are those of the chosen one. */
+const allSeats = [0, 1, 2, 3, 4, 5].map(makeSeat);
+let seats = [];
 let game;
+let following = null;
 
 function makeSeat(number) {
   const options = PLAYERS.map(([value, text]) => make("option", { value }, text));
   const player = make("select", { id: `player${number}`, onchange: showSeats }, ...options);
-  player.value = chosen.players[number];
+  player.value = chosen.players[number] ?? "medium";
   const side = make("span");
   const odds = make("input", { id: `odds${number}`, value: "70/20/10" });
   const oddsField = make("label", {}, "Odds of playing to win / draw / lose", odds);
   const caveat = make("small", {}, "It aims by an estimate until it can solve the game.");
-  $("seats").append(make("div", {}, make("label", {}, side, player), oddsField, caveat));
-  return { player, side, odds, oddsField, caveat };
+  const box = make("div", {}, make("label", {}, side, player), oddsField, caveat);
+  return { box, player, side, odds, oddsField, caveat };
 }
 
 function showSeats() {
@@ -33,7 +36,23 @@ function showSeats() {
     oddsField.hidden = player.value !== "odds";
     caveat.hidden = oddsField.hidden && !player.value.startsWith("aim:");
   }
-  $("second-name").hidden = seats.some((seat) => seat.player.value !== "human");
+  $("second-name").hidden = seats.filter((seat) => seat.player.value === "human").length < 2;
+}
+
+function seatSides(sides) {
+  seats = allSeats.slice(0, sides.length);
+  seats.forEach(({ side }, number) => (side.textContent = sides[number]));
+  $("seats").replaceChildren(...seats.map(({ box }) => box));
+  $("swap").hidden = seats.length < 2;
+  $("swap").textContent = seats.length > 2 ? "⇅ Change seats" : "⇅ Swap sides";
+  showSeats();
+}
+
+/** A parameter may be the number of players. One that is wrong is reported at Play. */
+async function followParameters() {
+  const asked = variant();
+  const sides = await call("sides", { body: asked }).catch(() => null);
+  if (sides && JSON.stringify(asked) === JSON.stringify(variant())) seatSides(sides);
 }
 
 function parameterField([name, usual]) {
@@ -54,7 +73,7 @@ function choose(next) {
   $("title").textContent = game.title;
   $("description").textContent = game.description;
   $("parameters").replaceChildren(...Object.entries(game.parameters).map(parameterField));
-  game.sides.forEach((side, number) => (seats[number].side.textContent = side));
+  seatSides(game.sides);
   $("start").placeholder = game.start;
   $("start").value = $("moves").value = "";
   $("setup").hidden = false;
@@ -68,12 +87,15 @@ function gameCard(offered, first) {
   return make("label", {}, input, picture, make("span", {}, offered.title));
 }
 
+function variant() {
+  const inputs = [...$("parameters").querySelectorAll("input")];
+  return { game: game.name, parameters: Object.fromEntries(inputs.map((input) => [input.name, parameterValue(input)])) };
+}
+
 function wish() {
   const names = [$("name").value, $("second-name").hidden ? "" : $("name2").value];
-  const inputs = [...$("parameters").querySelectorAll("input")];
   return {
-    game: game.name,
-    parameters: Object.fromEntries(inputs.map((input) => [input.name, parameterValue(input)])),
+    ...variant(),
     seats: seats.map(({ player: { value }, odds }) => {
       if (value === "invite") return { invite: true };
       if (value === "human") return { name: names.shift() };
@@ -103,16 +125,18 @@ async function openRecord(file, number) {
 
 $("setup").onsubmit = async (event) => {
   event.preventDefault();
-  const players = seats.map((seat) => seat.player.value);
+  const players = allSeats.map((seat) => seat.player.value);
   remember("choices", { game: game.name, players, name: $("name").value });
   $("play").disabled = true;
+  await following;
   await sitDown("matches", wish()).catch((error) => notify(error.message));
   $("play").disabled = false;
 };
+$("parameters").oninput = () => (following = followParameters());
 $("swap").onclick = () => {
   for (const field of ["player", "odds"]) {
-    const [one, other] = seats.map((seat) => seat[field]);
-    [one.value, other.value] = [other.value, one.value];
+    const values = seats.map((seat) => seat[field].value);
+    seats.forEach((seat, number) => (seat[field].value = values.at(number - 1)));
   }
   showSeats();
 };
@@ -129,7 +153,6 @@ addEventListener("drop", (event) => {
 });
 
 $("name").value = chosen.name;
-showSeats();
 for (const { id, title, time } of recall("recent", [])) {
   const when = new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   const link = make("a", { href: `/m/${id}` }, title, make("span", { className: "muted" }, when));

@@ -2,6 +2,7 @@
 
 import { call, follow, sleep } from "./api.js";
 import { Board } from "./board.js";
+import { dieOf } from "./dice.js";
 import { recall, remember, seatIn } from "./memory.js";
 import { $, ask, drawing, make, notify } from "./page.js";
 import { graphOf, showHistory, valuesOf } from "./review.js";
@@ -24,6 +25,7 @@ let study = null;
 
 // JavaScript rounds whole numbers past 2^53, so such a move goes by its notation.
 const isSafe = (move) => typeof move === "string" || [move].flat().every(Number.isSafeInteger);
+const isChosen = (move) => !move.thrown;
 const plyShown = () => study.ply ?? state.history.length;
 const line = ({ round, history, result }) => JSON.stringify([round, history, result]);
 
@@ -32,7 +34,7 @@ function receive(next) {
   const before = state;
   state = next;
   const moved = !before || line(before) !== line(next);
-  const advanced = before?.round === next.round && next.history.length === before.history.length + 1;
+  const advanced = before?.round === next.round && next.history.slice(before.history.length).filter(isChosen).length === 1;
   if (moved) {
     const looking = advanced && !words.mine(next, seat?.role).length ? study.ply : null;
     study = { ply: looking, boards: new Map(), review: null, hint: "", hinted: null };
@@ -40,7 +42,7 @@ function receive(next) {
   if (moved || before.revision !== next.revision || before.fault !== next.fault) {
     $("spoken").textContent = words.news(before, next, seat?.role);
   }
-  render(advanced && study.ply === null ? next.history.at(-1).path : null);
+  render(advanced && study.ply === null ? next.history.findLast(isChosen).path : null);
   // The news of a move can overtake the answer to it, and the next click must count.
   if (moved) board.settle();
 }
@@ -120,7 +122,7 @@ function render(played = null) {
   const ply = plyShown();
   const latest = study.ply === null;
   const myMove = latest && own.includes(state.turn);
-  const coached = coaching && !(latest && (state.result || state.thinking));
+  const coached = coaching && !(latest ? state.result || state.thinking : state.history[ply].thrown);
   const plain = (!latest || study.review?.ready ? fetched(ply, false, played) : null) ?? (latest && state.board);
   const advised = coached ? fetched(ply, true) : null;
   const shown = advised ?? plain;
@@ -156,15 +158,18 @@ function renderHeading() {
   $("status").className = trouble || state.fault ? "trouble" : state.result ? "over" : "";
   const cards = state.seats.map((place, number) => {
     const name = words.nameOf(state, number, seat?.role);
-    const score = String(place.score).replace(/^0\.5|\.5/, "½");
+    const score = String(Number(place.score.toFixed(2))).replace(/^0\.5$|\.5$/, "½");
+    const thrown = state.history.slice(0, plyShown()).findLast((move) => move.thrown && move.seat === number);
     return make(
       "div",
       { className: `seat card ${state.turn === number ? (state.thinking ? "to-move thinking" : "to-move") : ""}` },
       place.icon && drawing(place.icon),
       make("span", { className: "who" }, make("b", {}, place.side), make("bdi", { className: "muted", title: name }, name)),
+      thrown ? dieOf(thrown.text) : "",
       make("span", { className: "score" }, make("span", { className: "unseen" }, "Score: "), score),
     );
   });
+  $("seats").classList.toggle("many", cards.length > 3);
   $("seats").replaceChildren(...cards);
 }
 
@@ -193,8 +198,8 @@ function renderActions(own, myMove) {
   const friend = state.seats.some((place) => place.holder !== seat?.role && !place.vacant);
   const undoable =
     state.result?.reason === "resignation"
-      ? !(friend && own.includes(state.result.winner))
-      : state.history.some((move) => computers || own.includes(move.seat));
+      ? !friend || own.some((number) => state.payoffs[number] < 0)
+      : state.history.some((move) => isChosen(move) && (computers || own.includes(move.seat)));
   // Each button: whether it is there, and whether it can be used now.
   const buttons = {
     rematch: [seat && over, !state.offer],
@@ -223,8 +228,8 @@ function renderActions(own, myMove) {
   $("offer").hidden = !(state.offer && seat);
   if (state.offer) {
     $("offer-text").textContent = words.told(state, seat?.role).offer;
-    $("accept").hidden = state.offer.by === seat?.role;
-    $("decline").textContent = $("accept").hidden ? "Withdraw" : "Decline";
+    $("accept").hidden = [state.offer.by, ...state.offer.agreed].includes(seat?.role);
+    $("decline").textContent = state.offer.by === seat?.role ? "Withdraw" : "Decline";
   }
 }
 
@@ -241,6 +246,7 @@ function renderReview(ply) {
   const comment = step ? `${sides[state.history[ply - 1].seat]}: ${step.words}` : "The start.";
   $("verdict").textContent = review.ready ? comment + (flawed ? "" : " No mistake was found in this game.") : "Reviewing…";
   $("verdict").className = step?.verdict ? "mistake" : "";
+  $("luck").replaceChildren(...(review.luck ?? []).map((words) => make("li", {}, words)));
   $("next-mistake").hidden = !flawed;
 }
 

@@ -1,5 +1,6 @@
 // The list of moves, the graph of a review, and the coach's values.
 
+import { dieOf } from "./dice.js";
 import { make, shape } from "./page.js";
 
 const [WIDTH, HEIGHT, EDGE] = [300, 96, 7];
@@ -9,18 +10,23 @@ const sign = (verdict) => (verdict ? (verdict.startsWith("threw") ? "??" : "?") 
 /** Bring the list up to date in place, so that the focus and the scroll stay. */
 export function showHistory(list, state, review, ply, goTo) {
   while (list.children.length > state.history.length) list.lastChild.remove();
-  state.history.forEach(({ text, seat }, index) => {
+  // Throws and more seats do not fit two columns, so there each turn has a line.
+  list.classList.toggle("turns", state.seats.length !== 2 || state.history.some(({ thrown }) => thrown));
+  state.history.forEach(({ text, seat, thrown }, index) => {
     const item = list.children[index] ?? list.appendChild(make("li", {}, make("button")));
     const verdict = review?.steps[index]?.verdict;
     item.className = `seat${seat}`;
+    if (state.history[index - 1]?.seat === seat) delete item.dataset.side;
+    else item.dataset.side = state.seats[seat].side;
     Object.assign(item.firstChild, {
       textContent: `${text} ${sign(verdict)}`.trim(),
       className: verdict ? "mistake" : "",
-      ariaLabel: [`Move ${index + 1}: ${state.seats[seat].side} ${text}`, verdict].filter(Boolean).join(", "),
+      ariaLabel: [`Move ${index + 1}: ${state.seats[seat].side} ${thrown ? "throws " : ""}${text}`, verdict].filter(Boolean).join(", "),
       ariaCurrent: index + 1 === ply ? "step" : null,
       tabIndex: index + 1 === Math.max(ply, 1) ? 0 : -1,
       onclick: () => goTo(index + 1),
     });
+    if (thrown) item.firstChild.replaceChildren(dieOf(text));
   });
   const current = list.children[ply - 1];
   list.scrollTop = current ? current.offsetTop - (list.clientHeight - current.offsetHeight) / 2 : 0;
@@ -42,8 +48,8 @@ export function graphOf({ graph, steps }, sides, ply, goTo) {
     shape("path", { d: `M${x(ply)} 0V${HEIGHT}`, class: "cursor" }),
     shape("polyline", { points: line, class: "value" }),
     ...marks,
-    shape("text", { x: 10, y: 20 }, `${sides[0]} wins`),
-    shape("text", { x: 10, y: HEIGHT - 12 }, `${sides[1]} wins`),
+    shape("text", { x: 10, y: 20 }, sides.length > 1 ? `${sides[0]} wins` : "Higher"),
+    shape("text", { x: 10, y: HEIGHT - 12 }, ["Lower", `${sides[1]} wins`][sides.length - 1] ?? "Another wins"),
   );
   svg.onclick = ({ clientX }) => {
     const { left, width } = svg.getBoundingClientRect();

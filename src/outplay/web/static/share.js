@@ -4,7 +4,8 @@ import { call } from "./api.js";
 import { keepSeat, recall, remember } from "./memory.js";
 import { $, make, notify } from "./page.js";
 
-let invited = false;
+/** The role whose invite is shown. */
+let invited = null;
 
 function secret() {
   return new URLSearchParams(location.hash.slice(1)).get("invite");
@@ -46,17 +47,28 @@ async function showDownloads(id) {
 }
 
 export function showSeating(state, seat) {
-  const vacant = state.seats.some((place) => place.vacant);
-  $("join").hidden = !(vacant && secret());
-  $("invite").hidden = !(vacant && seat && !secret());
-  if ($("invite").hidden || invited) return;
-  invited = true;
-  call(`matches/${state.id}/invite`, seat).then(
+  const vacant = state.seats.filter((place) => place.vacant);
+  $("join").hidden = !(vacant.length && secret());
+  $("invite").hidden = !(vacant.length && seat?.role === "host" && !secret());
+  if ($("invite").hidden) return;
+  const choice = $("invite-seat");
+  const free = JSON.stringify(vacant.map(({ holder, side }) => [holder, side]));
+  if (choice.dataset.free !== free) {
+    choice.dataset.free = free;
+    choice.replaceChildren(...vacant.map(({ holder, side }) => make("option", { value: holder, selected: holder === invited }, side)));
+  }
+  $("invite-choice").hidden = state.seats.length <= 2;
+  choice.onchange = () => showSeating(state, seat);
+  if (invited === choice.value) return;
+  const role = (invited = choice.value);
+  $("invite-url").value = "";
+  call(`matches/${state.id}/invite?seat=${state.seats.findIndex(({ holder }) => holder === role)}`, seat).then(
     ({ url, qr, local }) => {
+      if (role !== invited) return;
       $("invite-url").value = url;
       $("qr").innerHTML = qr;
       $("local").hidden = !local;
     },
-    () => (invited = false),
+    () => (invited = null),
   );
 }

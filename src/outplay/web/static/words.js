@@ -4,7 +4,7 @@ import { playerName } from "./page.js";
 
 /** The seats that are played from this browser. */
 export function mine(state, role) {
-  return [0, 1].filter((n) => state.seats[n].holder === role && state.seats[n].player === "human");
+  return [...state.seats.keys()].filter((n) => state.seats[n].holder === role && state.seats[n].player === "human");
 }
 
 export function nameOf(state, number, role) {
@@ -33,10 +33,15 @@ export function status(state, role) {
 export function news(before, state, role) {
   const said = [];
   const played = before?.round === state.round ? before.history.length : null;
-  if (before && played === null) said.push(`Game ${state.round}, with the sides swapped.`);
+  if (before && played === null) said.push(`Game ${state.round}, with the sides ${state.seats.length === 2 ? "swapped" : "changed"}.`);
   if (played > state.history.length) said.push("A move was taken back.");
-  for (const { seat, text } of state.history.slice(played ?? Infinity)) said.push(`${called(state, seat)} plays ${text}.`);
-  if (before?.seats.some((seat, n) => seat.vacant && !state.seats[n].vacant)) said.push("Both seats are taken.");
+  for (const { seat, text, thrown } of state.history.slice(played ?? Infinity)) {
+    said.push(`${called(state, seat)} ${thrown ? "throws" : "plays"} ${text}.`);
+  }
+  const vacant = ({ seats }) => seats.filter((seat) => seat.vacant).length;
+  if (before && vacant(before) > vacant(state)) {
+    said.push(vacant(state) ? "A seat is taken." : `${state.seats.length === 2 ? "Both" : "All"} seats are taken.`);
+  }
   const { offer, declined } = told(state, role);
   if (declined) said.push(declined);
   if (before?.offer && !offer && !said.length) said.push("The request no longer stands.");
