@@ -97,7 +97,7 @@ def _reaches(
 ) -> list[float]:
     """Half of each interval, in Elo, from the squares of each round's pull on the fit."""
     squares = [0.0] * len(inverse)
-    weight = _student(len(rounds) - 1) ** 2 * len(rounds) / (len(rounds) - 1)
+    weight = student(len(rounds) - 1) ** 2 * len(rounds) / (len(rounds) - 1)
     for scores, count in Counter(rounds).items():
         pull = _shift(inverse, [won - 2 * p for won, p in zip(scores, shares, strict=True)])
         for player in range(len(inverse)):
@@ -145,7 +145,7 @@ def _reached(first: int, edges: set[tuple[int, int]]) -> set[int]:
     return reached
 
 
-def _student(freedom: int) -> float:
+def student(freedom: int) -> float:
     """The 97.5th percentile of Student's t, by its Cornish-Fisher series: within 1% from 2 up."""
     z = _Z
     terms = (

@@ -18,7 +18,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from outplay.compiler.primitives import Array, Packed, Storage, Work, kernel, rank_of
+from outplay.compiler.primitives import Array, Packed, Storage, Work, kernel, prefetch, rank_of
 from outplay.search.bindings import GameFunctions
 from outplay.search.primitives import count_node
 from outplay.search.retrograde.kernel import ADD, AT, END, ENTER, LIST, SPAN, SPREAD, known
@@ -51,6 +51,7 @@ _STILL, _CLOSE, _EQUAL = 1e-15, 1e-11, 1e-8
 """In the largest margin: a change that is only rounding; the error at which sweeps end; and the
 difference within which two moves are equally good."""
 _MOST_SETBACKS = 10_000
+_CACHED = 1024
 
 
 class Crowded(Exception):
@@ -186,8 +187,19 @@ def solve(work: Work, root: Any) -> None:
                 work.calls[state[DEPTH] - 1] += 1
         elif work.marks[number] == place + 1:
             state[GROUP] = place + 1
+            if state[HEIGHT] - place > _CACHED + state[COUNT] // _CACHED:
+                put_in_order(work)
         else:
             state[DEPTH] -= 1
+
+
+@kernel
+def put_in_order(work: Work) -> None:
+    """A large group is swept by its numbers, so that memory is read in order."""
+    place = least = work.state[GROUP]
+    for number in range(work.state[COUNT]):
+        if least <= work.marks[number] < _DONE:
+            work.stack[place - 1], place = number & _HALF, place + 1
 
 
 @kernel
@@ -226,11 +238,24 @@ def converge(work: Work, root: Any) -> None:
 
 
 @kernel
+def fetch_ahead(work: Work, place: int) -> None:
+    """In a large group: a later position's cell, a nearer one's moves, and the next's children."""
+    if place - work.state[GROUP] > _CACHED:
+        prefetch(work.cells, work.stack[place - 24])
+        prefetch(work.values, work.stack[place - 24])
+        prefetch(work.edges, first_move(work, work.stack[place - 16]))
+        first = first_move(work, work.stack[place - 8])
+        for at in (first, first + 1, first + 2, first + 3, first + 4):
+            prefetch(work.values, work.edges[at] >> 1)
+
+
+@kernel
 def sweep(work: Work, root: Any, step: float) -> float:
     """Gives the largest change that was called for."""
     largest = 0.0
     for place in range(work.state[HEIGHT] - 1, work.state[GROUP] - 2, -1):
         count_node(work, root)
+        fetch_ahead(work, place)
         number = work.stack[place]
         first, end = first_move(work, number), work.cells[number] >> 32
         shares, old = work.cells[number] & _HALF, work.values[number]
@@ -254,6 +279,7 @@ def find_progress(work: Work, root: Any) -> bool:
     slack, has_fallen = _EQUAL * work.state[LARGEST], False
     for place in range(work.state[HEIGHT] - 1, work.state[GROUP] - 2, -1):
         count_node(work, root)
+        fetch_ahead(work, place)
         number = work.stack[place]
         first, end = first_move(work, number), work.cells[number] >> 32
         value, is_throw = work.values[number], work.cells[number] & _HALF != 0

@@ -1,0 +1,1 @@
+"""A report for a game's designer, from games that the computer plays against itself."""
