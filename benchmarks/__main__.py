@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks import books, compiling, limits, release, searching, signature, solving
+from benchmarks import books, chance, compiling, limits, release, searching, signature, solving
 from benchmarks.measuring import Absent, Comparison
 
 HERE = Path(__file__).parent
@@ -43,6 +43,10 @@ PARTS = HEADLINE | {
     "oware": books.oware,
     "perfect-play": books.perfect_play,
     "reviews": books.reviews,
+    "pig-speed": chance.speed,
+    "pig-strength": chance.strength,
+    "pig-learning": chance.learning,
+    "dice-solving": chance.solving,
     "growth": compiling.growth,
     **{
         n: script(n) for n in ("examples", "strength", "server", "cluster", "grhino", "easyai_port")

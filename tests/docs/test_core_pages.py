@@ -12,7 +12,11 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", *(f"docs/writers/{name}.md" for name in ("engine", "compiler", "books"))]
+    "page",
+    [
+        "README.md",
+        *(f"docs/writers/{name}.md" for name in ("engine", "compiler", "books", "chance")),
+    ],
 )
 def test_the_examples_run(page):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S)

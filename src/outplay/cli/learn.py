@@ -102,7 +102,7 @@ def command(
             save_plot(milestones, printable(str(spec), 200), picture)
         saved = home.with_name(f"{home.name}.candidate") if is_used else home
         model.save(saved)
-        judged = _judge(game, saved, run, workers, scheduler) if tested else None
+        judged = _judge(game, start, saved, run, workers, scheduler) if tested else None
     except KeyboardInterrupt:
         print("Interrupted. Add --resume to the same command to go on.", file=sys.stderr)
         raise
@@ -186,13 +186,14 @@ def _so_far(counts: Counts, goal: Goal) -> str:
 
 
 def _judge(
-    game: str, model: Path, run: Run, workers: int | None, scheduler: str | None
+    game: str, start: Position, model: Path, run: Run, workers: int | None, scheduler: str | None
 ) -> verdict.Verdict:
     tallies = [Tally(0, 0, 0)]
     patience = max(20, run.counts.seconds / 5)
     with progress("Playing against best", detail=lambda: _record(tallies[-1])):
+        plies, is_lucky = run.plan.habits.plies, rules.form_of(start).has_chance
         return verdict.judge(
-            game, model, run.plan.habits.plies, patience, workers, scheduler, tallies.append
+            game, model, plies, is_lucky, patience, workers, scheduler, tallies.append
         )
 
 

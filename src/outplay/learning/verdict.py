@@ -47,6 +47,7 @@ def judge(
     game: str,
     model: Path,
     plies: float,
+    is_lucky: bool,
     patience: float,
     workers: int | None,
     scheduler: str | None,
@@ -54,6 +55,8 @@ def judge(
 ) -> Verdict:
     """Play until the sequential test ends, or for about `patience` seconds."""
     seconds = round(min(0.05, max(0.01, _SECONDS_A_GAME / plies)), 3)
+    if is_lucky:  # Luck hides a gain, so it takes many quick games to show.
+        seconds = round(seconds / 4, 4)
     players = [f"{_NEW}=learned:{model}@seconds={seconds}", f"{_OLD}=best@seconds={seconds}"]
     event = tournament.plan(game, players, memory="32MiB", any_seats=True)
     # A book would serve the new model as it serves the old, so it must not decide between them.
@@ -77,10 +80,14 @@ _Pairs: TypeAlias = Generator[tuple[float, Tally], None, None]
 """For each pair of games, the new model's points in it, and its tally so far."""
 
 
+def _most_pairs(event: Tournament) -> int:
+    return MOST_GAMES // 2 * (10 if rules.form_of(event.start).has_chance else 1)
+
+
 def _in_an_arena(event: Tournament, workers: int | None, scheduler: str | None) -> _Pairs:
     standings = Standings(event.names)
     with closing(
-        tournament.play(event, MOST_GAMES // 2, workers=workers, scheduler=scheduler)
+        tournament.play(event, _most_pairs(event), workers=workers, scheduler=scheduler)
     ) as games:
         for one in games:
             if one.fault is not None:
@@ -94,7 +101,7 @@ def _singled_out(event: Tournament, workers: int | None, scheduler: str | None) 
     """Here the tally is of pairs."""
     size, seats = worker_count(workers, scheduler, 0), rules.seats_of(event.start)
     seen = Counter[float]()
-    with closing(play_pairs(event.job, seats, MOST_GAMES // 2, size, scheduler)) as pairs:
+    with closing(play_pairs(event.job, seats, _most_pairs(event), size, scheduler)) as pairs:
         for points in pairs:
             seen[points] += 1
             yield points, Tally(seen[2], seen[1], seen[0])

@@ -9,7 +9,7 @@ import hmac
 import secrets
 from bisect import bisect
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
@@ -46,10 +46,12 @@ class Dice:
 
     def throw(self, position: Position, number: int) -> Move:
         """For the seat that is to throw, which has thrown so many times."""
-        seat, throws = rules.turn_of(position), _in_order(position)
+        moves, odds = zip(*_in_order(position), strict=True)
+        return moves[self.pick(odds, rules.turn_of(position), number)]
+
+    def pick(self, odds: Sequence[float], seat: int, number: int) -> int:
         fresh = int.from_bytes(self._digest(f"{seat}/{number}")[:7]) / 2**56
-        marks = list(accumulate(odds for _, odds in throws))
-        return throws[bisect(marks[:-1], self.given.get((seat, number), fresh))][0]
+        return bisect(list(accumulate(odds[:-1])), self.given.get((seat, number), fresh))
 
     def _digest(self, text: str) -> bytes:
         return hmac.digest(self.secret.encode(), text.encode(), "sha256")
