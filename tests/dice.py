@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 import numpy
 
-from outplay import hooks
+from outplay import hooks, load
+from outplay.game import rules
+from outplay.games import BUILT_IN
 
 
 class Tables(NamedTuple):
@@ -118,3 +120,6 @@ def expectiminimax(found, node, depth, player, guessing):
         return (max if found.movers[node] == player else min)(values)
 
     return value(node, depth)
+
+
+DUELS = [name for name in BUILT_IN if rules.form_of(load(name)).is_duel]

@@ -54,10 +54,9 @@ def test_a_state_is_copied_and_moves_are_actions():
 @pytest.mark.parametrize(
     ("name", "reason"),
     [
-        ("backgammon", "backgammon: it has chance"),
+        ("kuhn_poker", "kuhn_poker: it has hidden information"),
         ("phantom_ttt", "hidden information"),
         ("matrix_rps", "do not take turns"),
-        ("morpion_solitaire", "not for two players"),
         ("tic_tac_to", "Did you mean tic_tac_toe"),
     ],
 )
@@ -70,8 +69,8 @@ def test_other_games_are_refused_by_name(name, reason):
 def test_a_game_is_named_with_its_parameters():
     assert outplay.perft(outplay.load("openspiel:connect_four:columns=5,rows=4"), 2) == 25
     assert outplay.perft(outplay.load("openspiel:go:board_size=3,komi=0.5"), 1) == 10
-    with pytest.raises(outplay.InvalidInput, match="not for two players"):
-        outplay.load("openspiel:chinese_checkers:players=3")
+    with pytest.raises(outplay.InvalidInput, match="more than 6 players"):
+        outplay.load("openspiel:pig:players=7")
 
 
 @pytest.mark.parametrize("name", ["tic_tac_toe", "chess", "othello", "mancala"])

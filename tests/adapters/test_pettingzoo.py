@@ -10,6 +10,7 @@ pytest.importorskip("pettingzoo")
 from pettingzoo.test import api_test
 
 from outplay.adapters.pettingzoo import Environment
+from tests.dice import DUELS
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.py"))
 SMALLER = {"gomoku": "gomoku:size=7", "breakthrough": "breakthrough:columns=5,rows=6"}
@@ -20,7 +21,7 @@ GAMES = [SMALLER.get(name, name) for name in BUILT_IN]
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize(
     "game",
-    [*GAMES, *EXAMPLES],
+    [*DUELS, *EXAMPLES],
     ids=lambda game: Path(game).stem,
 )
 def test_every_game_passes_api_test(game, capsys):

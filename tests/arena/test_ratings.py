@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from outplay.arena.ratings import _student, pairings, rate
+from outplay.arena.ratings import pairings, rate, student
 
 
 def simulate(elos, rounds, rng, *, draws=0.0, lopsided=0.0):
@@ -64,7 +64,7 @@ def test_the_fit_is_that_of_a_general_optimiser():
 @pytest.mark.parametrize("freedom", [2, 3, 5, 10, 49, 1000])
 def test_students_t_is_scipys(freedom):
     stats = pytest.importorskip("scipy.stats")
-    assert _student(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=0.01)
+    assert student(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=0.01)
 
 
 @pytest.mark.parametrize(

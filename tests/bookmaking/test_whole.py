@@ -236,7 +236,7 @@ def test_a_circling_example_is_solved_whole(tmp_path, capsys):
 def test_a_vast_game_is_refused_before_any_of_it_is_listed(capsys, monkeypatch):
     monkeypatch.setattr(Graph, "complete", None)
     for game in ("connect4", "reversi"):
-        assert "random games have led to" in refusal(capsys, game)
+        assert "random games meet at ply" in refusal(capsys, game)
 
 
 def test_a_game_that_outgrows_the_memory_is_told_what_would_work(tmp_path, capsys):

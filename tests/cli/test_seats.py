@@ -3,8 +3,10 @@
 import csv
 import io
 import json
+import random
 import re
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -13,7 +15,9 @@ from outplay import Engine
 from outplay.cli import main
 from outplay.game import rules
 from outplay.game.playouts import playout
+from outplay.peer import terms
 from tests.bookmaking.making import book, written
+from tests.studying.test_study import COIN
 
 
 @pytest.fixture
@@ -60,7 +64,7 @@ def test_solve_gives_the_expected_margin_and_resumes_a_file(run, tmp_path):
 def test_a_book_gives_what_the_solver_does(run, name):
     made = json.loads(run(f"book {name} --csv table.csv --json"))
     start, engine, solver = outplay.load(name), Engine(), Engine(book=False)
-    with open("table.csv") as file:
+    with Path("table.csv").open() as file:
         rows = list(csv.DictReader(file))
     assert len(rows) == made["positions"]
     for row in rows[:: len(rows) // 60]:
@@ -77,8 +81,6 @@ def test_a_book_gives_what_the_solver_does(run, name):
 
 
 def test_other_weights_retire_a_book(tmp_path, capsys, caplog):
-    from tests.studying.test_study import COIN
-
     assert book(capsys, game := written(tmp_path, COIN))["expected"] == 0.5
     written(tmp_path, COIN.replace("(1, 3)", "(1, 4)"))
     assert Engine().solve(outplay.load(game)).expected == pytest.approx(0.6)
@@ -87,7 +89,7 @@ def test_other_weights_retire_a_book(tmp_path, capsys, caplog):
 
 def test_both_games_of_an_arenas_pair_have_the_same_luck(run):
     run("arena pig:goal=40 easy best --games 6 --nodes 4000 --workers 1 --out games.jsonl")
-    with open("games.jsonl") as file:
+    with Path("games.jsonl").open() as file:
         games = sorted([json.loads(line) for line in file][1:], key=lambda game: game["number"])
     firsts = []
     for game in games:
@@ -106,7 +108,7 @@ def test_both_games_of_an_arenas_pair_have_the_same_luck(run):
         ("book pig:players=4", "4 players has no exact value"),
         ("book pig --plies 2", "Pig has chance"),
         ("arena rolit best easy", "games of two, and this one has 3"),
-        ("engine gtp ur", "GTP takes only games of two players without chance"),
+        ("engine ur --protocol gtp", "GTP takes only games of two players without chance"),
         ("play pig --second gtp:none", "Pig has chance"),
         ("play rolit --players human,best", "this game has 3: --players human,best,best"),
         ("play peg --second best", "has one player"),
@@ -119,9 +121,7 @@ def test_what_cannot_take_such_a_game_says_so(run, command, words):
 
 
 def test_the_peer_link_refuses_before_it_opens_anything():
-    from outplay.peer import terms
-
-    with pytest.raises(outplay.InvalidInput, match="Ur has chance. .* outplay serve"):
+    with pytest.raises(outplay.InvalidInput, match=r"Ur has chance. .* outplay serve"):
         terms.propose("ur", 0)
 
 
@@ -130,8 +130,6 @@ def test_the_peer_link_refuses_before_it_opens_anything():
     ["pig:winscore=6,players=3", "einstein_wurfelt_nicht", "2048", "chinese_checkers:players=3"],
 )
 def test_openspiels_games_load_and_are_searched(name):
-    import random
-
     pytest.importorskip("pyspiel")
     start = outplay.load(f"openspiel:{name}")
     line = [ply.position for ply in playout(start, random.Random(0), 12)]

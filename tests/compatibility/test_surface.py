@@ -80,7 +80,10 @@ def test_every_command_takes_the_same_flags_with_the_same_defaults(released):
 
 def test_every_route_takes_and_gives_all_that_it_did(released):
     now = json.loads(json.dumps(surface.web()))
-    assert {route: now["routes"].get(route) for route in released["routes"]} == released["routes"]
+    for route, old in released["routes"].items():
+        new = now["routes"][route]
+        assert {*new.get("parameters", ())} >= {*old.get("parameters", ())}, route
+        assert new | {"parameters": None} == old | {"parameters": None}, route
     for name, fields in released["schemas"].items():
         for field, schema in fields.items():
             assert is_as_wide(now["schemas"][name].get(field), schema), (name, field)
@@ -90,6 +93,10 @@ def is_as_wide(new, old):
     """A field may take more kinds of value, for games that the release could not play."""
     if not (isinstance(new, dict) and isinstance(old, dict)):
         return new == old or (new, old) == ("number", "integer")
+    if "enum" in new and "enum" in old:
+        return {*new["enum"]} >= {*old["enum"]}
+    if "prefixItems" in old and "items" in new:  # A pair has become a list by seat.
+        return all(is_as_wide(new["items"], one) for one in old["prefixItems"])
     if "anyOf" in new and "anyOf" in old:
         kept = all(any(is_as_wide(one, kind) for one in new["anyOf"]) for kind in old["anyOf"])
         return kept and {**new, "anyOf": None} == {**old, "anyOf": None}

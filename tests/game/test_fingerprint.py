@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from outplay import hooks
+from tests.dice import DUELS
 from limits import most
 
 START = int(Path(__file__).with_name("start.txt").read_text())
@@ -162,7 +163,7 @@ def test_a_file_that_only_wraps_a_game_counts_too(tmp_path):
 
 
 def test_each_built_in_game_and_size_has_its_own():
-    games = [*BUILT_IN, "connect4:columns=8"]
+    games = [*DUELS, "connect4:columns=8"]
     assert len(set(map(fingerprint, games))) == len(games)
 
 

@@ -17,7 +17,8 @@ WIDE = ["connect4:columns=10,rows=7", "kalah:pits=9", "breakthrough:columns=9,ro
 
 @pytest.mark.parametrize("game", [*EXAMPLES, *BUILT_IN, *WIDE])
 def test_a_game_is_native_and_agrees_with_python(game, caplog):
-    start, reference = outplay.load(EXAMPLES.get(game, game)), Reference()
+    start = outplay.load(EXAMPLES.get(game, game))
+    reference = Reference(outplay.game.rules.form_of(start))
     engines, rng = BothBackends(reference, "native"), random.Random(1)
     assert engines.fastest.prepare(start) == "native"
     for _ in range(3):

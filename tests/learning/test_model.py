@@ -221,14 +221,14 @@ def test_new_weights_need_no_compile_and_leave_no_stale_value(model):
     start, other = holding.InAList(), random_model(holding.InAList(), seed=1)
     engine = Engine([model], backend="native")
     first = engine.analyse(start, depth=3)
-    kernels = len(compiling._games[holding.InAList].slots)
+    kernels = len(compiling._games[holding.InAList, DUEL].slots)
     engine.remove_policy(model)
     engine.add_policy(other)
     assert engine.analyse(start, depth=3) == Engine([other], backend="python").analyse(
         start, depth=3
     )
     assert engine.analyse(start, depth=3) != first
-    assert len(compiling._games[holding.InAList].slots) == kernels
+    assert len(compiling._games[holding.InAList, DUEL].slots) == kernels
 
 
 def test_models_are_policies_among_others(model, backend):

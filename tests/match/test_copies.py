@@ -39,7 +39,7 @@ def test_a_copy_of_a_match_goes_its_own_way(game, copied):
     match = play_on(new_match(game), 1)
     before, twin = text(match), copied(match)
     assert (text(twin), twin.history, twin.game) == (before, match.history, match.game)
-    assert (len(play_on(twin, 1).history), text(match)) == (2, before)
+    assert len(play_on(twin, 1).history) > len(match.history) and text(match) == before
     assert text(play_on(match, 1)) == text(twin)
 
 

@@ -157,8 +157,8 @@ def test_the_levels_and_aims_go_by_the_chances_of_winning():
 
 def test_a_review_parts_luck_from_mistakes():
     start = outplay.load("pig", goal=20)
-    moves = ["hold", "roll", "6", "roll", "6", "roll", "1", "roll", "6", "roll", "6", "roll", "6", "roll", "2", "hold"]
-    review = coach.review(start, moves, seconds=5)
+    moves = "hold roll 6 roll 6 roll 1 roll 6 roll 6 roll 6 roll 2 hold"
+    review = coach.review(start, moves.split(), seconds=5)
     assert [step.number for step in review.mistakes] == [1] and review.decisive is None
     assert "hold was a mistake" in review.steps[0].words and "to win" in review.steps[0].words
     assert review.steps[6].words.startswith("The throw 1 was bad luck: -")

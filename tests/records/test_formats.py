@@ -41,7 +41,8 @@ def shared(name):
     ],
 )
 def test_a_game_comes_back_from_every_format_that_holds_it(game):
-    match = outplay.new_match(game, ("easy", "easy"), seed=1, auto=False)
+    players = ["easy"] * len(outplay.new_match(game).players)
+    match = outplay.new_match(game, players, seed=1, auto=False)
     while not match.result and len(match.history) < 70:
         match.step()
     for name in records.formats_for(match):

@@ -141,7 +141,7 @@ def test_a_record_hands_no_text_to_a_users_factory():
     [
         (text_with(moves=["b2", "a1", "b2"]), "Move 3: b2 is taken by X"),
         (text_with(moves=["b2", None]), "Move 2 must be a text"),
-        (text_with(version=2), "version 2"),
+        (text_with(version=3), "version 3"),
         (text_with(moves="b2"), '"moves" must be a list'),
         (text_with(players=["human"]), "two texts"),
         (text_with(seconds=1e9), '"seconds"'),

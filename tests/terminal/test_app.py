@@ -79,17 +79,19 @@ def test_every_built_in_board_fits_beside_the_panel(game, colour):
 @pytest.mark.parametrize("game", [*BUILT_IN, "sticks.py", "hex.py", "order_and_chaos.py"])
 def test_every_game_is_played_to_its_end_by_mouse_and_by_keys(game):
     game = str(EXAMPLES / game) if game.endswith(".py") else game
-    rng, whole = random.Random(1), new_match(game)
+    rng, whole = random.Random(1), new_match(game, seed=1)
     while not whole.result:
         whole.play(rng.choice(rules.legal_moves(whole.position)))
+    steps = enumerate(zip(whole.positions, whole.history, strict=False))
+    last = [(ply, move) for ply, (before, move) in steps if not rules.is_throw(before)][-4:]
 
     async def script(pilot, table):
-        for ply, move in list(enumerate(whole.history))[-4:]:
+        for ply, move in last:
             await (by_mouse if ply % 2 else by_keys)(pilot, move)
             await until(pilot, lambda ply=ply: len(pilot.app.screen.state.sheet.history) > ply)
         assert (table.match.history, table.match.result) == (whole.history, whole.result)
 
-    sit(script, game, moves=whole.history[:-4])
+    sit(script, game, whole.players, moves=whole.history[: last[0][0]], seed=1)
 
 
 def test_from_the_menu_through_a_game_against_best_to_a_rematch():

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from outplay import new_match, position_text, view_of
 from outplay.games import BUILT_IN
+from tests.dice import DUELS
 from tests.web.serving import EXAMPLES, Server
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
@@ -208,7 +209,7 @@ def click_move(page, view, move, drag):
 
 
 # A whole game of draughts takes long, so test_turning.py clicks only the end of one.
-CLICKED = [name for name in BUILT_IN if name != "draughts"]
+CLICKED = [name for name in DUELS if name != "draughts"]
 
 
 @pytest.mark.parametrize(

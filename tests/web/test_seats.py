@@ -6,11 +6,13 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from outplay import new_match, view_of
 from tests.web.serving import Person, Server
-from tests.web.test_page import PHONE, button, moves_made, status
+from tests.web.test_page import PHONE, begin, button, click_move, moves_made, status
 
 THREE = {"game": "pig", "parameters": {"players": 3}}
 
@@ -36,7 +38,7 @@ def test_each_seat_has_an_invite_and_all_must_agree(server):
     assert third.post("move", move="hold").status_code == 403
     second.play("hold")
     second.do("undo")
-    assert host.do("answer", accept=True)["offer"]["agreed"] == ["host"] and len(host.history) == 2
+    assert host.do("answer", accept=True)["agreed"] == ["host"] and len(host.history) == 2
     assert third.do("answer", accept=True)["turn"] == 1
     state = third.do("resign")
     assert (state["payoffs"], state["words"]["host"]["result"]) == (
@@ -57,7 +59,7 @@ def test_the_seats_must_be_the_games(server):
 
 def test_a_throw_is_secret_survives_a_restart_and_falls_the_same_after_undo(tmp_path):
     with Server(tmp_path / "matches.sqlite3") as server:
-        host, racer = server.create(game="pig", parameters={"goal": 200}), server.create(game="ur")
+        host, racer = server.create(game="pig"), server.create(game="ur")
         before, thrown = host.play("roll " * 12)["history"], racer.history
         assert [move["thrown"] for move in before] == [False, True] * 12 and len(thrown) == 1
         assert host.post("move", move="6").status_code == 422
@@ -80,7 +82,7 @@ def test_a_database_of_version_2_opens_whole(tmp_path):
     with Server(tmp_path / "matches-v2.sqlite3") as server:
         host = server.create()
         host.id, host.token = known["id"], known["token"]
-        assert host.history == known["history"] and host.state["offer"]["agreed"] == ["guest"]
+        assert host.history == known["history"] and host.state["agreed"] == ["guest"]
         assert [seat["vacant"] for seat in host.state["seats"]] == [False, False, False, True]
         host.do("answer", accept=False)
         assert host.play("roll")["history"][-1]["text"] == known["next throw"]
@@ -117,3 +119,16 @@ def test_three_play_pig_by_their_invites_and_see_the_throws(server, device):
     )
     for shown in (page, guests[1]):
         assert Axe().run(shown).violations_count == 0
+
+
+@pytest.mark.parametrize("game", ["ur", "rolit", "peg"])
+def test_a_board_of_any_seats_is_played_by_clicking(server, device, game):
+    page = begin(device(server.url), game, ["human"] * len(new_match(game).players))
+    host = server.create()
+    host.id = page.url.rpartition("/")[2]
+    for ply in range(6):
+        made = host.history
+        moves_made(page, len(made))
+        view = view_of(new_match(game, moves=made).position)
+        click_move(page, view, next(iter(view.paths)), drag=ply % 2)
+        host.wait_for(lambda state, made=made: len(state["history"]) > len(made))

@@ -132,7 +132,7 @@ def test_a_damaged_database_is_named_and_left_as_it_is(sample, spoil):
 
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [("user_version = 2", "schema version 2"), ("application_id = 0", "another program's")],
+    [("user_version = 3", "schema version 3"), ("application_id = 0", "another program's")],
 )
 def test_a_newer_or_foreign_database_is_refused(sample, change, cause):
     edit(sample, f"PRAGMA {change}")

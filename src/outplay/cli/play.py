@@ -11,8 +11,9 @@ from outplay.cli import options
 from outplay.cli.options import argument, option
 from outplay.cli.output import print_json
 from outplay.errors import InvalidInput
+from outplay.game.rules import require_duel
 from outplay.match import Match, set_up, sheet_of
-from outplay.match.players import HUMAN, Player, read_player, split_players
+from outplay.match.players import HUMAN, Player, is_outside, read_player, split_players
 from outplay.match.scoresheet import fields_of
 from outplay.terminal import sit_at
 from outplay.terminal.local import LocalTable, show_to_engines
@@ -85,6 +86,8 @@ def command(
             for new, old in zip(given, seats_in(record, sheet.seats)[1], strict=True)
         ]
 
+    if any(map(is_outside, (read_player(seat).spec for seat in seats))):
+        require_duel(sheet.start, "An outside engine")
     with ExitStack() as stack:
         match = Match(sheet, spec, [_opened(seat, seconds, stack) for seat in seats], seed, seconds)
         show_to_engines(match)

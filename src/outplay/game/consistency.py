@@ -17,7 +17,7 @@ from outplay.game import Move, Position, rules
 from outplay.game.values import key_of, same, text_of
 
 ADVICE = (
-    "The rules may use no random numbers, and no state outside the position. "
+    "The rules may use no chance of their own, and no state outside the position. "
     "For dice, mark a method with @hooks.chance."
 )
 

@@ -153,7 +153,7 @@ def game(pieces: int = 7) -> Position:
                         )
             places, has_moves = list(cells), self.throw != UNTHROWN
             paths = {
-                move: (places.index(_place(self.player, move)),)
+                move: tuple(places.index(_place(self.player, n)) for n in (move, move + self.throw))
                 for move in bits_of(self.movable() if has_moves else 0)
             }
             labels = [Label(row, -1, y) for y, row in enumerate("abc")]

@@ -19,6 +19,9 @@ from outplay.match.players import HUMAN, LoadedPlayer, Player, PlayerSpec, load_
 from outplay.match.scoresheet import Result as Result
 from outplay.match.scoresheet import Scoresheet
 
+_HUMANS = (HUMAN, HUMAN)
+"""As a default, it stands for a human in every seat, however many there are."""
+
 
 class Match:
     """One game, with a player in each seat. Make it with `new_match`.
@@ -33,7 +36,7 @@ class Match:
         self,
         start: Position | Scoresheet,
         game: GameSpec | None = None,
-        players: Sequence[Player] | None = None,
+        players: Sequence[Player] = _HUMANS,
         seed: int | None = None,
         seconds: float | None = None,
         engine: Engine | None = None,
@@ -41,7 +44,7 @@ class Match:
         auto: bool = False,
     ) -> None:
         sheet = start if isinstance(start, Scoresheet) else Scoresheet.of(start)
-        players = (HUMAN,) * sheet.seats if players is None else players
+        players = (HUMAN,) * sheet.seats if players is _HUMANS else players
         if isinstance(players, str) or len(players) != sheet.seats:
             example = str((HUMAN, *["best"] * (sheet.seats - 1))).replace("'", '"')
             wanted = {1: "one player", 2: "two players"}.get(sheet.seats, f"{sheet.seats} players")
@@ -188,7 +191,7 @@ def _seated(player: Player | PlayerSpec, start: Position) -> Player:
 
 def new_match(
     game: str | Path | GameSpec | Position = "tictactoe",
-    players: Sequence[Player] | None = None,
+    players: Sequence[Player] = _HUMANS,
     seed: int | None = None,
     *,
     auto: bool = True,

@@ -76,7 +76,8 @@ class Series:
         return self.request if self.request and self.request.seat == seat else None
 
     def play(self, move: Move | str, seat: int) -> "Series":
-        theirs = self.request if self.request and self.request.seat != seat else None
+        asked = self.request
+        theirs = None if not asked or seat in (asked.seat, *asked.seats) else asked
         return self._with(self.sheet.after(move, seat), theirs and replace(theirs, refuser=seat))
 
     def resign(self, seats: Sequence[int]) -> "Series":

@@ -56,6 +56,6 @@ def request_words(request: Request, names: Sequence[str], you: int | None = None
     return f"{asks} {request.what}." + agreed * bool(request.agreed)
 
 
-def refusal_words(request: Request, names: Sequence[str]) -> str:
+def refusal_words(request: Request, refuser: str) -> str:
     """For the one who asked: `Bo declined your request for a rematch.`"""
-    return f"{names[request.refuser]} declined your request {request.what}."
+    return f"{refuser} declined your request {request.what}."

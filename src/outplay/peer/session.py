@@ -167,7 +167,7 @@ class Session:
             if old.asking and not new.asking:
                 # A move that crossed the request passes it over just as a later one does.
                 if new.series.declined or isinstance(action, Play):
-                    news = refusal_words(old.asking, old.by_seat("", old.friend_name))
+                    news = refusal_words(old.asking, old.friend_name)
                 elif isinstance(action, Answer) or new.series.round > old.series.round:
                     news = f"{old.friend_name} agreed."
             self._commit(news)

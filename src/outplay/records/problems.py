@@ -10,7 +10,7 @@ from pathlib import Path
 from outplay import notation
 from outplay.errors import IllegalMove, InvalidInput
 from outplay.files.reading import name_of, read_text
-from outplay.game import Position
+from outplay.game import Position, rules
 from outplay.game.moves import Stored
 
 MAX_BYTES = 64 * 2**20
@@ -88,6 +88,8 @@ def _whole(word: str, split: bool = True) -> str | list[Stored]:
 
 def _is_score(position: Position, first: str, number: str) -> bool:
     """Whether a number after the moves is of a kind that they are not."""
+    if rules.result_of(position) is None and rules.is_throw(position):
+        return False
     if not re.fullmatch(r"[-+]?\d+", first):
         return True
     texts = notation.move_texts(position).values()

@@ -7,6 +7,7 @@ from outplay import coach
 from outplay.coach.reviewing import usual_seconds
 from outplay.engine import Engine
 from outplay.errors import InvalidInput
+from outplay.game.rules import form_of
 from outplay.match import Match
 from outplay.terminal.local import LocalTable
 from outplay.terminal.table import Table, TableState
@@ -17,8 +18,10 @@ class Adviser:
 
     def __init__(self, table: Table) -> None:
         self._table = table
-        self._engine = Engine(memory="64MiB")
         local = table.match if isinstance(table, LocalTable) else None
+        # Exact chances take a list of all the positions.
+        has_chance = local and form_of(local.start).has_chance
+        self._engine = Engine(memory="256MiB" if has_chance else "64MiB")
         self._seed, self._seconds = (local.seed, local.seconds) if local else (None, None)
 
     def require_help(self, state: TableState) -> None:

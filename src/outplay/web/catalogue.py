@@ -3,7 +3,7 @@
 import inspect
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -112,12 +112,10 @@ class Catalogue:
         first = start if setup.start is None else notation.from_text(start, setup.start)
         return Scoresheet.of(first, map(notation.as_notation, setup.moves), setup.forfeit)
 
-    def match(
-        self, setup: Setup, players: Sequence[str] | None = None, engine: Engine | None = None
-    ) -> Match:
-        """For a setup that does not stand at a throw. Computers wait to be asked."""
+    def match(self, setup: Setup, engine: Engine | None = None) -> Match:
+        """Between humans, for a setup that does not stand at a throw."""
         game = GameSpec(setup.game, setup.parameters)
-        return Match(self.sheet(setup), game, players, None, setup.seconds, engine)
+        return Match(self.sheet(setup), game, seconds=setup.seconds, engine=engine)
 
 
 # A file is run once: each run would make a new class, with its own compiled code.

@@ -83,7 +83,7 @@ class Lobby:
         }
         if (True, False) in kinds or ((True, True) in kinds and (False, True) not in kinds):
             raise InvalidInput(
-                "An invite is for a human's seat, in a match where you have one too."
+                "An invite is for a human's seat, and one seat at least must be your own."
             )
         if wish.paused and (not seats or any(is_human for _, is_human in kinds)):
             raise InvalidInput("Only a game between computers can be paused.")

@@ -236,15 +236,17 @@ class Room:
             if offer := stored.offer:
                 seats = self._seats_of(offer.by)
                 series = series.undo(seats) if offer.kind == "undo" else series.rematch(seats[0])
-                for role in offer.agreed:
+                for role in stored.agreed:
                     series = series.answer(self._seats_of(role)[0], True)
         return series
 
     def _offer(self, series: Series) -> Offer | None:
-        if not (request := series.request):
-            return None
-        by, *agreed = (self.stored.seats[seat].holder for seat in (request.seat, *request.agreed))
-        return Offer(request.kind, by, tuple(agreed))
+        request = series.request
+        return Offer(request.kind, self.stored.seats[request.seat].holder) if request else None
+
+    def _agreed(self, series: Series) -> tuple[Role, ...]:
+        seats = series.request.agreed if series.request else ()
+        return tuple(self.stored.seats[seat].holder for seat in seats)
 
     def _history_of(self, sheet: Scoresheet) -> tuple[Played, ...]:
         old = self.series.sheet
@@ -265,6 +267,7 @@ class Room:
         """Draw, store and then show. If anything fails, nothing has changed."""
         old, sheet, history, board = self.stored, series.sheet, self._history, self._board
         new = replace(old, revision=old.revision + 1, offer=self._offer(series), **changes)
+        new = replace(new, agreed=self._agreed(series))
         if series.round != old.round:
             moved_on = zip(moved_up(old.seats, 1), series.earlier, strict=True)
             seats = tuple(replace(seat, points=points) for seat, points in moved_on)
@@ -301,7 +304,9 @@ class Room:
         return Words(
             words.result_words(result, names, you) if result else "",
             words.request_words(request, names, you) if request else "",
-            words.refusal_words(declined, names) if declined and declined.seat == you else "",
+            words.refusal_words(declined, names[declined.refuser])
+            if declined and declined.seat == you
+            else "",
         )
 
     def _publish(self) -> None:
@@ -341,6 +346,7 @@ class Room:
             thinking=self._thinking is not None,
             fault=self._fault,
             words={reader: self._words(reader) for reader in readers},
+            agreed=self._agreed(self.series),
             payoffs=result.payoffs if (result := self.series.sheet.result) else None,
         )
         self.json = _STATE.dump_json(self.state).decode()

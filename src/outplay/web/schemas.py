@@ -200,6 +200,8 @@ class State:
     thinking: bool
     fault: str
     words: dict[Reader, Words]
+    agreed: tuple[Role, ...] = ()
+    """Those who have accepted the offer, while another has yet to."""
     payoffs: tuple[float, ...] | None = None
     """By seat, once the game is over."""
 

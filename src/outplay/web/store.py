@@ -36,11 +36,10 @@ class StoredSeat:
 
 @dataclass(frozen=True)
 class Offer:
-    """A request that waits for the others' consent. Some may have `agreed` already."""
+    """A request that waits for the others' consent."""
 
     kind: Literal["undo", "rematch"]
     by: Role
-    agreed: tuple[Role, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -63,6 +62,8 @@ class StoredSeries:
     opening: tuple[Stored, ...] = ()
     more_invites: dict[Role, str] = field(default_factory=dict)
     """Those of the further guests."""
+    agreed: tuple[Role, ...] = ()
+    """Those who have accepted the offer, while another has yet to."""
     dice: str = ""
     """The secret behind this round's throws. It never leaves the server."""
 

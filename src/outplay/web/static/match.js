@@ -228,7 +228,7 @@ function renderActions(own, myMove) {
   $("offer").hidden = !(state.offer && seat);
   if (state.offer) {
     $("offer-text").textContent = words.told(state, seat?.role).offer;
-    $("accept").hidden = [state.offer.by, ...state.offer.agreed].includes(seat?.role);
+    $("accept").hidden = [state.offer.by, ...state.agreed].includes(seat?.role);
     $("decline").textContent = state.offer.by === seat?.role ? "Withdraw" : "Decline";
   }
 }
