@@ -10,6 +10,7 @@ from outplay.errors import InvalidInput
 from outplay.games import BUILT_IN
 from outplay.peer import terms
 from outplay.peer.messages import Refused, Terms
+from tests.dice import DUELS
 
 RULES = '''\
 """Take sticks."""
@@ -17,7 +18,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from outplay import hooks
-from tests.dice import DUELS
 from limits import most
 
 START = int(Path(__file__).with_name("start.txt").read_text())

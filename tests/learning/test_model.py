@@ -15,6 +15,7 @@ import outplay
 from outplay import Engine, InvalidInput, Model, coach
 from outplay.engine.model_files import model_for, place_for
 from outplay.game import rules
+from outplay.game.payoffs import DUEL
 from outplay.search import compiling
 from tests.learning import holding
 from tests.learning.networks import random_model, unfinished_positions

@@ -112,7 +112,7 @@ def test_a_refusal_is_kept_until_the_next_action():
     asked = series("b2", consent=True).undo([0])
     for refused in (asked.answer(1, False), asked.play("a1", 1)):
         assert refused.request is None and refused.sheet.history[0] == 4
-        words = refusal_words(refused.declined, NAMES)
+        words = refusal_words(refused.declined, NAMES[refused.declined.refuser])
         assert words == "Ben declined your request to take back 1 move: b2."
         assert played(refused, "c3").declined is refused.undo([0]).declined is None
 
