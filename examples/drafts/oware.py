@@ -62,9 +62,9 @@ class Oware(NamedTuple):
                 "ABCDEFabcdef"[p],
                 p if p < 6 else 11 - p,
                 1 if p < 6 else 0,
-                text=str(n),
+                seeds=n,
                 shape="circle",
             )
             for p, n in enumerate(self.pits)
         ]
-        return outplay.View(cells, caption=f"{self.scores[0]} : {self.scores[1]}")
+        return outplay.View(cells, caption=f"{self.scores[0]} : {self.scores[1]}", facing=0)

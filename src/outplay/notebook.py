@@ -13,6 +13,7 @@ from outplay.game import rules
 from outplay.match import Match, sheet_of
 from outplay.results import Analysis
 from outplay.view import View
+from outplay.view.notes import Note
 
 _MAX_LISTED = 24
 
@@ -54,7 +55,7 @@ def _analysis(analysis: Analysis) -> str:
     taken: set[tuple[int, ...]] = {()}
     for value in coach.values_of(analysis):
         path = paths[value.move]
-        notes.append(svg.Note(path, value.words, value.short, value.outcome, value.best))
+        notes.append(Note(path, value.words, value.short, value.outcome, value.best))
         if path in taken or not lines:
             lines.append(f"{value.text}: {value.words}")
         taken.add(path)

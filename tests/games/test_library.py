@@ -73,7 +73,7 @@ def test_a_parameter_out_of_range_is_refused(game, words):
         ("reversi", "-" * 60 + " X", "64 cells"),
         ("ultimate", "." * 81 + " X", "board to play in"),
         ("ultimate", "XXX......OOO......" + "." * 63 + " 0 X", "had been won"),
-        ("kalah", "4,4,4,4,4,4,0/4,4,4,4,4,4,1 S", "add up to 48"),
+        ("kalah", "4,4,4,4,4,4,0/4,4,4,4,4,4,207 S", "254 seeds at most"),
         ("kalah", "4,4,4,4,4,4,-1/4,4,4,4,4,4,1 S", "6 pits and a store"),
         ("kalah", "4,4,4 S", "6 pits and a store"),
         ("kalah", "4,4,4,4,4,x,0/4,4,4,4,4,4,0 S", "6 pits and a store"),

@@ -7,6 +7,7 @@ import pytest
 from outplay import Cell, Label, Piece, View, grid, load, new_match, replay, view_of
 from outplay.games import BUILT_IN
 from outplay.view import svg
+from outplay.view.notes import Note
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.py"))
 
@@ -58,7 +59,7 @@ def test_a_games_text_stays_text():
 
 
 def test_moves_that_end_on_one_cell_have_their_notes_apart():
-    notes = [svg.Note((start, 1), "draws", "D", "draw", True) for start in (3, 4, 5)]
+    notes = [Note((start, 1), "draws", "D", "draw", True) for start in (3, 4, 5)]
     badges = [note[0].attrib for note in of_class(drawn(grid([0] * 9, 3), notes=notes), "note")]
     assert len({(badge["x"], badge["y"]) for badge in badges}) == 3
 

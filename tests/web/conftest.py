@@ -1,7 +1,6 @@
-import shutil
-
 import pytest
 
+from tests.web.browsing import launch
 from tests.web.serving import EXAMPLES, PATIENCE, Server
 
 
@@ -17,14 +16,9 @@ def browser():
     # Not for the session: Playwright's event loop would be in the way of others' asyncio.run.
     from playwright.sync_api import expect, sync_playwright
 
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        pytest.skip("chromium is not on PATH")
     expect.set_options(timeout=PATIENCE * 1000)
-    flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-    flags += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=flags)
+        yield launch(playwright)
 
 
 @pytest.fixture
@@ -33,20 +27,24 @@ def device(browser):
     contexts, faults = [], []
 
     def note_request(request):
-        if not request.url.startswith("http://127.0.0.1:"):
+        if not request.url.startswith(("http://127.0.0.1:", "https://127.0.0.1:")):
             faults.append(request.url)
 
     def note_message(message):
         if "Content Security Policy" in message.text:
             faults.append(message.text)
 
-    def open_page(url, **options):
+    def open_page(url, script="", **options):
+        if browser.browser_type.name == "firefox":
+            options.pop("is_mobile", None)
         context = browser.new_context(**{"reduced_motion": "reduce"} | options)
         context.set_default_timeout(PATIENCE * 1000)
         context.on("weberror", lambda error: faults.append(error.error.stack))
         context.on("request", note_request)
         context.on("console", note_message)
         contexts.append(context)
+        if script:
+            context.add_init_script(script)
         page = context.new_page()
         page.goto(url)
         return page

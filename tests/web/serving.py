@@ -16,21 +16,21 @@ import json, sys
 from pathlib import Path
 from outplay.web.limits import LoadLimits
 from outplay.web.server import serve
-games, database, port, url, limits = json.loads(sys.argv[1])
-serve(games, port=port, database=Path(database), url=url, limits=LoadLimits(**limits),
+games, database, port, url, limits, prune = json.loads(sys.argv[1])
+serve(games, port=port, database=Path(database), url=url, limits=LoadLimits(**limits), prune=prune,
       ready=lambda site: print(site.port, flush=True))
 """
 
 
 class Server:
-    def __init__(self, database, games=(), url=None, **limits):
+    def __init__(self, database, games=(), url=None, prune=None, **limits):
         self.database, self.port = Path(database), 0
         self.log = self.database.with_suffix(".log")
-        self.games, self._url = [str(game) for game in games], url
+        self.games, self._url, self._prune = [str(game) for game in games], url, prune
         self.limits = {"pace": 0, "burst": 1e9, "trial_seconds": PATIENCE} | limits
 
     def start(self):
-        settings = [self.games, str(self.database), self.port, self._url, self.limits]
+        settings = [self.games, str(self.database), self.port, self._url, self.limits, self._prune]
         with self.log.open("a") as log:
             command = [sys.executable, "-c", _SERVE, json.dumps(settings)]
             self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log)
@@ -55,6 +55,10 @@ class Server:
         self.kill()
         self.http.close()
         assert "Traceback" not in self.log.read_text(), self.log.read_text()
+
+    def summaries(self, *people):
+        seats = [{"id": person.id, "token": person.token} for person in people]
+        return self.http.post("summaries", json={"seats": seats}).json()
 
     def create(self, *players, **wish):
         """The host of a new match. A player is a spec, `invite`, or a whole seat."""
@@ -89,7 +93,7 @@ class Person:
         return [move["text"] for move in self.state["history"]]
 
     def post(self, action, **body):
-        if action != "pause" and "revision" not in body:
+        if action not in ("pause", "invite") and "revision" not in body:
             body["revision"] = self.state["revision"]
         return self.server.http.post(f"matches/{self.id}/{action}", json=body, headers=self.headers)
 
@@ -101,9 +105,18 @@ class Person:
     def play(self, moves):
         return [self.do("move", move=move) for move in moves.split()][-1]
 
+    @property
+    def secret(self):
+        return self.get("invite").json()["url"].partition("#invite=")[2]
+
+    def join(self, secret, **body):
+        return self.server.http.post(f"matches/{self.id}/join", json={"invite": secret, **body})
+
     def invite(self, name=""):
-        body = {"invite": self.get("invite").json()["url"].partition("#invite=")[2], "name": name}
-        return Person(self.server, self.server.http.post(f"matches/{self.id}/join", json=body))
+        return Person(self.server, self.join(self.secret, name=name))
+
+    def leave(self):
+        return self.server.http.delete(f"matches/{self.id}", headers=self.headers)
 
     def wait_for(self, condition):
         return until(lambda: (state := self.state) and condition(state) and state)

@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 
 from tests.varied import STYLES, write_game
+from tests.web.browsing import begin, button, moves_made, status
 from tests.web.serving import Person, Server
-from tests.web.test_page import begin, button, moves_made, status
 
 
 def test_any_move_is_played_advised_and_kept_over_a_restart(tmp_path):

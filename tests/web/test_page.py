@@ -10,46 +10,8 @@ from playwright.sync_api import expect
 from outplay import new_match, position_text, view_of
 from outplay.games import BUILT_IN
 from tests.dice import DUELS
+from tests.web.browsing import OVER, PHONE, begin, button, cell, moves_made, play, status
 from tests.web.serving import EXAMPLES, Server
-
-PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
-OVER = re.compile(r"wins?\b|Draw")
-
-
-def begin(page, game="tictactoe", players=("human", "human"), **fields):
-    page.locator(f'#games input[value="{game}"]').check()
-    for number, player in enumerate(players):
-        page.select_option(f"#player{number}", player)
-    if fields:
-        page.locator("summary").click()
-    for name, value in fields.items():
-        page.locator(f'#{name}, [name="{name}"]').fill(value)
-    button(page, "Play").click()
-    page.wait_for_selector("#board svg")
-    return page
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def cell(page, name):
-    return page.locator(f'.cell[aria-label^="{name} "]')
-
-
-def moves_made(page, count):
-    expect(page.locator("#history li")).to_have_count(count)
-
-
-def play(page, moves):
-    made = page.locator("#history li").count()
-    for count, name in enumerate(moves.split(), made + 1):
-        cell(page, name).click()
-        moves_made(page, count)
-
-
-def status(page):
-    return expect(page.locator("#status"))
 
 
 def test_two_humans_play_undo_resign_and_rematch_on_one_device(server, device):
@@ -149,7 +111,7 @@ def test_a_match_outlasts_a_reload_a_lost_answer_and_a_restart(device, tmp_path)
             route.abort()
 
         page.route("**/move", lose_the_answer, times=1)
-        with page.expect_response(lambda answer: answer.status == 409):
+        with page.expect_response(lambda answer: answer.url.endswith("/move") and answer.ok):
             column.click()
         moves_made(page, 2)
         server.kill()
@@ -251,7 +213,7 @@ def test_a_finger_drags_a_piece_and_a_drop_on_no_move_puts_it_back(server, devic
 
 def test_the_keyboard_alone_plays_and_each_move_is_spoken(server, device):
     page = begin(device(server.url))
-    for _ in range(4):
+    for _ in range(5):
         page.keyboard.press("Tab")
     expect(cell(page, "a1")).to_be_focused()
     for key in ("ArrowRight", "ArrowDown", "Enter"):
@@ -297,7 +259,7 @@ def test_a_game_from_a_given_position_is_downloaded_and_opened_again(server, dev
     expect(page.locator("#board .piece")).to_have_count(3)
     moves_made(page, 1)
 
-    page.go_back()
+    page.goto(server.url)
     page.wait_for_selector("#games input")
     (several := tmp_path / "games.txt").write_text("f5d6\nf5f6e6\n")
     page.set_input_files("#file", several)

@@ -11,8 +11,9 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from outplay import new_match, view_of
+from tests.web.browsing import PHONE, begin, button, moves_made, status
 from tests.web.serving import Person, Server
-from tests.web.test_page import PHONE, begin, button, click_move, moves_made, status
+from tests.web.test_page import click_move
 
 THREE = {"game": "pig", "parameters": {"players": 3}}
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.web.test_page import PHONE, begin, button, cell, moves_made, status
+from tests.web.browsing import PHONE, begin, button, cell, moves_made, status
 
 
 def bottom_side(page):

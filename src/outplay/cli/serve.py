@@ -24,9 +24,24 @@ def command(
     url: Annotated[
         str | None, option("--url", "The server's address behind a proxy or a port mapping.")
     ] = None,
+    prune: Annotated[
+        int | None,
+        typer.Option(
+            min=0, metavar="DAYS", help="First delete the matches that ended this many days ago."
+        ),
+    ] = None,
 ) -> None:
     """Play in a browser."""
-    serve(games or (), host=host, port=port, database=db, url=url, ready=_announce)
+    serve(
+        games or (),
+        host=host,
+        port=port,
+        database=db,
+        url=url,
+        ready=_announce,
+        prune=prune,
+        pruned=lambda count: print(f"Deleted {count:,} finished match{'es' * (count != 1)}."),
+    )
 
 
 def _announce(site: Site) -> None:

@@ -29,7 +29,13 @@ from outplay.view import DISCS, View, grid
 
 
 def game(columns: int = 8, rows: int = 8) -> Position:
-    """Race a pawn to the far row. Pawns step forward or diagonally, and capture diagonally."""
+    """Race a pawn to the far row. Pawns step forward or diagonally, and capture diagonally.
+
+    Black starts. A pawn steps one square ahead, straight or diagonally, onto an empty square. It
+    may take an enemy pawn that is diagonally ahead, but never one straight ahead.
+
+    Reach the far row, or take every enemy pawn, to win. There are no draws.
+    """
     require("columns", columns, 2, 12)
     require("rows", rows, 3, 12)
     squares = columns * rows
@@ -163,6 +169,6 @@ def game(columns: int = 8, rows: int = 8) -> Position:
                 replace(cell, shaded=sum(divmod(square, columns)) % 2 == 0)
                 for square, cell in enumerate(view.cells)
             )
-            return replace(view, cells=tuple(cells))
+            return replace(view, cells=tuple(cells), facing=0)
 
     return Breakthrough()

@@ -430,5 +430,21 @@ def faults_of(position: Chess) -> Iterator[str]:
 
 
 def game() -> Position:
-    """Checkmate the king. Moves are in algebraic notation, and positions in FEN."""
+    """Checkmate the king. Moves are in algebraic notation, and positions in FEN.
+
+    White starts. A rook moves along rows and columns, a bishop along diagonals, and a queen along
+    both, up to the first piece in the way. A king takes one step. A knight jumps two squares one
+    way and one to the side. Each takes an enemy piece by landing on it.
+
+    A pawn steps forward, or twice on its first move, and takes diagonally forward. One that has
+    just stepped twice may be taken as if it had stepped once. On the far row it becomes a queen,
+    rook, bishop or knight.
+
+    You may never leave your king under attack. If it is attacked and nothing helps, that is
+    checkmate. To castle, move the king two squares towards a rook: neither may have moved, nothing
+    may stand between, and the king may not be attacked on the way.
+
+    The game is drawn at once by stalemate, by a position that comes for the third time, by fifty
+    moves each with no capture or pawn move, or if neither side has enough pieces to mate.
+    """
     return Chess()

@@ -33,10 +33,17 @@ def terms(position: Any, player: int) -> tuple[int, ...]:
 
 
 def game(columns: int = 7, rows: int = 6) -> type:
-    """Drop discs into columns; four in a line wins."""
+    """Drop discs into columns; four in a line wins.
+
+    Red starts. On your turn, pick a column that is not full: your disc falls to its lowest free
+    place.
+
+    Four of your discs next to each other win, across, upright or on a diagonal. A full board with
+    no such line is a draw.
+    """
     if not (1 <= columns <= 16 and 1 <= rows <= 15 and columns * (rows + 1) <= 128):
         raise ValueError(
-            f"{columns}×{rows} does not fit its integers. A board has 1 to 16 columns and 1 to 15 "
+            f"{columns}×{rows} is no board for this game. It has 1 to 16 columns and 1 to 15 "
             "rows, and columns × (rows + 1) is at most 128."
         )
     height, size = rows + 1, columns * rows

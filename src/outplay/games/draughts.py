@@ -242,5 +242,16 @@ def read_squares(text: str) -> Iterator[tuple[int, bool]]:
 
 
 def game() -> Position:
-    """English draughts, or checkers. Take or block every piece; a jump must be made."""
+    """English draughts, or checkers. Take or block every piece; a jump must be made.
+
+    Black starts. A man steps one square diagonally forward. It takes an enemy by jumping over it to
+    the free square behind, and must go on while it can jump again. If you can jump you must, but
+    you may choose which way.
+
+    A man that reaches the far row is crowned, which ends the move. A king also steps and jumps
+    backwards.
+
+    A player with no move loses. Forty moves each with no capture or move of a man draw, and so does
+    a position that comes for the third time.
+    """
     return Draughts()

@@ -26,7 +26,14 @@ CHAIN_STEPS = 100
 
 
 def game(size: int = 15, exact: bool = False) -> Position:
-    """Five or more stones in a row on a 15×15 board."""
+    """Five or more stones in a row on a 15×15 board.
+
+    Black starts, and the players take turns to put a stone on any free crossing. Five of your
+    stones next to each other win, across, upright or on a diagonal.
+
+    With "exact", a line of six or more does not count. No move is forbidden, and a full board is a
+    draw.
+    """
     require("size", size, 5, 20)
     stride = size + 1
     steps = (1, stride - 1, stride, stride + 1)

@@ -32,10 +32,19 @@ def terms(position: Any, player: int) -> tuple[int, ...]:
 
 
 def game(pits: int = 6, seeds: int = 4) -> Position:
-    """Sow seeds around the board and gather the most in your store."""
+    """Sow seeds around the board and gather the most in your store.
+
+    Pick one of your pits. Its seeds are sown one by one, anticlockwise, into the next pits and your
+    own store, which is on your right. The other store is skipped.
+
+    If the last seed falls in your store, you move again. If it falls in an empty pit of yours and
+    there are seeds opposite, you store it and them.
+
+    The game ends when one side's pits are empty. Each player then stores what is left on theirs.
+    """
     require("pits", pits, 1, 10)
     require("seeds", seeds, 1, 127 // pits)
-    total, store, lap = 2 * pits * seeds, 8 * pits, 2 * pits + 1
+    usual, store, lap = 2 * pits * seeds, 8 * pits, 2 * pits + 1
     in_play, whole = (1 << store) - 1, (1 << store + 8) - 1
     width = Unsigned(store + 8)
     ones = in_play // 255
@@ -90,16 +99,22 @@ def game(pits: int = 6, seeds: int = 4) -> Position:
         def result(self) -> int | None:
             if self.mine & in_play and self.theirs & in_play:
                 return None
-            margin = 2 * (self.mine % 255) - total
+            margin = self.mine % 255 - self.theirs % 255
             return -margin if self.player else margin
+
+        def total(self) -> int:
+            return (self.mine + self.theirs) % 255
 
         @hooks.key
         def sides(self) -> int:
-            """The other store follows from the rest."""
-            return self.mine << store | self.theirs & in_play
+            """The other store follows from the rest, and from how the total differs from usual."""
+            return (
+                (self.total() ^ usual) << store + 8 | self.mine
+            ) << store | self.theirs & in_play
 
         @hooks.bounds
         def stores_are_safe(self) -> tuple[int, int]:
+            total = self.total()
             least, most = 2 * (self.mine >> store) - total, total - 2 * (self.theirs >> store)
             return hooks.at_least(least), hooks.at_most(most)
 
@@ -144,8 +159,8 @@ def game(pits: int = 6, seeds: int = 4) -> Position:
             if not counted or side not in ("S", "N"):
                 raise ValueError(f"it needs {pits} pits and a store for each side, and then S or N")
             held = list(map(int, numbers))
-            if sum(held) != total:
-                raise ValueError(f"the seeds must add up to {total}")
+            if sum(held) > 254:
+                raise ValueError("there can be 254 seeds at most")
             south, north = (int.from_bytes(held[n : n + pits + 1], "little") for n in (0, pits + 1))
             return cls(south, north, 0) if side == "S" else cls(north, south, 1)
 
@@ -157,11 +172,13 @@ def game(pits: int = 6, seeds: int = 4) -> Position:
             cells, labels = [], []
             for north, (side, row) in enumerate(zip(("South", "North"), rows, strict=True)):
                 for pit, held in enumerate(row[:pits]):
-                    x, y = (pits - pit, 0) if north else (pit + 1, 1)
-                    cells.append(Cell(f"{side} {pit + 1}", x, y, shape="circle", text=str(held)))
-                    labels.append(Label(str(pit + 1), x, -1 if north else 2))
-                x, stored = 0 if north else pits + 1, str(row[pits])
-                cells.append(Cell(f"{side}'s store", x, 0, shape="circle", height=2, text=stored))
+                    x, y = (pits - pit, 0) if north else (pit + 1, 1.5)
+                    cells.append(
+                        Cell(f"{side} {pit + 1}", x, y, None, "circle", 1, 1.5, seeds=held)
+                    )
+                    labels.append(Label(str(pit + 1), x, -1 if north else 3))
+                x = 0 if north else pits + 1
+                cells.append(Cell(f"{side}'s store", x, 0, None, "circle", 1, 3, seeds=row[pits]))
             first = self.player * (pits + 1)
             paths: dict[Move, tuple[int, ...]] = {pit: (first + pit,) for pit in range(pits)}
             return View(
@@ -171,6 +188,7 @@ def game(pits: int = 6, seeds: int = 4) -> Position:
                 labels=tuple(labels),
                 caption=f"South {rows[0][pits]}, North {rows[1][pits]}",
                 theme="wood",
+                facing=0,
             )
 
     return Kalah()

@@ -21,7 +21,11 @@ from outplay.view import View, grid
 
 
 def game(columns: int = 4, rows: int = 4, k: int = 3) -> Position:
-    """Tic-tac-toe on any board: k or more in a row win."""
+    """Tic-tac-toe on any board: k or more in a row win.
+
+    X starts, and the players take turns to mark an empty square. The first with k marks next to
+    each other wins, in a row, a column or a diagonal. A full board with no such line is a draw.
+    """
     require("columns", columns, 1, 19)
     require("rows", rows, 1, 19)
     require("k", k, 1, max(columns, rows))

@@ -10,11 +10,15 @@ from outplay.games._boards import require
 from outplay.view import Cell, Label, Piece, View
 
 LETTERS = "abcdefghij"
-STICK = Piece("|")
+STICK = Piece("|", shape="stick")
 
 
 def game(heaps: tuple[int, ...] = (3, 4, 5), misere: bool = False) -> Position:
-    """Take any number of sticks from one heap. The last stick wins, or in misère play loses."""
+    """Take any number of sticks from one heap. The last stick wins, or in misère play loses.
+
+    Each row is a heap. On your turn, take at least one stick, and as many as you like, but all from
+    the same heap. Pick the leftmost of the sticks that you want.
+    """
     require("the number of heaps", len(heaps), 1, len(LETTERS))
     for size in heaps:
         if type(size) is not int:
@@ -92,14 +96,18 @@ def game(heaps: tuple[int, ...] = (3, 4, 5), misere: bool = False) -> Position:
             """A click on a stick takes it and all to its right."""
             cells: list[Cell] = []
             paths: dict[Move, tuple[int, ...]] = {}
+            takes: dict[Move, tuple[int, ...]] = {}
             for heap, size in enumerate(self.heaps):
                 for x in range(start[heap]):
                     if x < size:
                         paths[heap, size - x] = (len(cells),)
+                        takes[heap, size - x] = tuple(len(cells) + n for n in range(1, size - x))
                     name = self.name((heap, size - x)) if x < size else f"{LETTERS[heap]}, gap {x}"
                     cells.append(Cell(name, x, heap, STICK if x < size else None))
             labels = tuple(Label(LETTERS[heap], -1, heap) for heap in range(len(start)))
-            caption = f"The last stick {'loses' if misere else 'wins'}."
-            return View(tuple(cells), paths, labels=labels, caption=caption)
+            caption = (
+                f"A stick goes with all to its right. The last one {'loses' if misere else 'wins'}."
+            )
+            return View(tuple(cells), paths, labels=labels, caption=caption, takes=takes)
 
     return Nim()

@@ -16,7 +16,10 @@ TRACK = 10
 def game(players: int = 2, goal: int = 100) -> Position:
     """Roll as often as you dare, then hold to keep the points. A 1 loses those of this turn.
 
-    Whoever holds with `goal` points or more wins. With so many in hand, one may only hold.
+    Each roll of 2 to 6 adds to the points at stake. Holding adds those to your score and ends your
+    turn, and a 1 ends it with nothing.
+
+    Whoever holds with as many points as the goal wins. With so many in hand, one may only hold.
     """
     require("players", players, 2, len(NAMES))
     require("goal", goal, 1, 500)

@@ -145,5 +145,12 @@ class Qubic(NamedTuple):
 
 
 def game() -> Qubic:
-    """Four in a row in a 4×4×4 cube."""
+    """Four in a row in a 4×4×4 cube.
+
+    The cube is drawn as its four layers. X starts, and the players take turns to mark an empty
+    cell.
+
+    Four of your marks in a straight line win. The line may lie in one layer, or pass through all
+    four, straight down or on a slant. There are 76 such lines.
+    """
     return Qubic()

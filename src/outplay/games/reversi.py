@@ -249,5 +249,12 @@ class Reversi(NamedTuple):
 
 
 def game() -> Reversi:
-    """Trap a line of the other side's discs to turn them. Most discs wins."""
+    """Trap a line of the other side's discs to turn them. Most discs wins.
+
+    Black starts. Put a disc so that one or more of the other side's lie in an unbroken line between
+    it and another of yours. All such lines turn to your colour, across, upright and on diagonals.
+
+    If you have no such move you pass, and only then. The game ends when neither player can move.
+    Empty squares count for the winner.
+    """
     return Reversi()

@@ -94,5 +94,9 @@ class TicTacToe(NamedTuple):
 
 
 def game() -> TicTacToe:
-    """Three in a row on a 3×3 board."""
+    """Three in a row on a 3×3 board.
+
+    X starts, and the players take turns to mark an empty square. Three of your marks in a row, a
+    column or a diagonal win. A full board with no such line is a draw.
+    """
     return TicTacToe()

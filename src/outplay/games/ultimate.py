@@ -185,9 +185,22 @@ class Ultimate(NamedTuple):
         labels += [Label(str(n + 1), -1, place) for n, place in enumerate(places)]
         lines = [line for line in LINES if self.their_boards & line == line]
         winning = tuple(bit for bit in range(81) if any(line >> bit // 9 & 1 for line in lines))
-        return View(tuple(cells), winning=winning, players=("X", "O"), labels=tuple(labels))
+        won = (self.my_boards, self.their_boards)[:: -1 if self.player else 1]
+        regions = {
+            tuple(range(9 * board, 9 * board + 9)): piece
+            for boards, piece in zip(won, (CROSS, RING), strict=True)
+            for board in bits_of(boards)
+        }
+        return View(tuple(cells), None, winning, ("X", "O"), tuple(labels), regions=regions)
 
 
 def game() -> Ultimate:
-    """Nine tic-tac-toe boards in one. Your move picks the board for the reply."""
+    """Nine tic-tac-toe boards in one. Your move picks the board for the reply.
+
+    Mark a cell of a small board. Its place there sends the other player to the small board in the
+    same place of the large one. If that board is won or full, any unfinished one will do.
+
+    Three marks in a row win a small board, and three small boards in a row win the game. A drawn
+    small board counts for nobody.
+    """
     return Ultimate()

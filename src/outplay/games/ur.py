@@ -40,7 +40,11 @@ def _name(side: int, square: int) -> str:
 def game(pieces: int = 7) -> Position:
     """Race all your pieces home. Landing on an enemy sends it back, and a rosette throws again.
 
-    A piece on the middle rosette is safe, it takes an exact throw to leave, and who can move must.
+    Four dice show 0 to 4, and one piece moves that many squares. It comes in at column 4 of your
+    own row, runs to column 1, along the middle row to column 8, and back to column 7 of your row.
+
+    A square holds one piece, and one on the middle rosette is safe. It takes an exact throw to
+    leave the board, and who can move must.
     """
     require("pieces", pieces, 1, 7)
 

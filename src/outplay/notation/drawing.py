@@ -88,7 +88,13 @@ def stated_view(position: Position) -> View:
         paths = _usual_paths(position, view, moves) if given is None else given
         kept = [p if all(0 <= cell < len(view.cells) for cell in p) else () for p in paths]
         by_move = ByMove(zip(moves, kept, strict=True))
-        return dataclasses.replace(view, cells=tuple(view.cells), paths=by_move)
+        takes = view.takes and ByMove(
+            (move, tuple(cell for cell in cells if 0 <= cell < len(view.cells)))
+            for move, cells in view.takes.items()
+        )
+        return dataclasses.replace(
+            view, cells=tuple(view.cells), paths=by_move, takes=takes or None
+        )
 
 
 def own_view(position: Position) -> View:

@@ -207,8 +207,8 @@ class BoardScreen(Screen[None]):
         picker = self.picker
         marks = Marks(
             last=self._last,
-            hint=frozenset(() if self._hint is None else picker.paths.get(self._hint, ())),
-            picked=frozenset(picker.picked),
+            hint=picker.cells_of(self._hint),
+            picked=frozenset(picker.picked) | picker.going_with(self._cursor),
             open=picker.pointed_out,
             cursor=picker.aim(self._cursor) if self._cursor is not None and picker.paths else None,
             values=picker.placed(self.values),

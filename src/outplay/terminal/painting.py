@@ -215,7 +215,7 @@ class _Painter:
             self.figure(rect, piece)
         elif piece is not None and piece.shape in ("disc", "crowned") and large:
             self.disc(rect, piece)
-        elif piece is not None and piece.shape != "text" and large:
+        elif piece is not None and piece.shape in ("cross", "ring") and large:
             self.stamp(rect, piece.shape, self.ink(piece))
         elif piece is None and cell.shape == "circle" and large and self.colour:
             self.stamp(rect, "pit" if cell.text else "disc", colours.hole)

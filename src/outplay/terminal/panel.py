@@ -20,7 +20,10 @@ WIDTH = 26
 
 def cells_of(position: Position, move: Move) -> frozenset[int]:
     """The cells that a legal move touches."""
-    return frozenset((notation.view_of(position).paths or {}).get(move, ()))
+    view = notation.view_of(position)
+    return frozenset(
+        cell for cells in (view.paths, view.takes) for cell in (cells or {}).get(move, ())
+    )
 
 
 def seats_text(state: TableState, view: View, colour: bool) -> Text:

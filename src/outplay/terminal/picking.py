@@ -23,7 +23,20 @@ class Picker:
         paths, texts = self.view.paths or {}, notation.move_texts(position)
         self.paths = {stored: paths[move] for move, stored in self.stored.items()}
         self.texts = {stored: texts[move] for move, stored in self.stored.items()}
+        takes = self.view.takes or {}
+        self.takes = {stored: takes.get(move, ()) for move, stored in self.stored.items()}
         self.picked: tuple[int, ...] = ()
+
+    def cells_of(self, move: Stored | None) -> frozenset[int]:
+        """Its path, and all that it takes."""
+        if move is None or move not in self.paths:
+            return frozenset()
+        return frozenset((*self.paths[move], *self.takes[move]))
+
+    def going_with(self, cell: int | None) -> frozenset[int]:
+        """What a click on this cell would take."""
+        moves = (move for move, path in self.paths.items() if path == (*self.picked, cell))
+        return frozenset(taken for move in moves for taken in self.takes[move])
 
     def aim(self, cell: int) -> int:
         """The cell that a click on this one counts for."""

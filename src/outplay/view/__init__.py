@@ -23,7 +23,7 @@ class Piece:
 
     symbol: str
     player: int | None = None
-    shape: Literal["cross", "ring", "disc", "crowned", "text"] | Figure = "text"
+    shape: Literal["cross", "ring", "disc", "crowned", "stick", "text"] | Figure = "text"
     """`crowned` is a disc with a crown on it."""
 
 
@@ -44,6 +44,12 @@ class Cell:
     """Drawn a tone apart: a dark square, or a part of the board that is out of play."""
     target: int | None = None
     """A click here counts as a click on that cell, as when a disc drops down a column."""
+    seeds: int | None = None
+    """Drawn as so many seeds, which a move is seen to sow. By default `text` is their number."""
+
+    def __post_init__(self) -> None:
+        if self.seeds is not None and not self.text:
+            object.__setattr__(self, "text", str(self.seeds))
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,10 @@ class View:
     theme: Theme = "paper"
     facing: int | None = None
     """The player whose side is at the bottom. If given, the board is turned for the other one."""
+    takes: Mapping[Move, tuple[int, ...]] | None = None
+    """Further cells that go with a move, and are marked with it, such as the sticks it takes."""
+    regions: Mapping[tuple[int, ...], Piece] | None = None
+    """One large piece in the place of those on these cells, as on a small board that is won."""
 
 
 def turned(view: View) -> View:

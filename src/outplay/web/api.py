@@ -10,24 +10,40 @@ from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
 
 import segno
-from fastapi import APIRouter, Depends, Query, Request, Response, WebSocket, WebSocketDisconnect
+from fastapi import (
+    APIRouter,
+    Depends,
+    Header,
+    Query,
+    Request,
+    Response,
+    WebSocket,
+    WebSocketDisconnect,
+)
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from outplay import records
 from outplay.errors import InvalidInput, printable, suggestion
-from outplay.web import schemas
+from outplay.web import schemas, seating
 from outplay.web.addresses import Site
 from outplay.web.limits import HttpError
 from outplay.web.lobby import Lobby
 from outplay.web.room import Room
+from outplay.web.sitting import Sitting
 from outplay.web.store import Role
 
 HEARTBEAT = 20
-"""The state is sent again after this many quiet seconds, so a page can tell a dead connection."""
+"""The state is sent again after this many quiet seconds, so a client can tell a dead connection."""
+BEAT = 3
+"""Or, for one that asks for `beats`, an empty text after this many."""
 
 _Route = TypeVar("_Route", bound=Callable[..., Any])
 _BEARER = HTTPBearer(auto_error=False, description="The token from making or joining the match.")
 Token = Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
+_REPEAT = (
+    "Any text. If it is that of your last action, the answer is the state and nothing is done."
+)
+Key = Annotated[str | None, Header(alias="Idempotency-Key", max_length=100, description=_REPEAT)]
 _FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 
@@ -49,20 +65,29 @@ def _link(site: Site, request: Request, id: str) -> str:
     return f"{site.shared_url(host) or f'http://{host}'}/m/{id}"
 
 
-def _seated(lobby: Lobby, id: str, token: Token) -> tuple[Room, Role]:
-    room = lobby.room(id)
+def _token(token: Token) -> str:
     if token is None:
         raise HttpError(401, "This takes a seat's token, as Authorization: Bearer TOKEN.")
-    return room, room.role_of(token.credentials)
+    return token.credentials
 
 
-def seating_routes(lobby: Lobby, site: Site) -> APIRouter:
+async def _seated(lobby: Lobby, id: str, token: Token) -> tuple[Room, Role]:
+    room = await lobby.room(id)
+    return room, seating.role_of(room.sitting.stored, _token(token))
+
+
+def lobby_routes(lobby: Lobby) -> APIRouter:
     api = _router()
 
     @api.get("/games")
     async def games() -> list[schemas.Game]:
         """The games that a match may name."""
-        return lobby.games
+        return await lobby.games()
+
+    @api.get("/games/{name}/rules")
+    async def rules(name: str) -> tuple[str, ...]:
+        """How a game is played, by paragraph. It is empty if the game does not say."""
+        return lobby.catalogue.rules(name)
 
     @api.post("/sides")
     async def sides(variant: schemas.Variant) -> tuple[str, ...]:
@@ -79,21 +104,47 @@ def seating_routes(lobby: Lobby, site: Site) -> APIRouter:
         """Make a match from a record in any format. `number` picks a game from several."""
         return await lobby.open_record(await request.body(), number)
 
+    @api.post("/summaries")
+    async def summaries(held: schemas.HeldSeats) -> list[schemas.Summary]:
+        """How your matches stand. One that is gone, or whose seat is not yours, is left out."""
+        return await lobby.summaries(held.seats)
+
+    @api.delete("/matches/{id}", status_code=204)
+    async def leave(id: str, token: Token) -> None:
+        """Give up your seat, and any game that is on. The last to do so deletes the match."""
+        await lobby.leave(id, _token(token))
+
+    return api
+
+
+def seating_routes(lobby: Lobby, site: Site) -> APIRouter:
+    api = _router()
+
     @api.get("/matches/{id}/invite")
     async def invite(
         id: str, token: Token, request: Request, seat: int | None = None
     ) -> schemas.Invite:
         """The link that seats a guest, and its QR code as SVG. `seat` picks among the free ones."""
-        room, role = _seated(lobby, id, token)
-        url = f"{_link(site, request, id)}#invite={room.invite_for(role, seat)}"
+        room, role = await _seated(lobby, id, token)
+        secret = seating.invite_for(room.sitting.stored, role, seat)
+        url = f"{_link(site, request, id)}#invite={secret}"
         code = segno.make_qr(url).svg_inline(omitsize=True, light="#fff")
         return schemas.Invite(url, code, local=site.shared_url(request.headers["host"]) is None)
 
+    @api.post("/matches/{id}/invite", response_model=schemas.State)
+    async def invite_again(
+        id: str, token: Token, wish: schemas.NewInvite, key: Key = None
+    ) -> Response:
+        """Make a new invite for a seat. Its guest keeps the seat until that is used."""
+        room = await lobby.room(id)
+        await room.act(_token(token), key, Sitting.invite_again, wish.seat, seating.new_secret())
+        return _state(room)
+
     @api.post("/matches/{id}/join")
     async def join(id: str, wish: schemas.Join) -> schemas.Seated:
-        """Take the invited seat. An invite works once."""
-        room = lobby.room(id)
-        token, role = room.join(wish.invite, wish.name)
+        """Take the invited seat. An invite works once, or with a `claim` for one guest."""
+        room, token = await lobby.room(id), seating.token_for(wish.invite, wish.claim)
+        role = await room.join(wish.invite, token, wish.name)
         return schemas.Seated(token, role, room.state)
 
     return api
@@ -106,58 +157,58 @@ def playing_routes(lobby: Lobby) -> APIRouter:
         return api.post(f"/matches/{{id}}/{name}", response_model=schemas.State)
 
     @action("move")
-    async def move(id: str, token: Token, wish: schemas.Play) -> Response:
+    async def move(id: str, token: Token, wish: schemas.Play, key: Key = None) -> Response:
         """Play a move. It is stored before this answers; a computer's reply comes later."""
-        room, role = _seated(lobby, id, token)
-        room.play(role, wish.revision, wish.move)
+        room = await lobby.room(id)
+        await room.act(_token(token), key, Sitting.play, wish.revision, wish.move)
         return _state(room)
 
     @action("undo")
-    async def undo(id: str, token: Token, wish: schemas.Action) -> Response:
+    async def undo(id: str, token: Token, wish: schemas.Action, key: Key = None) -> Response:
         """Take back your last move, or your resignation. With a guest, this makes an offer."""
-        room, role = _seated(lobby, id, token)
-        room.propose("undo", role, wish.revision)
+        room = await lobby.room(id)
+        await room.act(_token(token), key, Sitting.propose, wish.revision, "undo")
         return _state(room)
 
     @action("rematch")
-    async def rematch(id: str, token: Token, wish: schemas.Action) -> Response:
+    async def rematch(id: str, token: Token, wish: schemas.Action, key: Key = None) -> Response:
         """Play again with the seats changed. If there is a guest, this makes an offer."""
-        room, role = _seated(lobby, id, token)
-        room.propose("rematch", role, wish.revision)
+        room = await lobby.room(id)
+        await room.act(_token(token), key, Sitting.propose, wish.revision, "rematch")
         return _state(room)
 
     @action("answer")
-    async def answer(id: str, token: Token, wish: schemas.Answer) -> Response:
+    async def answer(id: str, token: Token, wish: schemas.Answer, key: Key = None) -> Response:
         """Accept or decline the other side's offer, or withdraw your own by declining it."""
-        room, role = _seated(lobby, id, token)
-        room.answer(role, wish.revision, wish.accept)
+        room = await lobby.room(id)
+        await room.act(_token(token), key, Sitting.answer, wish.revision, wish.accept)
         return _state(room)
 
     @action("resign")
-    async def resign(id: str, token: Token, wish: schemas.Resign) -> Response:
+    async def resign(id: str, token: Token, wish: schemas.Resign, key: Key = None) -> Response:
         """Give up the game."""
-        room, role = _seated(lobby, id, token)
-        room.resign(role, wish.revision, wish.seat)
+        room = await lobby.room(id)
+        await room.act(_token(token), key, Sitting.resign, wish.revision, wish.seat)
         return _state(room)
 
     @action("pause")
-    async def pause(id: str, token: Token, wish: schemas.Pause) -> Response:
+    async def pause(id: str, token: Token, wish: schemas.Pause, key: Key = None) -> Response:
         """Pause a game of computers alone, or let them go on."""
-        room, _ = _seated(lobby, id, token)
-        room.pause(wish.paused)
+        room = await lobby.room(id)
+        await room.act(_token(token), key, Sitting.pause, wish.paused)
         return _state(room)
 
     @action("step")
     async def step(id: str, token: Token, wish: schemas.Action) -> Response:
         """Let a paused computer make one move, or try again after a `fault`."""
-        room, _ = _seated(lobby, id, token)
+        room, _ = await _seated(lobby, id, token)
         room.step(wish.revision)
         return _state(room)
 
     @api.get("/matches/{id}/hint")
     async def hint(id: str, token: Token) -> schemas.Hint:
         """The move that `best` would play for you."""
-        room, role = _seated(lobby, id, token)
+        room, role = await _seated(lobby, id, token)
         return await room.hint(role)
 
     return api
@@ -169,18 +220,18 @@ def watching_routes(lobby: Lobby, site: Site) -> APIRouter:
     @api.get("/matches/{id}", response_model=schemas.State)
     async def state(id: str) -> Response:
         """The match as it stands. The WebSocket at `live` below this path sends each change."""
-        return _state(lobby.room(id))
+        return _state(await lobby.room(id))
 
     @api.get("/matches/{id}/boards/{ply}")
     async def board(id: str, ply: int, coach: bool = False) -> schemas.Board:
         """The board after `ply` moves; with `coach`, each legal move's value too."""
-        return await lobby.room(id).board(ply, coach)
+        return await (await lobby.room(id)).board(ply, coach)
 
     @api.get("/matches/{id}/review")
     async def review(id: str) -> schemas.Review:
         """The coach's review of a finished game. It answers within a second, ready or not."""
-        room = lobby.room(id)
-        if room.series.sheet.result is None:
+        room = await lobby.room(id)
+        if room.state.result is None:
             raise HttpError(409, "A review must wait until the game is over.")
         advice = room.advice
         found = await advice.review(patience=0.5)
@@ -191,31 +242,32 @@ def watching_routes(lobby: Lobby, site: Site) -> APIRouter:
     @api.get("/matches/{id}/sharing")
     async def sharing(id: str, request: Request) -> schemas.Sharing:
         """The link for watching, and the formats that can hold this game."""
+        match = (await lobby.room(id)).match
         formats = tuple(
             schemas.RecordFormat(name, records.FORMATS[name].title, records.FORMATS[name].extension)
-            for name in records.formats_for(lobby.room(id).match)
+            for name in records.formats_for(match)
         )
         return schemas.Sharing(_link(site, request, id), formats)
 
     @api.get("/matches/{id}/record", response_class=Response, responses={200: {"content": _FILE}})
     async def record(id: str, name: Annotated[str, Query(alias="format")] = "outplay") -> Response:
         """The game as a file."""
-        room = lobby.room(id)
+        room = await lobby.room(id)
         if name not in records.FORMATS:
             offer = suggestion(name, records.FORMATS)
             raise InvalidInput(f'Unknown format "{printable(name)}". {offer}')
-        names = [seat.name for seat in room.stored.seats]
+        names = [seat.name for seat in room.state.seats]
         text = records.to_text(records.record_of(room.match, names), name)
         stem = re.sub(r"[^a-z0-9]+", "-", room.state.title.lower()).strip("-")
-        file = f"{stem}-{id}-{room.stored.round}{records.FORMATS[name].extension}"
+        file = f"{stem}-{id}-{room.state.round}{records.FORMATS[name].extension}"
         headers = {"content-disposition": f'attachment; filename="{file}"'}
         return Response(text, media_type="application/octet-stream", headers=headers)
 
     @api.websocket("/matches/{id}/live")
-    async def live(id: str, socket: WebSocket) -> None:
+    async def live(id: str, socket: WebSocket, beats: bool = False) -> None:
         await socket.accept()
         try:
-            room, limits = lobby.room(id), lobby.limits
+            room, limits = await lobby.room(id), lobby.limits
             if len(room.watchers) >= limits.watchers or lobby.sockets >= limits.sockets:
                 raise HttpError(503, "Too many are watching. Try again later.")
         except HttpError as refusal:
@@ -223,7 +275,7 @@ def watching_routes(lobby: Lobby, site: Site) -> APIRouter:
             return await socket.close(4000 + refusal.status, reason)
         changed = asyncio.Event()
         room.watchers.add(changed)
-        telling = asyncio.create_task(_tell(socket, room, changed))
+        telling = asyncio.create_task(_tell(socket, room, changed, beats))
         try:
             if (await socket.receive())["type"] == "websocket.receive":
                 await socket.close(1008, "This socket only tells. Act with POST.")
@@ -234,12 +286,15 @@ def watching_routes(lobby: Lobby, site: Site) -> APIRouter:
     return api
 
 
-async def _tell(socket: WebSocket, room: Room, changed: asyncio.Event) -> None:
+async def _tell(socket: WebSocket, room: Room, changed: asyncio.Event, beats: bool) -> None:
     """Send only the latest state, so nothing piles up for a slow reader."""
     with contextlib.suppress(WebSocketDisconnect, RuntimeError):
-        while True:
+        changed.set()
+        while not room.closed:
+            text = room.json if changed.is_set() or not beats else ""
             changed.clear()
-            await socket.send_text(room.json)
+            await socket.send_text(text)
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(HEARTBEAT):
+                async with asyncio.timeout(BEAT if beats else HEARTBEAT):
                     await changed.wait()
+        await socket.close(1012)  # Connecting again tells whether it is gone for good.

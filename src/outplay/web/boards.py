@@ -1,6 +1,5 @@
 """A game and its positions, as the page is told of them."""
 
-import inspect
 import random
 from collections.abc import Sequence
 from functools import partial
@@ -11,25 +10,24 @@ from outplay.game import Move, Position, rules
 from outplay.game.moves import Stored
 from outplay.game.playouts import playout
 from outplay.view import Piece, svg, turned
+from outplay.view.notes import Note
 from outplay.web.catalogue import Catalogue
 from outplay.web.jobs import Step, Value
 from outplay.web.schemas import Board, Game, LegalMove, Played
 
 
-def game_of(catalogue: Catalogue, name: str) -> Game:
-    start = catalogue.start(name, {})
-    about = inspect.getdoc(catalogue.maker(name)) or inspect.getdoc(type(start)) or ""
-    if about.startswith(f"{type(start).__name__}("):
-        about = ""
+def game_of(catalogue: Catalogue, name: str, under_way: bool) -> Game:
+    start, about = catalogue.start(name, {}), catalogue.rules(name)
     view = notation.view_of(start)
+    pictured = _under_way(start, len(view.cells) // 4 + 2) if under_way else start
     return Game(
         name,
         catalogue.title(name),
-        " ".join(about.partition("\n\n")[0].split()),
+        about[0] if about else "",
         catalogue.parameters(name),
         view.players,
         notation.position_text(start),
-        svg.render(notation.view_of(_under_way(start, len(view.cells) // 4 + 2))),
+        svg.render(notation.view_of(pictured)),
     )
 
 
@@ -64,17 +62,17 @@ def pieces_of(position: Position) -> tuple[Piece | None, ...]:
     return tuple(kings.get(seat, found.get(seat)) for seat in seats)
 
 
-def icons_of(start: Position, pieces: Sequence[Piece | None]) -> list[str]:
+def icons_of(start: Position, pieces: Sequence[Piece | None]) -> tuple[str, ...]:
     """Where the game is no duel, a seat with no piece of its own has a disc of its colour."""
     view, is_duel = notation.view_of(start), rules.form_of(start).is_duel
     shown = (one or (None if is_duel else Piece("", n, "disc")) for n, one in enumerate(pieces))
-    return [svg.icon(view, piece) if piece else "" for piece in shown]
+    return tuple(svg.icon(view, piece) if piece else "" for piece in shown)
 
 
 def played(position: Position, move: Move) -> Played:
-    path = (notation.view_of(position).paths or {})[move]
-    text = notation.move_texts(position)[move]
-    return Played(text, rules.turn_of(position), path, rules.is_throw(position))
+    view, text = notation.view_of(position), notation.move_texts(position)[move]
+    path, takes = (view.paths or {})[move], (view.takes or {}).get(move, ())
+    return Played(text, rules.turn_of(position), path, rules.is_throw(position), takes)
 
 
 def _paths_by_stored(position: Position) -> dict[Stored, tuple[int, ...]]:
@@ -95,21 +93,25 @@ def board_of(
     """The board after `ply` moves, with the coach's values or else its verdict on the last move."""
     position = positions[ply]
     view = notation.view_of(position)
-    paths = view.paths or {}
+    paths, takes = view.paths or {}, view.takes or {}
+    last = next((move for move in reversed(history[:ply]) if not move.thrown), None)
     noted, asked = values, position
     if step and step.better and not values:
         noted, asked = (step.better, step.played), positions[ply - 1]
     places = _paths_by_stored(asked) if noted else {}
     draw = partial(
         svg.render,
-        last=history[ply - 1].path if ply else (),
-        notes=[svg.Note(places[v.move], v.words, v.short, v.outcome, v.best) for v in noted],
+        last=(*last.path, *last.takes) if last else (),
+        notes=[Note(places[v.move], v.words, v.short, v.outcome, v.best) for v in noted],
         clickable=True,
         ghost=pieces[rules.turn_of(position)] if paths else None,
     )
     texts = {} if over or (paths and rules.is_throw(position)) else notation.move_texts(position)
     stored = notation.stored_moves(position)
-    moves = tuple(LegalMove(stored[move], text, paths[move]) for move, text in texts.items())
+    moves = tuple(
+        LegalMove(stored[move], text, paths[move], takes=takes.get(move, ()))
+        for move, text in texts.items()
+    )
     caption = view.caption if view.cells else ""
     text = notation.position_text(position)
     other = "" if view.facing is None else draw(turned(view))

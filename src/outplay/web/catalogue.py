@@ -67,9 +67,24 @@ class Catalogue:
             raise UnknownGame(f'Unknown game "{printable(name)}". {suggestion(name, self.names())}')
         return loading.registered_maker(name)
 
+    def is_shipped(self, name: str) -> bool:
+        """Whether its rules are outplay's own, and so are known to end."""
+        return self.maker(name).__module__.startswith("outplay.games.")
+
+    def rules(self, name: str) -> tuple[str, ...]:
+        """The paragraphs of the docstring of its function, else of its class, else of its file."""
+        maker = self.maker(name)
+        kind = maker if isinstance(maker, type) else type(self.start(name, {}))
+        for about in (maker.__doc__, kind.__doc__, inspect.getmodule(maker).__doc__):
+            # That of a NamedTuple or a dataclass is by default its signature.
+            if about and not about.startswith(f"{kind.__name__}("):
+                paragraphs = re.split(r"\n\s*\n|\n(?=\s*(?:[-*]|\d+\.) )", about.strip())
+                return tuple(" ".join(paragraph.split()) for paragraph in paragraphs)
+        return ()
+
     def title(self, name: str) -> str:
         """The first phrase of a registered game's module docstring, or else the name as words."""
-        if name not in self.own:
+        if name not in self.own and name in _registered():
             about = inspect.getdoc(inspect.getmodule(self.maker(name))) or ""
             if phrase := re.match(r"(.{1,30}?)(?:[.:,](?:\s|$))", about):
                 return phrase[1]

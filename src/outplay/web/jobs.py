@@ -1,23 +1,23 @@
-"""The work that is kept out of the server's process: searches, and setting up what a user sent."""
+"""The work that is kept out of the server's process: the searches."""
 
 import os
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import PureWindowsPath
 
-from outplay import coach, notation, records
+import psutil
+
+from outplay import coach, notation
 from outplay.engine import Engine
-from outplay.errors import InvalidInput
+from outplay.errors import OutplayError
 from outplay.game import Position
 from outplay.game.moves import Stored
 from outplay.match import Match, decide
 from outplay.match.players import read_level
-from outplay.records.record import forfeit_of, seats_in
 from outplay.results import Outcome
 from outplay.web.catalogue import Catalogue, Setup
-from outplay.web.limits import MAX_CAPTION, MAX_CELLS, MAX_OPENING, MAX_SECONDS
+from outplay.web.limits import MAX_SECONDS
 from outplay.workers.child import pulse, stopping
 
 REVIEW_SECONDS = 20
@@ -31,12 +31,16 @@ class JobContext:
     def __init__(self, catalogue: Catalogue, trials: bool) -> None:
         """A search leaves the processor to the server, and a trial leaves it the memory."""
         self.catalogue, self.engine = catalogue, Engine(memory=_TABLE)
+        for name in catalogue.own if trials else ():
+            with suppress(OutplayError):  # What a game imports counts against no trial's limits.
+                catalogue.maker(name)
         if sys.platform != "win32":
             import resource
 
             with suppress(OSError, ValueError):
                 if trials:
-                    resource.setrlimit(resource.RLIMIT_DATA, (_TRIAL_MEMORY, _TRIAL_MEMORY))
+                    most = getattr(psutil.Process().memory_info(), "data", 0) + _TRIAL_MEMORY
+                    resource.setrlimit(resource.RLIMIT_DATA, (most, most))
                 else:
                     os.nice(10)
 
@@ -122,44 +126,3 @@ def review(context: JobContext, setup: Setup) -> Reviewed:
     luck = tuple(found.luck_words(notation.view_of(sheet.start).players))
     decisive = found.decisive.number if found.decisive else None
     return Reviewed(steps, found.graph, offers, decisive, luck)
-
-
-def sides(context: JobContext, setup: Setup) -> tuple[str, ...]:
-    return tuple(notation.view_of(context.catalogue.sheet(setup).start).players)
-
-
-def try_setup(context: JobContext, setup: Setup, moves: str | tuple[Stored, ...]) -> Setup:
-    """The setup with its moves read, if the game can be built and drawn within the limits."""
-    start = context.catalogue.sheet(setup).start
-    line = notation.read_moves(
-        start, moves if isinstance(moves, str) else map(notation.as_notation, moves)
-    )
-    if len(line) > MAX_OPENING:
-        raise InvalidInput(f"The game has more than {MAX_OPENING:,} moves, this server's limit.")
-    text = None if setup.start is None else notation.position_text(start)
-    setup = replace(setup, start=text, moves=notation.stored_line(start, line))
-    view = notation.view_of(context.catalogue.sheet(setup).position)
-    if len(view.cells) > MAX_CELLS or len(view.caption) > MAX_CAPTION:
-        raise InvalidInput(
-            f"The board is too large. This server's limit is {MAX_CELLS:,} cells, "
-            f"or {MAX_CAPTION:,} characters of text."
-        )
-    return setup
-
-
-def try_record(
-    context: JobContext, data: bytes, number: int | None
-) -> tuple[Setup, tuple[str, ...], tuple[str, ...]]:
-    """A record's game, players and names."""
-    record = records.from_text(data, number=number)
-    # The record of a user's game holds its path, of which only the file's name is looked up.
-    game = PureWindowsPath(record.game.name).name
-    game = game if game in context.catalogue.own else record.game.name.lower()
-    context.catalogue.check(game, record.game.parameters)
-    seconds = min(record.seconds or 1, MAX_SECONDS)
-    setup = Setup(game, dict(record.game.parameters), record.start, seconds=seconds)
-    setup = try_setup(context, setup, record.moves)
-    sheet = context.catalogue.sheet(setup)
-    if forfeit := None if sheet.result else forfeit_of(record):
-        sheet.forfeited(*forfeit)
-    return replace(setup, forfeit=forfeit), *seats_in(record, sheet.seats)

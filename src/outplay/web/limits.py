@@ -1,9 +1,11 @@
 """What the server takes on, and the error with which it refuses the rest."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
-from outplay.errors import OutplayError
+from outplay.errors import GameOver, InvalidInput, OutplayError
 
 MAX_MESSAGE = 32_768
 """Bytes in a request's body. A record may be as long as `records.MAX_BYTES`."""
@@ -15,6 +17,8 @@ MAX_OPENING = 1000
 """Moves that a new match may begin with."""
 MAX_SECONDS = 10
 MAX_NAME = 40
+MAX_LISTED = 50
+"""Matches that one request may ask about."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,7 @@ class LoadLimits:
     waiting: int = 256
     """Searches in the queue, past which hints, the coach and reviews are refused."""
     trial_seconds: float = 5
-    """To set up a game from parameters, a position or a record."""
+    """To set up a game, or for a user's rules to make a move."""
     patience: float = 120
     """Seconds that a search may overrun, as it does when it compiles, before it is ended."""
     pace: float = 0.7
@@ -42,8 +46,17 @@ class LoadLimits:
 
 
 class HttpError(OutplayError):
-    """A request that cannot be met, with its HTTP status."""
+    """A request that cannot be met, with its HTTP status and any field that is to blame."""
 
-    def __init__(self, status: int, message: str) -> None:
+    def __init__(self, status: int, message: str, field: str = "") -> None:
         super().__init__(message)
-        self.status = status
+        self.status, self.field = status, field
+
+
+@contextmanager
+def blaming(field: str) -> Iterator[None]:
+    """Bad input within is that field's."""
+    try:
+        yield
+    except (InvalidInput, GameOver) as error:
+        raise HttpError(422, str(error), field) from None

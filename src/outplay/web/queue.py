@@ -82,7 +82,8 @@ class JobQueue:
             await asyncio.wait([answer])
             raise
         except TimedOut:
-            raise HttpError(422, f"The game gave no answer within {seconds:g} seconds.") from None
+            problem = f"The game gave no answer within {seconds:g} seconds."
+            raise HttpError(422, f"{problem} Its rules may be in an endless loop.") from None
         except Died:
             raise HttpError(503, "The engine's process ended unexpectedly.") from None
         except OutplayError as error:

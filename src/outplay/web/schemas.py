@@ -1,7 +1,8 @@
 """The API's requests and answers. Their docstrings are the OpenAPI descriptions."""
 
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Annotated, Literal, TypeAlias
 
 from pydantic import (
@@ -20,7 +21,7 @@ from outplay.game.payoffs import MAX_SEATS
 from outplay.match import Result
 from outplay.web.catalogue import Parameter
 from outplay.web.jobs import Step, Value
-from outplay.web.limits import MAX_NAME, MAX_SECONDS
+from outplay.web.limits import MAX_LISTED, MAX_NAME, MAX_SECONDS
 from outplay.web.store import Offer, Role
 
 
@@ -68,10 +69,31 @@ class NewMatch(Variant):
 
 
 class Join(_Request):
-    """`invite` is the secret in the invite link."""
+    """`invite` is the secret in the invite link.
+
+    `claim` is a random secret of your own. With it, asking again gives the same seat and token.
+    """
 
     invite: str = Field(max_length=100)
     name: Name = ""
+    claim: str | None = Field(None, min_length=16, max_length=100)
+
+
+class NewInvite(_Request):
+    """`seat` is a guest's."""
+
+    seat: StrictInt
+
+
+class HeldSeat(_Request):
+    """A match, and a token for it."""
+
+    id: str = Field(max_length=100)
+    token: str = Field(max_length=100)
+
+
+class HeldSeats(_Request):
+    seats: tuple[HeldSeat, ...] = Field(max_length=MAX_LISTED)
 
 
 class Action(_Request):
@@ -117,11 +139,15 @@ class Game:
 
 @dataclass(frozen=True)
 class LegalMove:
-    """`move` is an int, a list of ints or a text. `path` has the SVG's `data-cell`s to click."""
+    """`move` is an int, a list of ints or a text. `path` has the SVG's `data-cell`s to click.
+
+    `takes` has any further cells that go with the move.
+    """
 
     move: Stored
     text: str
     path: tuple[int, ...]
+    takes: tuple[int, ...] = field(default=(), kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -139,6 +165,7 @@ class Played:
     seat: int
     path: tuple[int, ...]
     thrown: bool = False
+    takes: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -169,6 +196,8 @@ class SeatState:
     holder: Role
     vacant: bool
     score: float
+    invited: bool = False
+    """Whether an invite to it is open. A vacant seat with none has been left."""
 
 
 @dataclass(frozen=True)
@@ -204,6 +233,33 @@ class State:
     """Those who have accepted the offer, while another has yet to."""
     payoffs: tuple[float, ...] | None = None
     """By seat, once the game is over."""
+    start: str | None = None
+    """The position that it began from, unless that is the usual one."""
+
+
+@dataclass(frozen=True)
+class Opponent:
+    """Another seat. It is `here` if the same token acts for it."""
+
+    player: str
+    name: str
+    vacant: bool
+    invited: bool
+    here: bool
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A match in a list. `status` says whose move it is or how it ended, for that `role`."""
+
+    id: str
+    role: Role
+    title: str
+    opponents: tuple[Opponent, ...]
+    status: str
+    your_move: bool
+    over: bool
+    changed: datetime
 
 
 @dataclass(frozen=True)
@@ -256,3 +312,5 @@ class Problem:
     """Why a request was refused, in one line for a person."""
 
     detail: str
+    field: str | None = None
+    """The part of the request that is to blame, if one is: `moves`, `parameters`, `seats.1`."""

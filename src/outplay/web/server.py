@@ -3,10 +3,13 @@
 import asyncio
 import gc
 import mimetypes
+import re
+import signal
 import socket
-from collections.abc import Callable, Iterable
-from contextlib import closing
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing, suppress
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 import uvicorn
@@ -27,6 +30,7 @@ from outplay.web.lobby import Lobby
 from outplay.web.store import Store
 
 _STATIC = Path(__file__).parent / "static"
+_PROBLEMS = {"missing": "is missing", "extra_forbidden": "is not part of this request"}
 
 
 def default_database() -> Path:
@@ -35,19 +39,34 @@ def default_database() -> Path:
 
 async def _refusal(request: Request, error: Exception) -> JSONResponse:
     usual = 409 if isinstance(error, GameOver | NotNow) else 422
-    status, message = error.status if isinstance(error, HttpError) else usual, str(error)
     if isinstance(error, RequestValidationError):
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"][1:] or first["loc"]))
-        message = f"{printable(place)}: {first['msg']}."
+        error = _in_plain_words(error.errors()[0])
+    status, field = (error.status, error.field) if isinstance(error, HttpError) else (usual, "")
     headers = {"www-authenticate": "Bearer"} if status == 401 else None
-    return JSONResponse({"detail": message}, status, headers)
+    return JSONResponse(
+        {"detail": str(error)} | ({"field": field} if field else {}), status, headers
+    )
+
+
+def _in_plain_words(error: Mapping[str, Any]) -> HttpError:
+    """Pydantic's place ends with the branch of a union that it tried, which names no field."""
+    place = [printable(str(part)) for part in error["loc"][1:] or error["loc"]]
+    problem = re.sub(r"^\w+ should", "should", error["msg"])
+    if error["type"] == "json_invalid":
+        return HttpError(422, "The request's body is not JSON.")
+    if place[0] == "parameters" and place[1:]:
+        place, problem = place[:2], "should be a number, true or false, or a list of whole numbers"
+    elif place[0] == "move" and place[1:]:
+        place, problem = place[:1], "should be a short text, or one or more whole numbers"
+    problem = _PROBLEMS.get(error["type"], problem)
+    field = ".".join(place[: 2 if place[0] == "seats" else 1])
+    return HttpError(422, f"{place[-1]} {problem}.", field)
 
 
 def make_app(lobby: Lobby, site: Site) -> Guard:
     app = FastAPI(
         title="outplay",
-        summary="Matches of two-player games, with computer players and a coach.",
+        summary="Matches of board games, with computer players and a coach.",
         version=__version__,
         openapi_url="/api/openapi.json",
         # These two pages would load their scripts from other sites.
@@ -60,6 +79,7 @@ def make_app(lobby: Lobby, site: Site) -> Guard:
     app.include_router(api.playing_routes(lobby))
     app.include_router(api.watching_routes(lobby, site))
     app.include_router(api.seating_routes(lobby, site))
+    app.include_router(api.lobby_routes(lobby))
     # Windows can have another type on record, and a browser then refuses the modules.
     mimetypes.add_type("text/javascript", ".js")
     app.mount("/static", StaticFiles(directory=_STATIC))
@@ -102,8 +122,14 @@ def serve(
     url: str | None = None,
     limits: LoadLimits | None = None,
     ready: Callable[[Site], None] = lambda site: None,
+    prune: float | None = None,
+    pruned: Callable[[int], None] = lambda count: None,
 ) -> None:
-    """Serve until interrupted. `ready` is called once the port is open."""
+    """Serve until interrupted. `ready` is called once the port is open.
+
+    With `prune`, the matches that ended that many days ago are first deleted, and `pruned` is told
+    how many.
+    """
     url = None if url is None else public_url(url)
     host = host.strip().strip("[]") or "127.0.0.1"
     catalogue = Catalogue.of(games)
@@ -126,16 +152,33 @@ def serve(
         # A full collection stalls every match, so make it short and rare.
         gc.freeze()
         gc.set_threshold(20_000, 20, 20)
-        ready(site)
-        asyncio.run(_Server(config, lobby).serve([listener]))
+
+        async def run() -> None:
+            if prune is not None:
+                pruned(await lobby.prune(prune))
+            await _Server(config, lobby, store, lambda: ready(site)).serve([listener])
+
+        asyncio.run(run())
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, lobby: Lobby) -> None:
+    def __init__(
+        self, config: uvicorn.Config, lobby: Lobby, store: Store, ready: Callable[[], None]
+    ) -> None:
         super().__init__(config)
-        self._lobby = lobby
+        self._lobby, self._store, self._ready = lobby, store, ready
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        # A closed terminal stops the server in good order too, unless nohup says to go on.
+        if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+            with suppress(ValueError):  # This is not the main thread.
+                signal.signal(signal.SIGHUP, self.handle_exit)
+        self._ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # First, so that no request is left waiting for a search.
         self._lobby.close()
         await super().shutdown(sockets)
+        # Uvicorn next raises the signal again, and SIGTERM then ends the process on the spot.
+        self._store.close()

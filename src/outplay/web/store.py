@@ -4,9 +4,10 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Literal, TypeAlias, get_args
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -43,6 +44,17 @@ class Offer:
 
 
 @dataclass(frozen=True)
+class Standing:
+    """What a list of matches shows, kept so that the list need not replay each."""
+
+    sides: tuple[str, ...]
+    turn: int | None
+    payoffs: tuple[int | float, ...] = ()
+    """With the `reason`, the result."""
+    reason: str = ""
+
+
+@dataclass(frozen=True)
 class StoredSeries:
     """All that is kept about a match and its rematches."""
 
@@ -66,17 +78,16 @@ class StoredSeries:
     """Those who have accepted the offer, while another has yet to."""
     dice: str = ""
     """The secret behind this round's throws. It never leaves the server."""
+    standing: Standing | None = None
+    """Version 1 has none."""
+    done: dict[Role, str] = field(default_factory=dict)
+    """The idempotency key of each one's last action."""
 
     @property
     def invites(self) -> dict[Role, str]:
         """Those that have not been used."""
         first: dict[Role, str] = {"guest": self.invite} if self.invite else {}
         return first | self.more_invites
-
-
-def invite_fields(invites: dict[Role, str]) -> dict[str, Any]:
-    more = {role: invite for role, invite in invites.items() if role != "guest"}
-    return {"invite": invites.get("guest"), "more_invites": more}
 
 
 _STORED = TypeAdapter(StoredSeries)
@@ -147,7 +158,30 @@ class Store:
         except ValidationError:
             raise HttpError(500, "This match is damaged in the server's database.") from None
 
+    def add_standing(self, id: str, standing: Standing) -> None:
+        """It is no change to the match, which keeps its age."""
+        if stored := self.load(id):
+            text = _STORED.dump_json(replace(stored, standing=standing)).decode()
+            with self._explaining():
+                self._database.execute("UPDATE matches SET sitting = ? WHERE id = ?", (text, id))
+
+    def changed(self, id: str) -> datetime:
+        with self._explaining():
+            query = "SELECT changed FROM matches WHERE id = ?"
+            (text,) = self._database.execute(query, (id,)).fetchone()
+        return datetime.fromisoformat(text).replace(tzinfo=UTC)
+
+    def unchanged_for(self, days: float) -> list[str]:
+        with self._explaining():
+            query = "SELECT id FROM matches WHERE julianday('now') - julianday(changed) >= ?"
+            return [id for (id,) in self._database.execute(query, (days,))]
+
+    def delete(self, id: str) -> None:
+        with self._explaining():
+            self._database.execute("DELETE FROM matches WHERE id = ?", (id,))
+
     def close(self) -> None:
+        """This moves the log into the file, which then holds everything."""
         self._database.close()
 
     @contextmanager

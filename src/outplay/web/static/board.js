@@ -4,6 +4,7 @@
 import { drawing, make, shape } from "./page.js";
 
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const FLIGHT = 280;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 const centre = (cell) => [Number(cell.dataset.x), Number(cell.dataset.y)];
@@ -20,6 +21,7 @@ export class Board {
   #moves = [];
   #picked = [];
   #hinted = [];
+  #restsAt = 0;
   #sent = null;
   #drag = null;
   #hovered = null;
@@ -33,7 +35,9 @@ export class Board {
     root.addEventListener("mousedown", (event) => event.preventDefault());
     root.addEventListener("click", (event) => this.#click(event));
     root.addEventListener("keydown", (event) => this.#key(event));
-    root.addEventListener("pointerover", (event) => this.#hover(event.pointerType === "mouse" ? event.target : null));
+    root.addEventListener("pointerover", (event) => this.#hover(event.target));
+    root.addEventListener("focusin", () => this.#mark());
+    root.addEventListener("focusout", () => this.#mark());
     root.addEventListener("pointerleave", () => this.#hover(null));
     addEventListener("pointermove", (event) => this.#pull(event));
     addEventListener("pointerup", (event) => this.#release(event));
@@ -41,19 +45,17 @@ export class Board {
   }
 
   /** Show a drawing and allow these moves. `played` is the path of a move to animate. */
-  show(source, moves, played = null) {
+  show(source, moves, played = null, hinted = null) {
     if (source !== this.#source) this.#draw(source, played);
-    if (JSON.stringify(moves) !== JSON.stringify(this.#moves)) {
-      this.#hinted = [];
-      this.#pick([]);
-    }
+    if (JSON.stringify(moves) !== JSON.stringify(this.#moves)) this.#pick([]);
     this.#moves = moves;
+    this.#hinted = hinted ? [...hinted.path, ...hinted.takes] : [];
     this.#mark();
   }
 
-  hint(path) {
-    this.#hinted = path;
-    this.#mark();
+  /** The milliseconds for which seeds are still in the air. */
+  get busy() {
+    return Math.max(0, this.#restsAt - performance.now());
   }
 
   /** Show a move at once, while the server is still being asked. */
@@ -108,13 +110,16 @@ export class Board {
   #animate(before, path) {
     const [from, to] = [path[0], path.at(-1)];
     const falls = this.#cells.some((cell) => cell.dataset.target);
+    const sown = this.#sow(before, from);
     for (const [index, picture] of this.#pieces) {
-      if (picture === before.get(index)) continue;
+      if (picture === before.get(index) || sown.has(index)) continue;
       const play = (transform, duration, easing = "ease-out") =>
         this.#piece(index).animate({ transform: [transform, "none"] }, { duration, easing });
       if (index === to && from === to && falls && !before.has(index)) {
         const height = centre(this.#cells[index])[1];
         play(shift(0, 50 - height), 40 + 9 * Math.sqrt(Math.abs(height)), "ease-in");
+      } else if (this.#piece(index).matches(".region")) {
+        play("scale(0.3)", 260);
       } else if (index === to && this.#sent) {
         continue;
       } else if (index === to && from !== to && this.#cells[from]) {
@@ -124,6 +129,27 @@ export class Board {
       }
     }
     this.#svg.querySelector("path.winning")?.animate({ strokeDasharray: ["0 1", "1 0"] }, 300);
+  }
+
+  /** Each new seed flies from the cell that was picked, in the order of the cells. It returns the pits. */
+  #sow(before, from) {
+    const pits = [...this.#pieces.keys()].filter((index) => this.#piece(index).querySelector(".seeds"));
+    const ahead = (index) => (index - from - 1 + this.#cells.length) % this.#cells.length;
+    const flights = pits
+      .sort((one, other) => ahead(one) - ahead(other))
+      .flatMap((index) => {
+        const had = (before.get(index) ?? "").split('class="seed"').length - 1;
+        return [...this.#piece(index).querySelectorAll(".seed")].slice(had).map((seed) => [seed, index]);
+      });
+    const gap = Math.min(110, 800 / flights.length);
+    if (this.#cells[from] && flights.length) {
+      flights.forEach(([seed, index], number) => {
+        const transform = [shift(...this.#offset(index, from)), "none"];
+        seed.animate({ transform }, { duration: FLIGHT, delay: number * gap, easing: "ease-in-out", fill: "backwards" });
+      });
+      this.#restsAt = performance.now() + FLIGHT + flights.length * gap;
+    }
+    return new Set(pits);
   }
 
   #piece(index) {
@@ -158,6 +184,9 @@ export class Board {
     const first = new Set(this.#options([]).map(({ path }) => path[0]));
     const placing = new Set(this.#moves.filter(({ path }) => path.length === 1).map(({ path }) => path[0]));
     const hovered = this.#cellOf(this.#hovered);
+    const pointed = hovered ?? this.#cellOf(this.#root.querySelector(":focus-visible"));
+    const ending = this.#options([...picked, pointed]).filter(({ path }) => path.length === picked.length + 1);
+    const taken = new Set(ending.flatMap(({ takes }) => takes));
     const open = this.#cells.filter((cell, index) => !this.#pieces.has(index) || cell.dataset.target);
     const aimed = open.some((cell) => cell.dataset.target);
     this.#cells.forEach((cell, index) => {
@@ -167,7 +196,7 @@ export class Board {
       cell.classList.toggle("usable", usable);
       cell.classList.toggle("picked", picked.includes(index));
       cell.classList.toggle("next", picked.length > 0 && next.has(index));
-      cell.classList.toggle("hovered", usable && index === hovered);
+      cell.classList.toggle("hovered", (usable && index === hovered) || taken.has(index));
       cell.classList.toggle("hinted", this.#hinted.includes(index));
       cell.classList.toggle("sent", !aimed && this.#sent?.at(-1) === index);
       cell.setAttribute("aria-disabled", !usable);

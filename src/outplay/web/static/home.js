@@ -1,66 +1,30 @@
-// The first page: choose a game, its options and its players, or open a record.
+// The first page: choose a game, its options and its players. Every choice is remembered.
 
 import { call } from "./api.js";
-import { keepSeat, recall, remember } from "./memory.js";
-import { $, ask, drawing, make, notify, playerName } from "./page.js";
+import { showMatches } from "./matches.js";
+import { recall, remember } from "./memory.js";
+import { sitDown, startOpening } from "./opening.js";
+import { $, drawing, make, notify } from "./page.js";
+import { allSeats, changeSeats, oddsIn, seatAlone, seats, seatSides, wishedSeats } from "./players.js";
+import { clearProblems, showProblem } from "./problems.js";
+import { showRules } from "./rules.js";
 
-const COMPUTERS = ["easy", "medium", "hard", "best", "aim:draw", "aim:lose"];
-const PLAYERS = [
-  ["human", "Human, on this device"],
-  ["invite", "Friend, by invite link"],
-  ...COMPUTERS.map((spec) => [spec, playerName(spec)]),
-  ["odds", "Computer, by odds"],
-];
+const TEXTS = ["name", "name2", "seconds"];
+const USUAL = { parameters: {}, start: "", moves: "" };
 
-const chosen = recall("choices", { game: "", players: ["human", "medium"], name: "" });
-/** All that a game can have. `seats` are those of the chosen one. */
-const allSeats = [0, 1, 2, 3, 4, 5].map(makeSeat);
-let seats = [];
+/** `games` has the parameters, start and moves of each. */
+const chosen = { games: {}, ...recall("choices", {}) };
 let game;
+/** Whether the start is that of another match, which is a choice for this once. */
+let borrowed = false;
 let following = null;
 
-function makeSeat(number) {
-  const options = PLAYERS.map(([value, text]) => make("option", { value }, text));
-  const player = make("select", { id: `player${number}`, onchange: showSeats }, ...options);
-  player.value = chosen.players[number] ?? "medium";
-  const side = make("span");
-  const odds = make("input", { id: `odds${number}`, value: "70/20/10" });
-  const oddsField = make("label", {}, "Odds of playing to win / draw / lose", odds);
-  const caveat = make("small", {}, "It aims by an estimate until it can solve the game.");
-  const box = make("div", {}, make("label", {}, side, player), oddsField, caveat);
-  return { box, player, side, odds, oddsField, caveat };
-}
+const parameterInputs = () => [...$("parameters").querySelectorAll("input")];
 
-function showSeats() {
-  for (const { player, oddsField, caveat } of seats) {
-    oddsField.hidden = player.value !== "odds";
-    caveat.hidden = oddsField.hidden && !player.value.startsWith("aim:");
-  }
-  $("second-name").hidden = seats.filter((seat) => seat.player.value === "human").length < 2;
-}
-
-function seatSides(sides) {
-  seats = allSeats.slice(0, sides.length);
-  seats.forEach(({ side }, number) => (side.textContent = sides[number]));
-  $("seats").replaceChildren(...seats.map(({ box }) => box));
-  $("swap").hidden = seats.length < 2;
-  $("swap").textContent = seats.length > 2 ? "⇅ Change seats" : "⇅ Swap sides";
-  showSeats();
-}
-
-/** A parameter may be the number of players. One that is wrong is reported at Play. */
-async function followParameters() {
-  const asked = variant();
-  const sides = await call("sides", { body: asked }).catch(() => null);
-  if (sides && JSON.stringify(asked) === JSON.stringify(variant())) seatSides(sides);
-}
-
-function parameterField([name, usual]) {
-  const kind = { boolean: { type: "checkbox", checked: usual }, number: { type: "number", step: "any" } };
-  const list = { pattern: "[ ,\\/\\-0-9]*", title: "Whole numbers, such as 3/4/5" };
-  const input = make("input", { name, ...(kind[typeof usual] ?? list), value: [usual].flat().join("/") });
-  input.required = input.type === "number";
-  return make("label", { className: input.type }, name.replaceAll("_", " "), input);
+function parameterField(name, usual, value = usual) {
+  const type = { boolean: "checkbox", number: "number" }[typeof usual] ?? "text";
+  const input = make("input", { name, type, step: "any", checked: value === true, value: [value].flat().join("/") });
+  return make("label", { className: type }, name.replaceAll("_", " "), input);
 }
 
 function parameterValue(input) {
@@ -68,102 +32,126 @@ function parameterValue(input) {
   return input.type === "number" ? input.valueAsNumber : (input.value.match(/-?\d+/g) ?? []).map(Number);
 }
 
-function choose(next) {
-  game = next;
-  $("title").textContent = game.title;
-  $("description").textContent = game.description;
-  $("parameters").replaceChildren(...Object.entries(game.parameters).map(parameterField));
-  seatSides(game.sides);
-  $("start").placeholder = game.start;
-  $("start").value = $("moves").value = "";
-  $("setup").hidden = false;
+function parameterProblem(input) {
+  const name = input.name.replaceAll("_", " ");
+  if (input.type === "number" && Number.isNaN(input.valueAsNumber)) return `Give a number for ${name}.`;
+  return input.type === "text" && /[^ ,/\d-]/.test(input.value) ? `Give whole numbers for ${name}, such as 3/4/5.` : "";
 }
 
-function gameCard(offered, first) {
-  const input = make("input", { type: "radio", name: "game", value: offered.name });
-  input.checked = offered === first;
-  input.onchange = () => choose(offered);
+function variant() {
+  const readable = parameterInputs().filter((input) => !parameterProblem(input));
+  return game && { game: game.name, parameters: Object.fromEntries(readable.map((input) => [input.name, parameterValue(input)])) };
+}
+
+function rememberChoices() {
+  if (!borrowed) chosen.games[game.name] = { parameters: variant().parameters, start: $("start").value, moves: $("moves").value };
+  for (const name of TEXTS) chosen[name] = $(name).value;
+  chosen.players = allSeats.map((seat) => seat.player.value);
+  chosen.odds = allSeats.map((seat) => seat.odds.value);
+  remember("choices", Object.assign(chosen, { game: game.name }));
+}
+
+/** A parameter may be the number of players. One that is wrong is reported at Play. */
+async function followParameters() {
+  const asked = variant();
+  const sides = await call("sides", { body: asked, patience: 10_000 }).catch(() => null);
+  if (sides && JSON.stringify(asked) === JSON.stringify(variant())) seatSides(sides);
+}
+
+function choose(next, given = null) {
+  const { parameters, start, moves } = given ?? chosen.games[next.name] ?? USUAL;
+  [game, borrowed] = [next, Boolean(given)];
+  clearProblems($("setup"));
+  $("title").textContent = game.title;
+  $("description").textContent = game.description;
+  $("parameters").replaceChildren(...Object.entries(game.parameters).map(([name, usual]) => parameterField(name, usual, parameters[name])));
+  seatSides(game.sides);
+  Object.assign($("start"), { placeholder: game.start, value: start });
+  $("moves").value = moves;
+  // A start that is not the usual one must be in plain sight.
+  if (start || moves) $("more").open = true;
+  $("setup").hidden = false;
+  following = JSON.stringify(variant().parameters) === JSON.stringify(game.parameters) ? null : followParameters();
+}
+
+function gameCard(offered) {
+  const input = make("input", { type: "radio", name: "game", value: offered.name, checked: offered === game });
+  input.onchange = () => (choose(offered), rememberChoices());
   const picture = make("span", { className: "picture", ariaHidden: "true" }, drawing(offered.svg));
   return make("label", {}, input, picture, make("span", {}, offered.title));
 }
 
-function variant() {
-  const inputs = [...$("parameters").querySelectorAll("input")];
-  return { game: game.name, parameters: Object.fromEntries(inputs.map((input) => [input.name, parameterValue(input)])) };
-}
-
-function wish() {
-  const names = [$("name").value, $("second-name").hidden ? "" : $("name2").value];
-  return {
-    ...variant(),
-    seats: seats.map(({ player: { value }, odds }) => {
-      if (value === "invite") return { invite: true };
-      if (value === "human") return { name: names.shift() };
-      return { player: value === "odds" ? `aim:${odds.value}` : value };
-    }),
-    start: $("start").value.trim() || null,
-    moves: $("moves").value,
-    seconds: $("seconds").valueAsNumber,
-  };
-}
-
-async function sitDown(path, body) {
-  const seated = await call(path, { body });
-  keepSeat(seated);
-  location.assign(`/m/${seated.state.id}`);
-}
-
-async function openRecord(file, number) {
-  try {
-    await sitDown(number ? `records?number=${number}` : "records", file);
-  } catch (error) {
-    if (number || !/holds [\d,]+ /.test(error.message)) return notify(`${file.name}: ${error.message}`);
-    $("which-why").textContent = `${error.message.split(". ")[0]}.`;
-    if (await ask($("which"))) await openRecord(file, $("number").value);
+/** What can be seen to be wrong without asking the server. */
+function showOwnProblems() {
+  const seconds = $("seconds").valueAsNumber;
+  for (const input of parameterInputs().filter(parameterProblem)) showProblem(input, parameterProblem(input), $("parameters"));
+  for (const { player, odds } of seats) {
+    if (player.value === "odds" && !oddsIn(odds.value)) showProblem(odds, "Give three numbers that are not all 0, such as 70/20/10.");
   }
+  if (!(seconds >= 0.01 && seconds <= 10)) showProblem($("seconds"), "Give from 0.01 to 10 seconds.");
+}
+
+function showRefusal({ message, field = "" }) {
+  const [part, number] = field.split(".");
+  const [inputs, bare] = [parameterInputs(), message.replace(`${game.name}: `, "").replace(`${game.name}'s `, "")];
+  if (part === "parameters" && inputs.length) {
+    const named = inputs.find(({ name }) => bare.includes(name.replace(/s$/, ""))) ?? inputs[0];
+    showProblem(named, bare[0].toUpperCase() + bare.slice(1), $("parameters"));
+  } else if (part === "seats") {
+    showProblem(seats.at(number ?? -1).player, message);
+  } else if (["start", "moves", "seconds"].includes(part)) {
+    showProblem($(part), message);
+  } else {
+    notify(message);
+  }
+}
+
+/** Set up the game of `?from=MATCH&ply=N`, for a person to play on against computers. */
+async function branch(games, query) {
+  const state = await call(`matches/${encodeURIComponent(query.get("from"))}`);
+  const ply = Number(query.get("ply"));
+  const moves = state.history.slice(0, ply).map(({ text }) => text).join(" ");
+  choose(games.find(({ name }) => name === state.game) ?? game, { parameters: state.parameters, start: state.start ?? "", moves });
+  await following;
+  seatAlone(state.history[ply]?.seat ?? state.turn);
 }
 
 $("setup").onsubmit = async (event) => {
   event.preventDefault();
-  const players = allSeats.map((seat) => seat.player.value);
-  remember("choices", { game: game.name, players, name: $("name").value });
+  const wrong = () => $("setup").querySelector("[aria-invalid]");
   $("play").disabled = true;
   await following;
-  await sitDown("matches", wish()).catch((error) => notify(error.message));
-  $("play").disabled = false;
-};
-$("parameters").oninput = () => (following = followParameters());
-$("swap").onclick = () => {
-  for (const field of ["player", "odds"]) {
-    const values = seats.map((seat) => seat[field].value);
-    seats.forEach((seat, number) => (seat[field].value = values.at(number - 1)));
+  clearProblems($("setup"));
+  showOwnProblems();
+  if (!wrong()) {
+    rememberChoices();
+    const start = $("start").value.trim() || null;
+    const wish = { ...variant(), seats: wishedSeats(), start, moves: $("moves").value, seconds: $("seconds").valueAsNumber };
+    await sitDown("matches", wish).catch(showRefusal);
   }
-  showSeats();
+  $("play").disabled = false;
+  wrong()?.focus();
 };
-$("open").onclick = () => $("file").click();
-$("file").onchange = async ({ target }) => {
-  if (target.files.length) await openRecord(target.files[0]);
-  target.value = "";
-};
-addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
-addEventListener("drop", (event) => {
-  if (!event.dataTransfer.files.length) return;
-  event.preventDefault();
-  openRecord(event.dataTransfer.files[0]);
-});
+$("setup").oninput = () => (clearProblems($("setup")), rememberChoices());
+$("parameters").oninput = () => (following = followParameters());
+$("swap").onclick = () => (changeSeats(), rememberChoices());
+$("show-rules").onclick = () => showRules(game.name, game.title);
+// Back shows the page as it was left, and a tab may have lain hidden for days.
+addEventListener("pageshow", ({ persisted }) => persisted && showMatches());
+document.addEventListener("visibilitychange", () => document.hidden || showMatches());
+startOpening(variant);
+showMatches();
 
-$("name").value = chosen.name;
-for (const { id, title, time } of recall("recent", [])) {
-  const when = new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const link = make("a", { href: `/m/${id}` }, title, make("span", { className: "muted" }, when));
-  $("recent").querySelector("ul").append(make("li", {}, link));
-  $("recent").hidden = false;
-}
+for (const name of TEXTS) $(name).value = chosen[name] ?? $(name).value;
+allSeats.forEach(({ player, odds }, number) => {
+  player.value = chosen.players?.[number] ?? player.value;
+  odds.value = chosen.odds?.[number] ?? odds.value;
+});
 try {
-  const games = await call("games");
-  const first = games.find((offered) => offered.name === chosen.game) ?? games[0];
-  $("games").append(...games.map((offered) => gameCard(offered, first)));
-  choose(first);
+  const [games, query] = [await call("games"), new URLSearchParams(location.search)];
+  choose(games.find((offered) => offered.name === chosen.game) ?? games[0]);
+  if (query.has("from")) await branch(games, query).catch((error) => notify(error.message));
+  $("games").append(...games.map(gameCard));
   $("games").querySelector(":checked").scrollIntoView({ block: "nearest", inline: "center" });
 } catch (error) {
   notify(error.message);

@@ -1,70 +1,122 @@
 // The match page. The server's state is the truth; this adds only which move is being looked at.
 
-import { call, follow, sleep } from "./api.js";
+import { call, follow, insist, newSecret, sleep } from "./api.js";
 import { Board } from "./board.js";
-import { dieOf } from "./dice.js";
-import { recall, remember, seatIn } from "./memory.js";
-import { $, ask, drawing, make, notify } from "./page.js";
-import { graphOf, showHistory, valuesOf } from "./review.js";
-import { showSeating, startSharing } from "./share.js";
+import { showButtons } from "./buttons.js";
+import { preferInvite, showInvites, startInvites } from "./invites.js";
+import { recallHere, rememberHere } from "./memory.js";
+import { $, ask, make, notify, say } from "./page.js";
+import { showHistory, showReview, showValues } from "./review.js";
+import { showRules } from "./rules.js";
+import { showEnding, showSeats, winnersOf } from "./seats.js";
+import { showSharing } from "./share.js";
+import { Study } from "./study.js";
+import { guardDoubleTaps } from "./taps.js";
+import { forgetSeat, inAddress, keepSeat, offerSeat, seatFor, seatsIn, summariesOf, useSeat } from "./tokens.js";
 import * as words from "./words.js";
 
-const FEW_BUTTONS = 8;
+const ACTIONS = { move: "move", resign: "resignation", answer: "answer" };
+const UNKEPT = "This browser keeps nothing, so your seat lasts as long as this tab. “Share and download” has a link back to it.";
+const TAKEN = "Your seat has been given up, or taken by a new invite, so you are watching.";
 
 const id = location.pathname.split("/").pop();
 const board = new Board($("board"), ({ move, text }) => play(isSafe(move) ? move : text));
 
-let seat = seatIn(id);
+let seat = null;
 let state = null;
-let trouble = "";
-let coaching = recall(`coach.${id}`, false, "sessionStorage");
-/** Whether the board has been turned by hand, away from this browser's own side. */
-let turned = recall(`turned.${id}`, false, "sessionStorage");
-/** All that lasts only until the board changes. `ply` is null while the latest move is shown. */
 let study = null;
+let trouble = "";
+let coaching = recallHere(`coach.${id}`, false);
+/** Whether the board has been turned by hand, away from this browser's own side. */
+let turned = recallHere(`turned.${id}`, false);
+/** States are shown, and actions are sent, one after another. */
+let [arriving, acting] = [Promise.resolve(), Promise.resolve()];
 
 // JavaScript rounds whole numbers past 2^53, so such a move goes by its notation.
 const isSafe = (move) => typeof move === "string" || [move].flat().every(Number.isSafeInteger);
-const isChosen = (move) => !move.thrown;
 const plyShown = () => study.ply ?? state.history.length;
 const line = ({ round, history, result }) => JSON.stringify([round, history, result]);
+const invites = ({ seats }) => seats.filter((place) => place.invited).length;
+const refresh = () => state && render();
 
+function sit(next) {
+  seat = next;
+  useSeat(id, seat);
+  say("seat-note", !seat || keepSeat(id, seat) ? "" : UNKEPT);
+  refresh();
+}
+
+async function checkSeat() {
+  const held = seat;
+  const known = held && (await summariesOf([{ id, ...held }]).catch(() => null));
+  if (known?.length !== 0 || seat !== held) return;
+  forgetSeat(id, held);
+  sit(seatsIn(id)[0] ?? null);
+  say("seat-note", seat ? "" : TAKEN);
+}
+
+/** A state waits until the seeds of the last move have been sown. */
 function receive(next) {
-  if (state && next.revision < state.revision) return;
+  return (arriving = arriving.catch(reportError).then(async () => {
+    if (board.busy && next.revision > state.revision) await sleep(board.busy);
+    if (!state || next.revision >= state.revision) show(next);
+  }));
+}
+
+function show(next) {
   const before = state;
   state = next;
   const moved = !before || line(before) !== line(next);
-  const advanced = before?.round === next.round && next.history.slice(before.history.length).filter(isChosen).length === 1;
+  const advanced = before?.round === next.round && next.history.slice(before.history.length).filter(words.isChosen).length === 1;
+  const own = words.mine(next, seat?.role);
   if (moved) {
-    const looking = advanced && !words.mine(next, seat?.role).length ? study.ply : null;
-    study = { ply: looking, boards: new Map(), review: null, hint: "", hinted: null };
+    const looking = advanced && !own.length ? study.ply : null;
+    study?.close();
+    study = Object.assign(new Study(id, render), { ply: looking });
+    $("ending").replaceChildren();
   }
   if (moved || before.revision !== next.revision || before.fault !== next.fault) {
     $("spoken").textContent = words.news(before, next, seat?.role);
   }
-  render(advanced && study.ply === null ? next.history.findLast(isChosen).path : null);
+  render(advanced && study.ply === null ? next.history.findLast(words.isChosen).path : null);
   // The news of a move can overtake the answer to it, and the next click must count.
   if (moved) board.settle();
+  if (next.result && before && !before.result) {
+    showEnding(words.status(next, seat?.role), winnersOf(next).some((number) => own.includes(number)));
+  }
+  if (!before || invites(next) < invites(before)) checkSeat();
 }
 
-/** Ask for a change. It is safe to ask again, as the revision lets it happen only once. */
-async function act(name, details = {}, revision = state.revision) {
-  const body = name === "pause" ? details : { revision, ...details };
-  for (let attempt = 0; ; attempt++) {
+/** Ask for a change, until the server answers. The key lets it happen only once. */
+function act(name, details = {}) {
+  const { revision, round } = state;
+  const what = ACTIONS[name] ?? "request";
+  const send = (revision) => {
+    const body = ["pause", "invite"].includes(name) ? details : { revision, ...details };
+    const onSlow = () => say("unsent", `Your ${what} has not been answered yet. Trying again…`);
+    return insist(`matches/${id}/${name}`, { body, token: seat?.token, key: newSecret() }, onSlow);
+  };
+  // A move that came meanwhile is no reason to play on.
+  const resignAgain = async (error) => {
+    const now = name === "resign" && error.status === 409 && (await call(`matches/${id}`));
+    if (!now || now.result || now.round !== round) throw error;
+    return send(now.revision);
+  };
+  return (acting = acting.then(async () => {
     try {
-      const next = await call(`matches/${id}/${name}`, { body, token: seat.token });
+      const next = await send(revision).catch(resignAgain);
       notify("");
-      receive(next);
+      say("unsent", "");
+      await receive(next);
       return true;
     } catch (error) {
-      if (error.status === 0 && attempt < 20) {
-        await sleep(Math.min(200 * 2 ** attempt, 1500));
-        continue;
-      }
-      if (!(error.status === 409 && attempt)) notify(error.message);
+      // Whoever has waited may have looked away, so for them the refusal stays.
+      say("unsent", $("unsent").hidden ? "" : `Your ${what} was refused. ${error.message}`);
+      if ($("unsent").hidden) notify(error.message);
+      if (error.status === 403) checkSeat();
       return false;
     }
-  }
+  }));
 }
 
 async function play(move) {
@@ -82,139 +134,109 @@ function goTo(ply) {
   ply = Math.max(0, Math.min(ply, state.history.length));
   const forward = ply === plyShown() + 1;
   study.ply = ply === state.history.length ? null : ply;
+  study.forgetFailures();
   const move = state.history[ply - 1];
   const said = move ? `Move ${ply}: ${study.review?.steps[ply - 1]?.words ?? move.text}` : "The start.";
   $("spoken").textContent = said;
+  $("ending").replaceChildren();
   render(forward ? move.path : null);
 }
 
-/** A board from the server, or undefined while it is being fetched. */
-function fetched(ply, coach, played) {
-  const [{ boards }, key] = [study, `${ply}?coach=${coach}`];
-  if (!boards.has(key)) {
-    boards.set(key, undefined);
-    call(`matches/${id}/boards/${key}`).then(
-      (answer) => {
-        boards.set(key, answer);
-        if (boards === study.boards) render(ply === plyShown() ? played : null);
-      },
-      async (error) => {
-        const passing = [0, 409, 429, 503].includes(error.status);
-        if (!passing) return boards === study.boards && notify(error.message);
-        await sleep(1000);
-        boards.delete(key);
-        render();
-      },
-    );
-  }
-  return boards.get(key);
-}
-
-/** A board that turns is seen from the side of whoever plays here, if that is one person. */
-function pictureOf({ svg, turned_svg, facing }, own) {
-  const opposite = own.length === 1 && own[0] !== facing;
-  return facing !== null && opposite !== turned ? turned_svg : svg;
+function nextMistake(after) {
+  const plies = study.review.steps.flatMap((step, index) => (step.verdict ? [index + 1] : []));
+  goTo(plies.find((ply) => ply > after) ?? plies[0] ?? after);
 }
 
 function render(played = null) {
   const focused = document.querySelector(":focus-visible");
   const own = words.mine(state, seat?.role);
-  const ply = plyShown();
-  const latest = study.ply === null;
-  const myMove = latest && own.includes(state.turn);
-  const coached = coaching && !(latest ? state.result || state.thinking : state.history[ply].thrown);
-  const plain = (!latest || study.review?.ready ? fetched(ply, false, played) : null) ?? (latest && state.board);
-  const advised = coached ? fetched(ply, true) : null;
-  const shown = advised ?? plain;
-
+  const myMove = study.ply === null && own.includes(state.turn);
   $("match").hidden = false;
-  if (shown) {
-    board.show(pictureOf(shown, own), myMove ? state.board.moves : [], played);
-    $("caption").textContent = shown.caption;
-    $("position").value = shown.position;
-    $("board").dataset.ply = shown.ply;
-  }
-  $("values").hidden = !coached;
-  $("values").replaceChildren(advised ? valuesOf(advised.values) : "The coach is thinking…");
-  renderHeading();
-  renderButtons(myMove ? state.board.moves.filter(({ path }) => !path.length) : []);
+  const failure = renderBoard(own, myMove, played);
+  renderHeading(own, failure);
+  showSeats(state, seat?.role, plyShown());
+  showButtons(myMove ? state.board.moves : [], study.hinted, (move) => board.send(move));
   renderActions(own, myMove);
-  renderReview(ply);
-  showSeating(state, seat);
+  renderSeating();
+  showHistory($("history"), state, study.review, plyShown(), goTo);
+  showReview(state, study.review, plyShown(), goTo);
+  showInvites(state, seat);
+  showSharing(state, seat);
   // A control that has just gone must not take the keyboard's place with it.
   if (focused && !(focused.isConnected && focused.checkVisibility?.() !== false)) {
     document.querySelector('#buttons button, .cell[tabindex="0"]')?.focus({ preventScroll: true });
   }
 }
 
-function renderHeading() {
+/** With the coach's values. It returns the reason if the board could not be had. */
+function renderBoard(own, myMove, played) {
+  const [ply, latest, reviewed] = [plyShown(), study.ply === null, study.review?.ready];
+  // A review speaks of the move just made, so there the coach values the moves beside that one.
+  const asked = reviewed ? ply - 1 : ply;
+  const choice = state.history[asked] ?? (latest && !state.result && !state.thinking && { seat: state.turn });
+  const coached = coaching && Boolean(choice) && !choice.thrown;
+  const plain = !latest || reviewed ? study.board(ply, false, played) : null;
+  const advised = coached ? study.board(asked, true) : null;
+  const shown = [!reviewed && advised, plain, latest && state.board].find((one) => one?.svg);
+  if (shown) {
+    // A board that turns is seen from the side of whoever plays here, if that is one person.
+    const opposite = own.length === 1 && own[0] !== shown.facing;
+    const picture = shown.facing !== null && opposite !== turned ? shown.turned_svg : shown.svg;
+    board.show(picture, myMove ? state.board.moves : [], played, myMove ? study.hinted : null);
+    $("caption").textContent = shown.caption;
+    $("position").value = shown.position;
+    $("board").dataset.ply = shown.ply;
+  }
+  $("values").hidden = !coached;
+  const side = coached && state.seats[choice.seat].side;
+  if (coached) showValues(reviewed ? `What ${side} could have played` : `What ${side} can play`, advised);
+  return plain?.failure;
+}
+
+function renderHeading(own, failure) {
   const status = words.status(state, seat?.role);
   const settings = Object.entries(state.parameters).map(([name, value]) =>
     value === true ? name : `${name} ${[value].flat().join("/")}`,
   );
+  const [back, problem] = [study.ply !== null, trouble || failure];
+  const looking = back && !state.result && `Looking back at move ${study.ply} of ${state.history.length}.`;
+  const winners = winnersOf(state);
+  const ending = winners.some((number) => own.includes(number)) ? "over won" : "over";
   $("title").textContent = [state.title, settings.join(", "), !seat && "watching"].filter(Boolean).join(" · ");
   document.title = `${status} ${state.title} · outplay`;
-  $("status").textContent = trouble || (study.hint && study.ply === null ? study.hint : status);
-  $("status").className = trouble || state.fault ? "trouble" : state.result ? "over" : "";
-  const cards = state.seats.map((place, number) => {
-    const name = words.nameOf(state, number, seat?.role);
-    const score = String(Number(place.score.toFixed(2))).replace(/^0\.5$|\.5$/, "½");
-    const thrown = state.history.slice(0, plyShown()).findLast((move) => move.thrown && move.seat === number);
-    return make(
-      "div",
-      { className: `seat card ${state.turn === number ? (state.thinking ? "to-move thinking" : "to-move") : ""}` },
-      place.icon && drawing(place.icon),
-      make("span", { className: "who" }, make("b", {}, place.side), make("bdi", { className: "muted", title: name }, name)),
-      thrown ? dieOf(thrown.text) : "",
-      make("span", { className: "score" }, make("span", { className: "unseen" }, "Score: "), score),
-    );
-  });
-  $("seats").classList.toggle("many", cards.length > 3);
-  $("seats").replaceChildren(...cards);
-}
-
-/** The moves that have no cells. Typing the start of one narrows a long list down. */
-function renderButtons(moves) {
-  const bare = (text) => text.toLowerCase().replace(/[-\s,]/g, "");
-  const typed = moves.length > FEW_BUTTONS ? bare($("typed").value) : "";
-  const fitting = moves.filter(({ text }) => bare(text).startsWith(typed));
-  const key = JSON.stringify([fitting, study.hinted, state.board.moves.length === 1]);
-  if ($("buttons").dataset.key === key) return;
-  $("buttons").dataset.key = key;
-  const button = (move) => {
-    const marked = state.board.moves.length === 1 || move.text === study.hinted;
-    return make("button", { className: marked ? "primary" : "", onclick: () => board.send(move) }, move.text);
-  };
-  $("buttons").classList.toggle("many", moves.length > FEW_BUTTONS);
-  $("buttons").replaceChildren(...fitting.map(button));
-  const hinted = $("buttons").querySelector(".primary");
-  $("buttons").scrollTop = hinted ? hinted.offsetTop - 4 : 0;
+  $("status").textContent = problem || looking || study.hint || status;
+  $("status").className = problem || state.fault ? "trouble" : state.result ? ending : "";
+  $("board").classList.toggle("past", Boolean(looking));
+  say("news", back ? "" : words.unseen(state, seat?.role));
 }
 
 function renderActions(own, myMove) {
   const over = Boolean(state.result);
   const computers = Boolean(seat) && !own.length;
+  const whole = Boolean(seat) && state.seats.every((place) => !place.vacant || place.invited);
+  const back = study.ply !== null;
   // Between two browsers, only the one who resigned may ask to take that back.
   const friend = state.seats.some((place) => place.holder !== seat?.role && !place.vacant);
   const undoable =
     state.result?.reason === "resignation"
       ? !friend || own.some((number) => state.payoffs[number] < 0)
-      : state.history.some((move) => isChosen(move) && (computers || own.includes(move.seat)));
+      : state.history.some((move) => words.isChosen(move) && (computers || own.includes(move.seat)));
   // Each button: whether it is there, and whether it can be used now.
   const buttons = {
-    rematch: [seat && over, !state.offer],
+    return: [back && !over, true],
+    rematch: [whole && over, !state.offer],
     "ask-review": [over && !study.review && state.history.length, true],
     retry: [seat && state.fault, true],
     pause: [computers && !over, true],
     step: [computers && !over, state.paused && !state.thinking],
-    hint: [own.length && !over, myMove],
-    undo: [seat, !state.offer && undoable],
-    resign: [own.length && !over, true],
+    hint: [own.length && !over && !back, myMove],
+    undo: [whole && (over || !back), !state.offer && undoable],
+    resign: [own.length && !over && !back, true],
     turn: [state.board.facing !== null, true],
     first: [true, plyShown() > 0],
     back: [true, plyShown() > 0],
-    forward: [true, study.ply !== null],
-    latest: [true, study.ply !== null],
+    forward: [true, back],
+    latest: [true, back],
   };
   for (const [name, [there, usable]] of Object.entries(buttons)) {
     // Not `disabled`, which would drop the focus each time that the turn passes.
@@ -222,9 +244,11 @@ function renderActions(own, myMove) {
   }
   $("pause").textContent = state.paused ? "Resume" : "Pause";
   $("coach").ariaPressed = String(coaching);
-  $("typing").hidden = !own.length || over;
-  const { declined } = words.told(state, seat?.role);
-  Object.assign($("declined"), { hidden: !declined, textContent: declined });
+  $("typing").hidden = !own.length || over || back;
+  const alone = own.length === state.seats.length && own.length > 1;
+  Object.assign($("branch"), { hidden: !(back || (alone && !over && plyShown())), href: `/?from=${id}&ply=${plyShown()}` });
+  $("branch").textContent = state.seats.length > 1 ? "Play a computer from here" : "Play again from here";
+  say("declined", words.told(state, seat?.role).declined);
   $("offer").hidden = !(state.offer && seat);
   if (state.offer) {
     $("offer-text").textContent = words.told(state, seat?.role).offer;
@@ -233,117 +257,95 @@ function renderActions(own, myMove) {
   }
 }
 
-function renderReview(ply) {
-  const { review } = study;
-  $("review").hidden = !review;
-  showHistory($("history"), state, review, ply, goTo);
-  if (!review) return;
-  const sides = state.seats.map((place) => place.side);
-  const flawed = review.steps.some((step) => step.verdict);
-  const step = review.steps[ply - 1];
-  Object.assign($("progress"), { hidden: review.ready, value: review.progress });
-  $("graph").replaceChildren(review.ready ? graphOf(review, sides, ply, goTo) : "");
-  const comment = step ? `${sides[state.history[ply - 1].seat]}: ${step.words}` : "The start.";
-  $("verdict").textContent = review.ready ? comment + (flawed ? "" : " No mistake was found in this game.") : "Reviewing…";
-  $("verdict").className = step?.verdict ? "mistake" : "";
-  $("luck").replaceChildren(...(review.luck ?? []).map((words) => make("li", {}, words)));
-  $("next-mistake").hidden = !flawed;
-}
-
-function nextMistake(after) {
-  const plies = study.review.steps.flatMap((step, index) => (step.verdict ? [index + 1] : []));
-  goTo(plies.find((ply) => ply > after) ?? plies[0] ?? after);
-}
-
-async function askForReview() {
-  const asked = study;
-  asked.review = { ready: false, progress: 0, steps: [] };
-  try {
-    while (asked === study && !asked.review.ready) {
-      render();
-      asked.review = await call(`matches/${id}/review`);
-    }
-  } catch (error) {
-    asked.review = null;
-    if (asked === study) notify(error.message);
-    return render();
-  }
-  asked.boards = new Map();
-  if (asked !== study) return;
-  if (asked.review.decisive) goTo(asked.review.decisive);
-  else nextMistake(state.history.length);
-}
-
-async function askForHint() {
-  const asked = study;
-  asked.hint = "Looking for a hint…";
-  render();
-  try {
-    const { path, text, proven } = await call(`matches/${id}/hint`, seat);
-    asked.hint = `Hint: ${text}${proven ? "" : " (estimate)"}`;
-    if (asked !== study) return;
-    $("spoken").textContent = asked.hint;
-    asked.hinted = text;
-    board.hint(path);
-  } catch (error) {
-    asked.hint = "";
-    if (asked === study) notify(error.message);
-  }
-  render();
+/** The other seats that this browser holds, and for the host, a new invite to each guest's. */
+function renderSeating() {
+  const sides = (role) => words.mine(state, role).map((number) => state.seats[number].side).join(" and ");
+  const others = seatsIn(id).filter(({ role }) => role !== seat?.role && sides(role));
+  const guests = state.seats.filter(({ holder, invited }) => seat?.role === "host" && holder !== "host" && !invited);
+  const inviteAgain = async (place) => {
+    if (await act("invite", { seat: state.seats.findIndex(({ holder }) => holder === place.holder) })) preferInvite(place.holder);
+    render();
+  };
+  const choices = [
+    ...others.map((other) => [`Play as ${sides(other.role)}`, () => sit(other)]),
+    ...guests.map((place) => [`Invite ${place.name || place.side} again`, () => inviteAgain(place)]),
+  ];
+  const key = choices.map(([text]) => text).join();
+  if ($("seating").dataset.key === key) return;
+  $("seating").dataset.key = key;
+  $("seating").replaceChildren(...choices.map(([text, onclick]) => make("button", { className: "quiet", onclick }, text)));
 }
 
 const clicks = {
   rematch: () => act("rematch"),
-  "ask-review": askForReview,
+  async "ask-review"() {
+    if (!(await study.askForReview())) return;
+    if (study.review.decisive) goTo(study.review.decisive);
+    else nextMistake(state.history.length);
+    scrollTo(0, 0);
+  },
   "next-mistake": () => nextMistake(plyShown()),
+  "ask-again"() {
+    study.forgetFailures();
+    render();
+  },
   retry: () => act("step"),
   pause: () => act("pause", { paused: !state.paused }),
   step: () => act("step"),
-  hint: askForHint,
+  async hint() {
+    const said = await study.askForHint(seat);
+    if (said) $("spoken").textContent = said;
+  },
   undo: () => act("undo"),
   resign: async () => (await ask($("sure"))) && act("resign"),
   accept: () => act("answer", { accept: true }),
   decline: () => act("answer", { accept: false }),
   coach() {
-    coaching = !coaching;
-    remember(`coach.${id}`, coaching, "sessionStorage");
-    render();
+    rememberHere(`coach.${id}`, (coaching = !coaching));
+    clicks["ask-again"]();
   },
   turn() {
-    turned = !turned;
-    remember(`turned.${id}`, turned, "sessionStorage");
+    rememberHere(`turned.${id}`, (turned = !turned));
     render();
   },
+  "show-rules": () => state && showRules(state.game, state.title),
   first: () => goTo(0),
   back: () => goTo(plyShown() - 1),
   forward: () => goTo(plyShown() + 1),
   latest: () => goTo(Infinity),
+  return: () => goTo(Infinity),
 };
 for (const [name, click] of Object.entries(clicks)) {
   $(name).onclick = () => void ($(name).ariaDisabled === "true" || click());
 }
+$("board").addEventListener("click", () => study.ply !== null && !state.result && clicks.return());
 $("typing").onsubmit = async (event) => {
   event.preventDefault();
   if ($("typed").value.trim() && (await act("move", { move: $("typed").value }))) clearTyped();
 };
-$("typed").oninput = () => state && render();
+$("typed").oninput = $("share").ontoggle = refresh;
+guardDoubleTaps($("table"), () => state.turn);
 addEventListener("keydown", (event) => {
   const travel = { ArrowLeft: clicks.back, ArrowRight: clicks.forward }[event.key];
   if (!travel || !state || event.altKey || event.metaKey || event.target.closest("input, dialog")) return;
   event.preventDefault();
   travel();
 });
-addEventListener("hashchange", () => state && render());
+addEventListener("hashchange", () => (inAddress("seat") ? sit(seatFor(id)) : refresh()));
+addEventListener("storage", refresh);
+addEventListener("pagehide", () => seat && offerSeat(id, seat));
+addEventListener("pageshow", ({ persisted }) => persisted && (sit(seat), checkSeat()));
 
-startSharing(id, (seated) => {
-  seat = { token: seated.token, role: seated.role };
-  receive(seated.state);
-  render();
-});
+sit(seatFor(id));
+startInvites(id, ({ token, role, state }) => (sit({ token, role }), receive(state)), refresh);
 follow(id, {
   onState(next) {
     // The first word after a break is the truth, even if the server has gone back to a backup.
-    if (trouble && state) state.revision = -1;
+    if (trouble && state) {
+      state.revision = -1;
+      study.forgetFailures();
+    }
+    if (trouble && !state) notify("");
     trouble = "";
     receive(next);
   },
@@ -355,6 +357,6 @@ follow(id, {
   },
   onGone(reason) {
     $("match").hidden = true;
-    Object.assign($("gone"), { hidden: false, textContent: reason });
+    say("gone", reason);
   },
 });

@@ -1,4 +1,4 @@
-// What this browser remembers: its seats, and the choices last made.
+// What this browser remembers. Its storage may be blocked or full, and the page then works on.
 
 export function recall(key, otherwise, storage = "localStorage") {
   try {
@@ -8,24 +8,30 @@ export function recall(key, otherwise, storage = "localStorage") {
   }
 }
 
+/** Whether it could be kept. Null forgets. */
 export function remember(key, value, storage = "localStorage") {
   try {
-    window[storage].setItem(`outplay.${key}`, JSON.stringify(value));
+    if (value === null) window[storage].removeItem(`outplay.${key}`);
+    else window[storage].setItem(`outplay.${key}`, JSON.stringify(value));
+    return true;
   } catch {
-    // Storage is blocked or full. The page works on, and forgets.
+    return false;
   }
 }
 
-/** The tab's own seat comes first, so two tabs of one browser can play each other. */
-export function seatIn(id) {
-  return recall(`seat.${id}`, null, "sessionStorage") ?? recall(`seat.${id}`, null);
+/** The rest of each key that begins so. */
+export function keysAfter(start) {
+  try {
+    const prefix = `outplay.${start}`;
+    return Object.keys(localStorage).filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));
+  } catch {
+    return [];
+  }
 }
 
-export function keepSeat({ token, role, state }) {
-  const key = `seat.${state.id}`;
-  remember(key, { token, role }, "sessionStorage");
-  if (recall(key, null)) return;
-  remember(key, { token, role });
-  const entry = { id: state.id, title: state.title, time: Date.now() };
-  remember("recent", [entry, ...recall("recent", [])].slice(0, 6));
+/** What belongs to this tab. Without storage, its place in the history lasts over a reload. */
+export const recallHere = (key, otherwise) => history.state?.[key] ?? recall(key, otherwise, "sessionStorage");
+
+export function rememberHere(key, value) {
+  if (!remember(key, value, "sessionStorage")) history.replaceState({ ...history.state, [key]: value }, "");
 }

@@ -36,7 +36,10 @@ export function ask(dialog) {
   return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue)));
 }
 
+/** A paragraph that takes no room while it has nothing to say. */
+export const say = (id, text) => Object.assign($(id), { hidden: !text, textContent: text });
+
 export function playerName(spec) {
-  const aims = { "aim:win": "plays to win", "aim:draw": "plays to draw", "aim:lose": "plays to lose" };
-  return `Computer, ${aims[spec] ?? spec.replace("aim:", "by odds of ")}`;
+  const aims = { "aim:win": "plays to win", "aim:draw": "plays to draw", "aim:lose": "lets you win" };
+  return `Computer, ${aims[spec] ?? spec.replace("aim:", "wins/draws/loses ")}`;
 }

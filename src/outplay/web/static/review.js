@@ -1,7 +1,7 @@
-// The list of moves, the graph of a review, and the coach's values.
+// The list of moves, a review with its graph, and the coach's values.
 
 import { dieOf } from "./dice.js";
-import { make, shape } from "./page.js";
+import { $, make, shape } from "./page.js";
 
 const [WIDTH, HEIGHT, EDGE] = [300, 96, 7];
 
@@ -32,7 +32,7 @@ export function showHistory(list, state, review, ply, goTo) {
   list.scrollTop = current ? current.offsetTop - (list.clientHeight - current.offsetHeight) / 2 : 0;
 }
 
-export function graphOf({ graph, steps }, sides, ply, goTo) {
+function graphOf({ graph, steps }, sides, ply, goTo) {
   const x = (index) => EDGE + (index * (WIDTH - 2 * EDGE)) / Math.max(steps.length, 1);
   const y = (value) => HEIGHT / 2 - value * (HEIGHT / 2 - EDGE);
   const line = graph.map(({ value }, index) => `${x(index)},${y(value)}`).join(" ");
@@ -58,8 +58,29 @@ export function graphOf({ graph, steps }, sides, ply, goTo) {
   return svg;
 }
 
-export function valuesOf(values) {
+export function showReview(state, review, ply, goTo) {
+  const flawed = Boolean(review?.steps.some((step) => step.verdict));
+  $("review").hidden = !review;
+  $("next-mistake").hidden = !flawed;
+  $("match").classList.toggle("reviewing", Boolean(review));
+  if (!review) return;
+  const sides = state.seats.map((place) => place.side);
+  const step = review.steps[ply - 1];
+  Object.assign($("progress"), { hidden: review.ready, value: review.progress });
+  $("graph").replaceChildren(review.ready ? graphOf(review, sides, ply, goTo) : "");
+  const comment = step ? `${sides[state.history[ply - 1].seat]}: ${step.words}` : "The start.";
+  $("verdict").textContent = review.ready ? comment + (flawed ? "" : " No mistake was found in this game.") : "Reviewing…";
+  $("verdict").className = step?.verdict ? "mistake" : "";
+  $("luck").replaceChildren(...(review.luck ?? []).map((words) => make("li", {}, words)));
+}
+
+/** `board` has the values, or a failure, or is still to come. */
+export function showValues(heading, board) {
   const row = ({ text, words, outcome }) =>
     make("li", { className: outcome ?? "estimate" }, make("b", {}, text), " ", words);
-  return make("ul", {}, ...values.map(row));
+  const waiting = board ? `The coach could not answer. ${board.failure}` : "The coach is thinking…";
+  $("values-title").textContent = board?.values ? heading : waiting;
+  $("values-title").className = board?.failure ? "problem" : "muted";
+  $("values-list").replaceChildren(...(board?.values ?? []).map(row));
+  $("ask-again").hidden = !board?.failure;
 }
