@@ -1,10 +1,11 @@
+import math
 import random
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from outplay import Cell, Label, Piece, View, grid, load, new_match, replay, view_of
+from outplay import Cell, Label, Piece, View, from_text, grid, load, new_match, replay, view_of
 from outplay.games import BUILT_IN
 from outplay.view import svg
 from outplay.view.notes import Note
@@ -37,7 +38,8 @@ def test_every_cell_and_piece_of_a_game_is_drawn_inside_the_picture(game):
             assert left + 50 <= float(cell.get("data-x")) <= left + width - 50
             assert top + 50 <= float(cell.get("data-y")) <= top + height - 50
         pieces = [int(piece.get("data-piece")) for piece in of_class(root, "piece")]
-        assert pieces == [n for n, cell in enumerate(view.cells) if cell.piece or cell.text]
+        held = {n for n, cell in enumerate(view.cells) if cell.piece or cell.text}
+        assert sorted(pieces) == sorted(held - {n for one in view.regions or () for n in one[1:]})
         assert bool(of_class(root, "winning")) == bool(view.winning)
 
 
@@ -72,3 +74,29 @@ def test_a_picture_tells_a_screen_reader_what_is_on_it():
 def test_a_board_of_text_keeps_its_lines():
     root = drawn(View(caption=" x | o\n---+---"))
     assert list(root.itertext()) == [" x | o", "---+---"]
+
+
+def test_a_won_small_board_is_one_large_mark_and_three_are_struck_through():
+    rows = ["XXXXXXXXX", *["." * 9] * 3, "OOO......", *["." * 9] * 4]
+    root = drawn(view_of(from_text(load("ultimate"), "/".join(rows) + " 0 O")))
+    marks = [region[1].get("class") for region in of_class(root, "region")]
+    assert marks == ["cross player0"] * 3 + ["ring player1"] and len(of_class(root, "piece")) == 4
+    (line,) = of_class(root, "winning")
+    assert line.get("d") == "M128 150L872 150"
+
+
+@pytest.mark.parametrize("number", [0, 1, 13, 60])
+def test_every_seed_lies_in_its_pit_and_stays_where_it_lay(number):
+    def seeds(count):
+        pit = drawn(View((Cell("pit", 0, 0, shape="circle", seeds=count),)))
+        assert of_class(pit, "count")[0].text == str(count)
+        return [(float(seed.get("cx")), float(seed.get("cy"))) for seed in of_class(pit, "seed")]
+
+    assert seeds(number) == seeds(200)[:number] and len(seeds(number)) == number
+    assert all(math.dist(place, (50, 50)) < 38 for place in seeds(number))
+
+
+def test_a_long_label_keeps_clear_of_its_cell():
+    view = View((Cell("a", 0, 0), Cell("z", 15, 0)), labels=(Label("Seventeenth", -1, 0),))
+    ((label,),) = of_class(drawn(view), "labels")
+    assert float(label.get("x")) + len(label.text) * 0.3 * float(label.get("font-size")) < 0

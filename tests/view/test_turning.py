@@ -29,5 +29,5 @@ def test_each_player_sees_their_own_pieces_at_the_bottom():
 
 
 def test_a_board_that_faces_nobody_never_turns():
-    view = view_of(load("breakthrough"))
+    view = view_of(load("reversi"))
     assert turned(view) == seen_by(view, 1) == view

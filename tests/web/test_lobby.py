@@ -49,7 +49,7 @@ def test_no_request_can_name_a_file_a_module_or_a_command(server, tmp_path):
         ({"game": "sticks.py", "parameters": {"sticks": 5}}, "It takes none."),
         ({"game": "mnk", "parameters": {"columns": 10**9}}, "over 100"),
         ({"game": "nim", "parameters": {"heaps": [1] * 500}}, "over 100"),
-        ({"game": "mnk", "parameters": {"columns": "game.py"}}, "parameters.columns"),
+        ({"game": "mnk", "parameters": {"columns": "game.py"}}, "columns should be a number"),
         ({"game": "mnk", "parameters": {"columns": 0}}, "columns"),
         ({"seconds": 11}, "less than or equal to 10"),
         ({"seats": [{"name": "n" * 41}, {}]}, "at most 40"),
@@ -123,7 +123,7 @@ def test_the_manual_lists_the_routes_that_openapi_describes(server):
     paths = server.http.get("openapi.json").json()["paths"]
     routes = {f"{method.upper()} {path}" for path in paths for method in paths[path]}
     manual = (Path(__file__).parents[2] / "docs/writers/web-api.md").read_text(encoding="utf-8")
-    assert set(re.findall(r"\| `((?:GET|POST) /api/[^`?]*)", manual)) == routes
+    assert set(re.findall(r"\| `((?:GET|POST|DELETE) /api/[^`?]*)", manual)) == routes
     assert all(route["description"] for path in paths.values() for route in path.values())
 
 

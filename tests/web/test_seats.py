@@ -54,7 +54,7 @@ def test_each_seat_has_an_invite_and_all_must_agree(server):
 def test_the_seats_must_be_the_games(server):
     assert server.http.post("sides", json=THREE).json() == ["First", "Second", "Third"]
     refusal = server.http.post("matches", json=THREE | {"seats": [{}, {}]})
-    assert refusal.json() == {"detail": "This game has 3 seats, not 2."}
+    assert refusal.json() == {"detail": "This game has 3 seats, not 2.", "field": "seats"}
     assert len(server.create(game="peg").state["seats"]) == 1
 
 

@@ -97,18 +97,26 @@ def game(players: int = 2, goal: int = 100) -> Position:
         @hooks.view
         def board(self) -> View:
             """A track for each player: a disc for each tenth of the goal, a ring if at stake."""
-            cells, labels = [], []
+            cells, labels, rows = [], [], 2 if players < 4 else 1
+            columns = TRACK // rows
             for seat, score in enumerate(self.scores):
-                hoped = score + self.at_stake * (seat == self.player)
+                hoped, top = (
+                    score + self.at_stake * (seat == self.player),
+                    seat * (1.5 * rows - 0.5),
+                )
                 for step in range(TRACK):
                     shape = "disc" if score * TRACK >= (step + 1) * goal else "ring"
                     reached = hoped * TRACK >= (step + 1) * goal
                     symbol = "#" if shape == "disc" else "+"
                     piece = Piece(symbol, seat, shape) if reached else None  # type: ignore[arg-type]
-                    name = f"{NAMES[seat]} {(step + 1) * goal / TRACK:g}"
-                    cells.append(Cell(name, step, seat, piece, shaded=seat != self.player))
-                cells.append(Cell(f"{NAMES[seat]}'s score", TRACK + 0.25, seat, text=str(score)))
-                labels.append(Label(NAMES[seat], -1, seat))
+                    name, (y, x) = (
+                        f"{NAMES[seat]} {(step + 1) * goal / TRACK:g}",
+                        divmod(step, columns),
+                    )
+                    cells.append(Cell(name, x, top + y, piece, shaded=seat != self.player))
+                name, x = f"{NAMES[seat]}'s score", columns + 0.25
+                cells.append(Cell(name, x, top, width=rows, height=rows, text=str(score)))
+                labels.append(Label(NAMES[seat], -1, top))
             at_stake = f"{NAMES[self.player]} has {self.at_stake} at stake. "
             caption = at_stake * (max(self.scores) < goal) + f"The goal is {goal}."
             names, shown = NAMES[:players], tuple(labels)

@@ -165,6 +165,6 @@ def game(pieces: int = 7) -> Position:
             caption = f"{NAMES[self.player]} has thrown {self.throw}. " * has_moves
             caption += "Pieces come in from column 5 and go out to column 6."
             shown = tuple(cells.values())
-            return View(shown, paths, (), NAMES, tuple(labels), (), caption, "ivory")
+            return View(shown, paths, (), NAMES, tuple(labels), (), caption, "ivory", facing=0)
 
     return Ur()

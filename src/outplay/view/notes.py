@@ -11,6 +11,8 @@ from outplay.view.shapes import LETTER, Box, outline, text_at
 _OUTCOMES = {"win": "#1b7a3d", "draw": "#5d6470", "loss": "#b3261e", None: "#33527f"}
 _CROWD, _FEW = 16, 4
 """Of more than a crowd of notes, all but the first few are minor: a small screen hides them."""
+_FINE = 1200
+"""On a wider board a small screen cannot read even those, and shows their rank in their place."""
 
 
 @dataclass(frozen=True)
@@ -55,9 +57,14 @@ def drawn_notes(
         fill, ink = (colour, "#fff") if note.best else ("#fff", colour)
         paint = f'fill="{fill}" fill-opacity=".92" stroke="{colour}" stroke-width="{size / 14:g}"'
         minor = " minor" * (len(shown) > _CROWD and rank >= _FEW)
+        badge = ""
+        if frame.width > _FINE and rank < _FEW and before == end:
+            disc = outline("circle", end, 3, f'fill="{colour}"')
+            number = text_at(str(rank + 1), end.x, end.y, 70, "#fff", ' font-weight="700"')
+            badge = f'<g class="rank" display="none">{disc}{number}</g>'
         yield (
             f'<g class="note {note.outcome or "estimate"}{minor}">'
             + outline("circle", Box(x, y, width * size, size * 1.7), 0, paint)
             + text_at(text, x, y, size, ink, ' font-weight="600"')
-            + "</g>"
+            + f"{badge}</g>"
         )

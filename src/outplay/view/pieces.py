@@ -10,7 +10,7 @@ from outplay.view.figures import CROWN, FIGURES
 from outplay.view.shapes import Box, around, fitted, outline, remembered, text_at
 from outplay.view.themes import STONES, Colours
 
-_SEEDS = ("#b5432f", "#2f6fae", "#3c8a55", "#7b4aa3", "#d9862a")
+_SEEDS = ("#b5321f", "#1f5fa8", "#23793f", "#6d3a9c", "#f3d03e")
 _MOST_SEEDS = 60
 """Any more would be hidden under these."""
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
@@ -60,7 +60,7 @@ def _seeds(number: int, box: Box) -> str:
     reach = box.width / 2 - 21 * unit, box.height / 2 - 34 * unit
     for n, (x, y) in enumerate(islice(_heap(*reach, unit), min(max(number, 0), _MOST_SEEDS))):
         colour = _SEEDS[(n + round(box.x + 2 * box.y) // 100) % len(_SEEDS)]
-        place = f'cx="{box.x + x:.0f}" cy="{box.y + y - 13 * unit:.0f}" r="{9 * unit:g}"'
+        place = f'cx="{box.x + x:.0f}" cy="{box.y + y - 13 * unit:.0f}" r="{10 * unit:g}"'
         drawn.append(f'<circle class="seed" {place} fill="{colour}"/>')
     return f'<g class="seeds" stroke="#fff9" stroke-width="1.5">{"".join(drawn)}</g>'
 
@@ -69,7 +69,7 @@ def _heap(across: float, down: float, unit: float) -> Iterator[tuple[float, floa
     """Places in an ellipse, as in a sunflower from the middle out, and then layer upon layer."""
     for layer in count():
         for n in count():
-            radius, angle = 11 * unit * math.sqrt(n + 0.3), n * _GOLDEN_ANGLE + 1.3 * layer
+            radius, angle = 12 * unit * math.sqrt(n + 0.3), n * _GOLDEN_ANGLE + 1.3 * layer
             x, y = radius * math.cos(angle), radius * math.sin(angle)
             if not n or math.hypot(x / across, y / down) <= 1:
                 yield x, y

@@ -120,9 +120,9 @@ def _layout(
         across = abs(near.x - x) - near.width / 2
         down = abs(near.y - y) - near.height / 2
         if across >= max(down, 0):
-            x += math.copysign(min(across - width / 2 - size * 0.3, 50), near.x - x)
+            x += (min(across, 50) - width / 2 - size * 0.3) * math.copysign(1, near.x - x)
         elif down >= 0:
-            y += math.copysign(min(down - size * 0.8, 50), near.y - y)
+            y += (min(down, 50) - size * 0.8) * math.copysign(1, near.y - y)
         rooms.append(Box(x, y, width, size))
         placed.append((label.text, x, y))
     whole = around([*boxes, *rooms], size * 0.45)
@@ -140,7 +140,8 @@ def _neighbour(boxes: Sequence[Box], x: float, y: float) -> Box:
 
     def distance(box: Box) -> tuple[float, ...]:
         across, down = abs(box.x - x), abs(box.y - y)
-        return round(max(across, down) + min(across, down) / 2), -box.y, -box.x
+        is_aside = across > box.width / 2 and down > box.height / 2
+        return is_aside, round(max(across, down) + min(across, down) / 2), -box.y, -box.x
 
     return min(boxes, key=distance)
 
@@ -172,8 +173,9 @@ def _ground(view: View, boxes: Sequence[Box], colours: Colours) -> Iterator[str]
             if view.lines or cell.shaded:
                 yield outline(shape, box, box.size * 0.39, f'class="dot" fill="{colours.line}"')
             continue
-        kind, fill = ("shaded", colours.shaded) if cell.shaded else ("plain", colours.cell)
         tiles = view.theme == "paper"
+        is_dark = cell.shaded or (cell.seeds is not None and not tiles)
+        kind, fill = ("shaded", colours.shaded) if is_dark else ("plain", colours.cell)
         inset = 8 if shape == "circle" else 3 if tiles else 1.5
         yield outline(shape, box, inset, f'class="{kind}" fill="{fill}"', 9 if tiles else 2)
 

@@ -1,5 +1,6 @@
 """The API's requests and answers. Their docstrings are the OpenAPI descriptions."""
 
+import operator
 import unicodedata
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -33,6 +34,7 @@ def tidy_name(name: str) -> str:
 
 Name: TypeAlias = Annotated[str, Field(max_length=MAX_NAME), AfterValidator(tidy_name)]
 Reader: TypeAlias = Literal[Role, "watcher"]
+Takes: TypeAlias = Annotated[tuple[int, ...], Field(exclude_if=operator.not_)]
 Numbers: TypeAlias = StrictInt | tuple[StrictInt, ...]
 
 
@@ -141,13 +143,13 @@ class Game:
 class LegalMove:
     """`move` is an int, a list of ints or a text. `path` has the SVG's `data-cell`s to click.
 
-    `takes` has any further cells that go with the move.
+    `takes` is there if further cells go with the move.
     """
 
     move: Stored
     text: str
     path: tuple[int, ...]
-    takes: tuple[int, ...] = field(default=(), kw_only=True)
+    takes: Takes = field(default=(), kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -165,7 +167,7 @@ class Played:
     seat: int
     path: tuple[int, ...]
     thrown: bool = False
-    takes: tuple[int, ...] = ()
+    takes: Takes = ()
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ export class Board {
     if (source !== this.#source) this.#draw(source, played);
     if (JSON.stringify(moves) !== JSON.stringify(this.#moves)) this.#pick([]);
     this.#moves = moves;
-    this.#hinted = hinted ? [...hinted.path, ...hinted.takes] : [];
+    this.#hinted = hinted ? hinted.path.concat(hinted.takes ?? []) : [];
     this.#mark();
   }
 
@@ -186,7 +186,7 @@ export class Board {
     const hovered = this.#cellOf(this.#hovered);
     const pointed = hovered ?? this.#cellOf(this.#root.querySelector(":focus-visible"));
     const ending = this.#options([...picked, pointed]).filter(({ path }) => path.length === picked.length + 1);
-    const taken = new Set(ending.flatMap(({ takes }) => takes));
+    const taken = new Set(ending.flatMap(({ takes }) => takes ?? []));
     const open = this.#cells.filter((cell, index) => !this.#pieces.has(index) || cell.dataset.target);
     const aimed = open.some((cell) => cell.dataset.target);
     this.#cells.forEach((cell, index) => {

@@ -26,7 +26,7 @@ export function showSeats(state, role, ply) {
       place.icon && drawing(place.icon),
       make("span", { className: "who" }, make("b", {}, place.side), make("bdi", { className: "muted", title: name }, name)),
       thrown ? dieOf(thrown.text) : "",
-      make("span", { className: "score" }, make("span", { className: "unseen" }, "Score: "), score),
+      make("span", { className: "score", hidden: state.round === 1 && !state.result }, make("span", { className: "unseen" }, "Score: "), score),
     );
   });
   $("seats").classList.toggle("many", cards.length > 3);
