@@ -311,3 +311,10 @@ def test_the_arrows_choose_from_a_list_that_typing_has_narrowed(tmp_path):
         assert str(tmp_path)[:8] not in shown(pilot) and "fill_list.py" in shown(pilot)
 
     sit(script, write_game(tmp_path, "list"))
+
+
+def test_every_one_of_six_seats_is_shown():
+    async def script(pilot, table):
+        assert shown(pilot).count("●") == 6
+
+    sit(script, "pig:players=6", ["human"] * 6)

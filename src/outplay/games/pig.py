@@ -114,8 +114,8 @@ def game(players: int = 2, goal: int = 100) -> Position:
                         divmod(step, columns),
                     )
                     cells.append(Cell(name, x, top + y, piece, shaded=seat != self.player))
-                name, x = f"{NAMES[seat]}'s score", columns + 0.25
-                cells.append(Cell(name, x, top, width=rows, height=rows, text=str(score)))
+                name, left = f"{NAMES[seat]}'s score", columns + 0.25
+                cells.append(Cell(name, left, top, width=rows, height=rows, text=str(score)))
                 labels.append(Label(NAMES[seat], -1, top))
             at_stake = f"{NAMES[self.player]} has {self.at_stake} at stake. "
             caption = at_stake * (max(self.scores) < goal) + f"The goal is {goal}."

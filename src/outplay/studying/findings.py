@@ -194,10 +194,17 @@ def _luck(evidence: Evidence) -> Finding | None:
         return _said("None: the rules have no chance.", measures.exact("of the result", 0))
     if not (pairs := _pairs(evidence, "hasty")):
         return None
-    luck = measures.correlation("of the result", pairs)
+    seats = evidence.form.seats
+    if seats == 1:  # The careful player's next game has other throws.
+        upsets = [b > a for (_, b), (a, _) in zip(pairs, [*pairs[1:], pairs[0]], strict=True)]
+    else:
+        upsets = [b == 1 for _, b in pairs] + [a == 0 for a, _ in pairs if seats == 2]
+    won, by_lot = measures.share("of games", upsets), 1 / max(seats, 2)
+    value, low, high = (min(1, (share or 0) / by_lot) for share in (won.value, won.low, won.high))
+    luck = replace(won, value=value, low=low, high=high)
     return _said(
-        f"The throws alone settle {luck.text} of the result. That is how much of it stays the "
-        "same when a game is played again with the same throws, by a stronger or a weaker player.",
+        f"Luck decides about {luck.text} of games. A player who thinks {HASTE} times less wins as "
+        "often as if that many went by lot, and none of the rest.",
         luck,
     )
 

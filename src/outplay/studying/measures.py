@@ -63,14 +63,3 @@ def mean(label: str, values: Sequence[float], count: int | None = None) -> Measu
         return Measure(label, middle, None, None, n, is_share=False)
     reach = student(n - 1) * statistics.stdev(values) / math.sqrt(n)
     return Measure(label, middle, middle - reach, middle + reach, n, is_share=False)
-
-
-def correlation(label: str, pairs: Sequence[tuple[float, float]]) -> Measure:
-    """Fisher's interval, cut off at 0. With no spread to go by, it could be anything."""
-    firsts, seconds = zip(*pairs, strict=True)
-    if len(pairs) < 4 or min(len(set(firsts)), len(set(seconds))) < 2:
-        return Measure(label, 0, 0, 1, len(pairs))
-    found = statistics.correlation(firsts, seconds)
-    angle, reach = math.atanh(max(-0.99, min(found, 0.99))), _Z / math.sqrt(len(pairs) - 3)
-    low, high = math.tanh(angle - reach), max(found, math.tanh(angle + reach))
-    return Measure(label, max(0, found), max(0, low), max(0, high), len(pairs))
