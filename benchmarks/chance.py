@@ -15,7 +15,9 @@ from benchmarks.strength import search
 from outplay.games.pig import HOLD, ROLL
 
 SECONDS = 0.005
-PAIRS = 500
+THEIR_SECONDS = 0.0075
+"""Our call costs about 2 ms beyond its search, and OpenSpiel must not have less in all."""
+PAIRS = 300
 
 
 def their_pig(players=2):
@@ -52,7 +54,7 @@ def against_openspiel(number):
         else:
             with watches[1]:
                 move = (
-                    search(theirs, rng.getrandbits(30), seconds=1.1 * SECONDS).best_child().action
+                    search(theirs, rng.getrandbits(30), seconds=THEIR_SECONDS).best_child().action
                     - 1
                 )
         theirs.apply_action(move - 1 if ours.rolling else move + 1)

@@ -31,7 +31,11 @@ def below(work: Work, count: int) -> int:
 @kernel
 def thrown(work: Work, count: int) -> int:
     """The place of one of so many throws, drawn by `work.odds`."""
-    total = reached = 0.0
+    total, reached, uneven = 0.0, 0.0, 0
+    for at in range(1, count):
+        uneven += work.odds[at] != work.odds[0]
+    if not uneven:  # A fair die, whose throw then need not wait for the sums.
+        return below(work, count)
     for at in range(count):
         total += work.odds[at]
     mark, found = total * (below(work, 2**30) + 0.5) / 2**30, 0
