@@ -181,7 +181,7 @@ def test_sgf_names_its_character_set():
         ("Piskvorky 15x15, 11:11, 0\n8,8,0\n9 8 0\n-1", 'Move 2: "9 8 0"'),
         ("Piskvorky 15x15, 11:11, 0\n8,8,0\n-1\n1,Renju", "Renju"),
         ("-" * 63 + " X;", "not an .obf position"),
-        ("44 53 21", "not a game of Connect Four"),
+        ("4453 2 1234", "not a game of Connect Four"),
         ("\n \n", "empty"),
         ("Dear reader", "begins no record"),
     ],

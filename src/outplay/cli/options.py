@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from outplay.errors import InvalidInput
 from outplay.game import Position
 from outplay.loading import load
 from outplay.notation import from_text, replay
@@ -43,4 +44,9 @@ Out = Annotated[Path | None, option("--out FILE", "Add results to this file, and
 def position_of(game: str, position: str | None = None, moves: str = "") -> Position:
     """The position that GAME, `--position` and `--moves` name together."""
     start = load(game)
-    return replay(start if position is None else from_text(start, position), moves)
+    try:
+        return replay(start if position is None else from_text(start, position), moves)
+    except InvalidInput as error:
+        from outplay.cli.opening import pasted
+
+        return pasted(game, position, moves, error).position

@@ -12,9 +12,10 @@ from outplay.cli.options import argument, option
 from outplay.cli.output import print_json
 from outplay.errors import InvalidInput
 from outplay.game.rules import require_duel
+from outplay.loading import GameSpec
 from outplay.match import Match, set_up, sheet_of
 from outplay.match.players import HUMAN, Player, is_outside, read_player, split_players
-from outplay.match.scoresheet import fields_of
+from outplay.match.scoresheet import Scoresheet, fields_of
 from outplay.terminal import sit_at
 from outplay.terminal.local import LocalTable, show_to_engines
 
@@ -68,14 +69,15 @@ def command(
     if resume is not None and (moves or position is not None):
         raise InvalidInput("--resume gives the position. Leave out --moves and --position.")
     if resume is None:
-        spec, sheet = set_up(game or "tictactoe", moves, position)
+        spec, sheet = _set_up(game or "tictactoe", moves, position)
         given = _given(first, second, players, sheet.seats)
         seats, saved = _with_defaults(given), [""] * sheet.seats
     else:
         from outplay import records
+        from outplay.cli.opening import record_in
         from outplay.records.record import seats_in
 
-        record = records.load(resume, number=number)
+        record = record_in(resume, game, number)
         base = records.resume(record if seed is None else replace(record, seed=seed), game=game)
         spec, sheet, seed = base.game, sheet_of(base), base.seed
         seconds = base.seconds if seconds is None else seconds
@@ -95,6 +97,8 @@ def command(
         table = LocalTable(match, opening=() if resume else sheet.history, names=names)
         if save is not None:
             same = resume is not None and number is None and resume.resolve() == save.resolve()
+            # Saving does not write these formats, so it would put another in the file's place.
+            same = same and save.suffix.lower() not in (".ggf", ".pgn", ".wtb")
             table.save(save, replace=same, keep_saving=True)
         if as_json:
             stack.callback(_print_games, table)
@@ -102,6 +106,16 @@ def command(
         sit_at(table, plain=plain or as_json)
     if table.fault:
         raise table.fault
+
+
+def _set_up(game: str, moves: str, position: str | None) -> tuple[GameSpec | None, Scoresheet]:
+    try:
+        return set_up(game, moves, position)
+    except InvalidInput as error:
+        from outplay.cli.opening import pasted
+
+        match = pasted(game, position, moves, error)
+        return match.game, sheet_of(match)
 
 
 def _given(

@@ -1,10 +1,10 @@
 """`outplay review FILE`"""
 
-import sys
 from dataclasses import asdict
 from typing import Annotated, Any
 
 from outplay import coach, notation, records
+from outplay.cli.opening import record_in
 from outplay.cli.options import Json, Memory, Nodes, Seconds, Threads, UseBook, argument, option
 from outplay.cli.output import print_json, print_table, progress
 from outplay.engine import Engine
@@ -19,7 +19,7 @@ _Offer = tuple[coach.MoveValue, ...]
 def command(
     file: Annotated[str, argument("FILE", "A saved game, or - for stdin.")],
     game: Annotated[
-        str | None, option("--game GAME", "The game, if it is a file of your own.")
+        str | None, option("--game GAME", "Read the file as this game, or my_game.py.")
     ] = None,
     number: Annotated[
         int | None, option("--number N", "Which of the file's games, from 1.")
@@ -33,12 +33,10 @@ def command(
 ) -> None:
     """Show what each move of a saved game was worth, and where the game turned.
 
-    FILE is outplay's own record, SGF, .psq, .obf, an Othello transcript or Connect Four digits.
+    FILE is outplay's own record, SGF, GGF, PGN, .wtb, .psq, .obf, an Othello transcript or
+    Connect Four digits. With --game, it may be any game's moves or position.
     """
-    if file == "-":
-        record = records.from_text(sys.stdin.buffer.read(records.MAX_BYTES + 1), number=number)
-    else:
-        record = records.load(file, number=number)
+    record = record_in(file, game, number)
     engine = Engine(threads=threads, memory=memory, book=book)
     match = records.resume(record, game=game)
     with progress("Reviewing", total=len(match.history) + 1) as bar:

@@ -1,6 +1,7 @@
 """Moves and positions as text, and a position's view, from a game's hooks or the defaults."""
 
 from outplay.notation.drawing import view_of
+from outplay.notation.lines import read_moves, replay, words_of
 from outplay.notation.moves import (
     MAX_TEXT,
     as_notation,
@@ -8,12 +9,9 @@ from outplay.notation.moves import (
     move_text,
     move_texts,
     read_move,
-    read_moves,
-    replay,
     stored_line,
     stored_move,
     stored_moves,
-    words_of,
 )
 from outplay.notation.positions import from_text, position_text
 

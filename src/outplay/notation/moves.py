@@ -2,11 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from functools import reduce
 
-from outplay.errors import GameOver, IllegalMove, InvalidInput, printable
+from outplay.errors import GameOver, IllegalMove, printable
 from outplay.game import Move, Position, rules
 from outplay.game.moves import ByMove, Stored, names_of, numbers_of, told_apart
 from outplay.game.values import copy_of, key_of, text_of
@@ -116,7 +115,7 @@ def stored_line(position: Position, moves: Iterable[Move]) -> tuple[Stored, ...]
     return tuple(line)
 
 
-def _plain(text: str) -> str:
+def plain_text(text: str) -> str:
     """Text as it is compared: any case, and any one separator between the parts of a move."""
     text = re.sub(r"\s*,\s*|\s+", "-", text.strip("\ufeff \t\r\n()[]").casefold())
     return re.sub(r"(?<=\d)-+(?=[a-z])", "", text)
@@ -124,7 +123,7 @@ def _plain(text: str) -> str:
 
 def _cell_spellings(view: View) -> dict[str, int]:
     """Each cell by its name and, on a grid, by its number from 1 and by its row and column."""
-    spellings = {_plain(cell.name): index for index, cell in enumerate(view.cells)}
+    spellings = {plain_text(cell.name): index for index, cell in enumerate(view.cells)}
     places = [re.fullmatch(r"([a-z])(\d+)", cell.name) for cell in view.cells]
     for index, place in enumerate(places if all(places) else ()):
         assert place
@@ -133,7 +132,7 @@ def _cell_spellings(view: View) -> dict[str, int]:
     return spellings
 
 
-def _spellings(position: Position, texts: Mapping[Move, str]) -> dict[str, Move]:
+def spellings_of(position: Position, texts: Mapping[Move, str]) -> dict[str, Move]:
     spellings: dict[str, Move] = {}
     if not rules.hook(position, "move_text"):
         view = stated_view(position)
@@ -145,12 +144,12 @@ def _spellings(position: Position, texts: Mapping[Move, str]) -> dict[str, Move]
         cells = _cell_spellings(view)
         spellings = {text: clicks[cell] for text, cell in cells.items() if cell in clicks}
     # A loose spelling that fits two notations, as BC3 fits Bc3 and bc3, stands for neither.
-    counts = Counter(map(_plain, set(texts.values())))
-    spellings |= {_plain(text): move for move, text in texts.items()}
+    counts = Counter(map(plain_text, set(texts.values())))
+    spellings |= {plain_text(text): move for move, text in texts.items()}
     return {text: move for text, move in spellings.items() if counts[text] < 2}
 
 
-def _find(position: Position, texts: Mapping[Move, str], typed: str) -> list[Move]:
+def find_move(position: Position, texts: Mapping[Move, str], typed: str) -> list[Move]:
     """The move with this notation, in a list, as None may be a move."""
     pairs = texts.items()
     if found := [move for move, text in pairs if text == typed.strip()]:
@@ -165,10 +164,10 @@ def _find(position: Position, texts: Mapping[Move, str], typed: str) -> list[Mov
     unchecked = [(move, text.rstrip("+#")) for move, text in pairs]
     if len(found := [move for move, text in unchecked if text == typed.strip()]) == 1:
         return found
-    spellings, plain = _spellings(position, texts), _plain(typed[:200])
+    spellings, plain = spellings_of(position, texts), plain_text(typed[:200])
     if plain in spellings:
         return [spellings[plain]]
-    if len(found := [move for move, text in unchecked if _plain(text) == plain]) == 1:
+    if len(found := [move for move, text in unchecked if plain_text(text) == plain]) == 1:
         return found
     return _by_cells(position, texts, typed[:200])
 
@@ -200,7 +199,7 @@ def read_move(position: Position, move: Move | str) -> Move:
     if isinstance(move, str):
         found = [one for one in legal if isinstance(one, str) and one == move]
         if isinstance(move, _Notation) or not found:
-            found = _find(position, texts := move_texts(position), move)
+            found = find_move(position, texts := move_texts(position), move)
         if not found:
             raise IllegalMove(_refusal(position, texts, move))
     elif not (found := _alike(legal, move)):
@@ -236,80 +235,12 @@ def _refusal(position: Position, texts: Mapping[Move, str], typed: str) -> str:
     legal = _listed(texts.values())
     shown = printable(typed.strip())
     if set(texts.values()) <= {cell.name for cell in view.cells if cell.piece is None}:
-        index = _cell_spellings(view).get(_plain(typed[:200]))
+        index = _cell_spellings(view).get(plain_text(typed[:200]))
         empty = sum(cell.piece is None for cell in view.cells)
         offer = f"{'Free squares' if empty == len(texts) else 'Legal moves'}: {legal}"
-        if index is None and re.fullmatch(r"[a-z]?\d+(-\d+)?", _plain(typed[:200])):
+        if index is None and re.fullmatch(r"[a-z]?\d+(-\d+)?", plain_text(typed[:200])):
             return f"{shown} is off the board. {offer}"
         if index is not None and (piece := view.cells[index].piece):
             owner = piece.symbol if piece.player is None else view.players[piece.player]
             return f"{view.cells[index].name} is taken by {owner}. {offer}"
     return f'"{shown}" is not a legal move. Legal moves: {legal}'
-
-
-def read_moves(start: Position, moves: str | Iterable[Move | str]) -> list[Move]:
-    """The moves of a line, given as a sequence or as text. An error names the move's number.
-
-    In text, spaces, commas or semicolons part the moves, or they run together: `4453`, `f5d6`.
-    """
-    rules.check_position(start)
-    if isinstance(moves, str) and len(moves) > MAX_TEXT:
-        raise InvalidInput(f"The moves are longer than {MAX_TEXT:,} characters, the limit.")
-    words = words_of(start, moves) if isinstance(moves, str) else list(moves)
-    position, line = start, []
-    try:
-        for word in words:
-            pieces: Iterable[Move | str] = [word]
-            if isinstance(moves, str):
-                pieces = _split(position, word, alone=len(words) == 1)
-            for piece in pieces:
-                move = read_move(position, piece)
-                position = rules.after(position, move)
-                line.append(move)
-    except IllegalMove as error:
-        raise type(error)(f"Move {len(line) + 1}: {error}") from None
-    return line
-
-
-def words_of(start: Position, text: str) -> list[str]:
-    """A line of moves, cut at its separators. `2,2 1,3` is two moves, by row and column."""
-    words = re.findall(r"[^\s,;\ufeff]+", text)
-    pairs = re.findall(r"[^\s;\ufeff]+", text)
-    if not pairs or not all(re.fullmatch(r"\(?\d+,\d+\)?", pair) for pair in pairs):
-        return words
-    texts = move_texts(start)
-    if not (found := _find(start, texts, pairs[0])):
-        return words
-    if len(pairs) == 1 and (first := _find(start, texts, words[0])):
-        child, one = rules.after(start, first[0]), texts[found[0]]
-        if _find(child, move_texts(child), words[1]):
-            raise InvalidInput(
-                f"{pairs[0]} could be one move or two. Write {one} or {' '.join(words)}."
-            )
-    return pairs
-
-
-def _split(position: Position, word: str, alone: bool) -> Iterator[Move | str]:
-    """The moves that run together in a word, and last whatever is left that is no move."""
-    while word:
-        texts = move_texts(position)
-        widths = {len(text) for text in texts.values()}
-        found, size = _find(position, texts, word) if len(word) < 200 else [], len(word)
-        # Among separate words, an illegal "12" must not be read as 1 and then 2.
-        if not found and (alone or len(widths) == 1):
-            spellings = _spellings(position, texts)
-            for size in range(min(len(word), max(widths, default=0)), 0, -1):
-                if (plain := _plain(word[:size])) in spellings:
-                    found = [spellings[plain]]
-                    break
-        if not found:
-            yield _Notation(word[: min(widths)] if len(widths) == 1 else word)
-            return
-        yield found[0]
-        position, word = rules.after(position, found[0]), word[size:]
-
-
-def replay(start: Position, moves: str | Iterable[Move | str]) -> Position:
-    """The position after these moves, given in the game's notation or as a sequence."""
-    line = read_moves(start, moves)
-    return reduce(rules.after, line, start) if line else copy_of(start)

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
@@ -10,9 +11,10 @@ from typing import Any
 from outplay.errors import GameError, InvalidInput, printable
 from outplay.game import Position, rules
 from outplay.game.playouts import playout
-from outplay.game.values import copy_of, is_plain
+from outplay.game.values import copy_of, is_plain, same
 from outplay.notation import fields, objects
 from outplay.notation.drawing import remembering
+from outplay.notation.lines import read_moves, replay, words_of
 from outplay.notation.moves import MAX_TEXT
 
 _BRIEF, _LONG = (3, 40), (12, 200)
@@ -36,7 +38,40 @@ def exact_text(position: Position) -> str:
 
 
 def from_text(start: Position, text: str) -> Position:
-    """The position that `position_text` wrote, in the same game as `start`."""
+    """The position that `position_text` wrote, in the same game as `start`.
+
+    Moves that follow it after a semicolon are played.
+    """
+    position, moves = position_and_moves(start, text)
+    return replay(position, moves) if moves else position
+
+
+def position_and_moves(start: Position, text: str) -> tuple[Position, str]:
+    """A position, and the moves that follow it after a semicolon or the word `moves`."""
+    head, *rest = re.split(r";|\smoves\s", text, maxsplit=1)
+    first = whole = None
+    with suppress(InvalidInput):
+        first = _read(start, head) if rest else None
+    if first is not None and begins_with_a_move(first, rest[0]):
+        with suppress(InvalidInput):
+            whole = _read(start, text)
+        # Otherwise the semicolon is a part of the game's own text.
+        if whole is None or same(whole, first):
+            return first, rest[0]
+    return _read(start, text), ""
+
+
+def begins_with_a_move(position: Position, text: str) -> bool:
+    """As against a remark, or moves with their scores: `G8:+18; H1:+12`."""
+    words = [word for word in words_of(position, text[:200]) if not re.fullmatch(r"\d+\.+", word)]
+    if not words or re.search(r":\s*[-+]?\d", text[:200]):
+        return False
+    with suppress(InvalidInput):
+        return bool(read_moves(position, words[0]))
+    return bool(re.match(r"(\d+\.+)?(pass|pa|ps|--)?[a-z]\d", words[0], re.IGNORECASE))
+
+
+def _read(start: Position, text: str) -> Position:
     if len(text) > MAX_TEXT:
         raise InvalidInput(f"The position is longer than {MAX_TEXT:,} characters, the limit.")
     read = rules.hook(start, "from_text") or partial(from_exact_text, start)

@@ -2,15 +2,16 @@
 
 import re
 
+from outplay import notation
 from outplay.errors import InvalidInput, printable
 from outplay.loading import GameSpec
-from outplay.records.reading import lines_of, pick
-from outplay.records.record import Record, registered_start
+from outplay.records.reading import has_scores, in_groups, lines_of, pick
+from outplay.records.record import Record, noted, record_from, registered_start
 
 CONNECT4 = GameSpec("connect4")
 
-# A run of columns, which the solvers' test sets follow with a score; or the columns one by one.
-_GAME = re.compile(r"(?P<apart>\d(?:[\s,;]++\d)++)|(?P<run>\d++)(?:[\s,;]++[-+]?\d++)?", re.ASCII)
+_MOST_SCORE = 21
+"""The solvers' test sets follow a run of columns with a score, which is at most a side's discs."""
 
 
 def holds(record: Record) -> bool:
@@ -27,8 +28,25 @@ def write(record: Record) -> str:
 
 
 def read(text: str, number: int | None) -> Record:
-    line = pick(lines_of(text), number)
-    game = _GAME.fullmatch(line.strip("\"',; "))
-    if not game:
+    lines = lines_of(text)
+    line = pick(lines, number)
+    *columns, last = words = re.split(r"[\s,;]+", line[: notation.MAX_TEXT].strip("\"',; "))
+    scored = len(words) == 2 and _is_score(columns[0], last, has_scores(lines[:1000]))
+    numbered = any(word.endswith(".") for word in words)
+    if not (scored or numbered or len(words) < 3 or in_groups(words)):
         raise InvalidInput(f'"{printable(line)}" is not a game of Connect Four, such as 4453.')
-    return Record(CONNECT4, tuple(re.findall("[0-9]", game["run"] or game["apart"])))
+    start = registered_start(CONNECT4)
+    record = record_from(CONNECT4, start, start, " ".join(columns if scored else words))
+    if scored and re.fullmatch("[1-7]+", last):
+        both = printable(columns[0] + last)
+        return noted(record, f"The closing {last} is taken for a score. For moves, write {both}.")
+    return record
+
+
+def _is_score(run: str, last: str, others_are: bool) -> bool:
+    if not (re.fullmatch(r"[-+]?\d{1,2}", last) and run.isdigit()):
+        return False
+    if not last.isdigit():
+        return True
+    could_be = int(last) <= _MOST_SCORE
+    return could_be and (others_are or (len(run) > 1 and not re.fullmatch("[1-7]+", last)))

@@ -2,25 +2,23 @@
 
 import re
 
-from outplay.errors import IllegalMove, InvalidInput, printable
-from outplay.game import rules
-from outplay.match import new_match
-from outplay.records import squares
+from outplay.errors import InvalidInput, printable
+from outplay.game import Position, rules
+from outplay.notation.positions import begins_with_a_move
+from outplay.records import endings, squares
 from outplay.records.reading import lines_of, pick
-from outplay.records.record import Record, record_of, resume
+from outplay.records.record import Record, noted, record_from, registered_start, resume
 from outplay.records.squares import Geometry, Square
 
 BOARD = Geometry("reversi", 8, 8)
 
-POSITION = re.compile(r"([-.xo*bw]{64})\s*([xo*bw])\s*(?:;.*)?", re.IGNORECASE)
+POSITION = re.compile(r"([-.xo*bw]{64})\s*([xo*bw])(?:\s*;|\s|$)(.*)", re.IGNORECASE)
 _PLAYERS = {"x": 0, "*": 0, "b": 0, "o": 1, "w": 1}
 
 _OPENING = re.compile(r"(?:1\.\s*)?(?:d3|c4|f5|e6)")
-_SCORE = re.compile(r"\s(?:[-+]\d{1,2}|\d{1,2}\s?[-:]\s?\d{1,2})$")
-_WORD = re.compile(
-    r"\d{1,3}\.|(?P<move>[a-z]\d|pass|pa|ps|--)|[\s,;-]|(?P<other>\S{1,20})", re.ASCII
-)
-_MOST_WORDS = 2000
+_SCORE = re.compile(r"\s([-+]\d{1,2}|(\d{1,2})\s?[-:]\s?(\d{1,2}))$")
+_LONGEST = 2000
+"""In characters, for one game."""
 
 
 def holds_position(record: Record) -> bool:
@@ -47,20 +45,24 @@ def write_transcript(record: Record) -> str:
 def read_transcript(text: str, number: int | None) -> Record:
     lines = lines_of(text.lower())
     # A game may be wrapped over lines, and then it names no square twice.
-    named = re.findall(r"[a-h][1-8]", " ".join(lines[:100]))
+    named = re.findall(r"[a-h][1-8]", " ".join(lines[:100])[: 2 * _LONGEST])
     several = len(set(named)) < len(named) and all(map(_OPENING.match, lines))
     game = pick(lines if several or not lines else [" ".join(lines)], number)
-    if len(game) > _MOST_WORDS:
+    return _played(registered_start(BOARD.spec), game)
+
+
+def _played(first: Position, line: str) -> Record:
+    if len(line) > _LONGEST:
         raise InvalidInput("This is too long for one game of Othello. Put each game on a line.")
-    moves: list[tuple[Square | None, str, int | None]] = []
-    for word in _WORD.finditer(_SCORE.sub("", " ".join(game.split()))):
-        if word["other"]:
-            raise IllegalMove(
-                f'Move {len(moves) + 1}: "{printable(word["other"])}" is not a square such as f5.'
-            )
-        if move := word["move"]:
-            moves.append((square_named(move) if move[1].isdigit() else None, move, None))
-    return record_of(squares.replayed(BOARD, moves))
+    line = " ".join(line.split())
+    score = _SCORE.search(line)
+    moves = line[: score.start()] if score else line
+    record = record_from(BOARD.spec, registered_start(BOARD.spec), first, moves.replace(" - ", " "))
+    if not score:
+        return record
+    lead = int(score[2]) - int(score[3]) if score[2] else int(score[1])
+    agrees = record.result is not None and record.result.margin == lead
+    return record if agrees else endings.with_unkept(record, score[1])
 
 
 def write_position(record: Record) -> str:
@@ -71,16 +73,33 @@ def write_position(record: Record) -> str:
 
 
 def read_position(text: str, number: int | None) -> Record:
-    line = pick(lines_of(text), number)
+    """Edax writes the moves that were played from a position after it."""
+    lines = lines_of(text)
+    wrapped = len(lines) < 100 and not any(
+        re.match(r"[-.xo*bw]{8}", one, re.I) for one in lines[1:]
+    )
+    line = pick([";".join(lines)] if lines and wrapped else lines, number)
     found = POSITION.fullmatch(line)
     if not found:
+        # Edax leaves out the usual start, in a file whose other games have their own.
+        if _OPENING.match(line.lower()):
+            return _played(registered_start(BOARD.spec), line)
         raise InvalidInput(
             f'"{printable(line, 70)}" is not an .obf position: 64 of X, O and -, then X or O.'
         )
+    first, rest = position_from(found[1], found[2]), found[3].strip("; ")
+    if begins_with_a_move(first, rest):
+        return _played(first, rest)
+    record = _played(first, "")
+    only_scores = re.fullmatch(r"(?:\w\w:\s*[-+]?\d+[;\s]*)*+", rest)
+    return record if only_scores else noted(record, f'"{printable(rest)}" is taken for a remark.')
+
+
+def position_from(cells: str, side: str) -> Position:
+    """From a mark for each of a1, b1 … h8, and that of the side to move."""
     stones = {
         (index % 8, index // 8): _PLAYERS[cell]
-        for index, cell in enumerate(found[1].lower())
+        for index, cell in enumerate(cells.lower())
         if cell in _PLAYERS
     }
-    start = squares.with_stones(BOARD, stones, _PLAYERS[found[2].lower()])
-    return record_of(new_match(BOARD.spec, start=start))
+    return squares.with_stones(BOARD, stones, _PLAYERS[side.lower()])

@@ -5,6 +5,7 @@ move and is not legal is an error, never a remark.
 """
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from outplay import notation
@@ -12,6 +13,9 @@ from outplay.errors import IllegalMove, InvalidInput
 from outplay.files.reading import name_of, read_text
 from outplay.game import Position, rules
 from outplay.game.moves import Stored
+from outplay.notation.positions import position_and_moves
+from outplay.records.bare import looks_like_a_position
+from outplay.records.reading import has_scores, in_groups
 
 MAX_BYTES = 64 * 2**20
 _REMARK_WORDS = 24
@@ -23,7 +27,7 @@ def load_problems(start: Position, path: Path) -> list[tuple[str, Position]]:
     name, text = name_of(path), read_text(path, MAX_BYTES)
     lines = [line.strip("\ufeff\x1a \t\u00a0") for line in re.split("\r\n?|\n", text)]
     # `4 1` is two moves, unless the other lines show that moves run together and scores follow.
-    scored = any(re.fullmatch(r"\d{3,}[\s,;]+[-+]?\d+", line) for line in lines)
+    scored = has_scores(lines)
     problems = []
     for number, line in enumerate(lines, 1):
         if line.strip(",;") and not line.startswith("#"):
@@ -48,6 +52,8 @@ def _parse(start: Position, line: str, scored: bool) -> tuple[str, Position]:
         line = quoted[1]
     model = notation.position_text(start)
     text = line if ";" in model else line.partition(";")[0]
+    if ";" in line and (played := _position_then_moves(start, line.partition("#")[0].strip())):
+        return played
     ends = [gap.start() for gap in re.finditer(r"\s+", text)][:_REMARK_WORDS]
     refusals = []
     for end in (len(text), *reversed(ends)):
@@ -55,15 +61,28 @@ def _parse(start: Position, line: str, scored: bool) -> tuple[str, Position]:
             return text[:end].strip(), notation.from_text(start, text[:end])
         except InvalidInput as error:
             refusals.append(error)
-    moves = "".join(notation.move_texts(start).values())
-    if (set(re.findall(r"[^\w\s,]", model)) - set(moves)) & set(line.split()[0].rstrip(".")):
+    if looks_like_a_position(start, line):
         raise refusals[0]
     return _moves(start, line.partition("#")[0], scored)
 
 
+def _position_then_moves(start: Position, line: str) -> tuple[str, Position] | None:
+    try:
+        first, moves = position_and_moves(start, line)
+    except InvalidInput:
+        return None
+    # A lone number is the position's score.
+    return (line, notation.replay(first, moves)) if moves.strip("+-0123456789; ") else None
+
+
 def _moves(start: Position, line: str, scored: bool) -> tuple[str, Position]:
     head = line.partition("\t")[0]
-    first, *rest = notation.words_of(start, head if " " in head.strip() else line) or [line]
+    given = notation.words_of(start, head if " " in head.strip() else line)
+    first, *rest = [word for word in given if not re.fullmatch(r"\d+\.", word)] or [line]
+    unlike_a_score = len(rest) > 1 or (len(first) == 2 and not scored)
+    if len(first) > 1 and unlike_a_score and in_groups([first, *rest]):
+        with suppress(IllegalMove):
+            return " ".join(given), notation.replay(start, " ".join(given))
     position, words = notation.replay(start, _whole(first)), [first]
     run_together = first.isdigit() and len(notation.read_moves(start, first)) > 1
     for word in () if run_together or (scored and first.isdigit()) else rest:

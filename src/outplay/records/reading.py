@@ -7,8 +7,10 @@ from typing import TypeVar
 
 from outplay.errors import InvalidInput
 
-MAX_BYTES = 1_000_000
-"""The largest record that is read."""
+MAX_BYTES = 16_000_000
+"""The largest file that is read. A year of WTHOR's games as PGN is up to 4 MB."""
+
+MAX_LINES = 1_000_000
 
 _Game = TypeVar("_Game")
 
@@ -26,14 +28,17 @@ _CHARSET = re.compile(
 )
 
 
+def check_size(data: str | bytes, limit: int = MAX_BYTES) -> None:
+    if len(data) > limit:
+        raise InvalidInput(f"The record is larger than {limit:,} bytes, the limit.")
+
+
 def decode(data: str | bytes) -> str:
     """The text of a record, however it was saved, with plain line ends."""
-    if len(data) > MAX_BYTES:
-        raise InvalidInput(f"The record is larger than {MAX_BYTES:,} bytes, the limit.")
     text = data if isinstance(data, str) else data.decode(_encoding(data), errors="replace")
-    text = re.sub(r"\r\n?", "\n", text).replace("\ufeff", "").rstrip("\x1a\0")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a\0")
     # A game that was pasted from a chat comes in a Markdown fence.
-    return re.sub(r"^```\w*$", "", text, flags=re.MULTILINE)
+    return re.sub(r"^```\w*$", "", text, flags=re.MULTILINE) if "```" in text else text
 
 
 def _encoding(data: bytes) -> str:
@@ -50,10 +55,26 @@ def _encoding(data: bytes) -> str:
     return "utf-8"
 
 
+def check_lines(text: str) -> None:
+    if text.count("\n") > MAX_LINES:
+        raise InvalidInput(f"The record has more than {MAX_LINES:,} lines, the limit.")
+
+
 def lines_of(text: str) -> list[str]:
     """The lines that say something, trimmed. `#` and `%` begin a comment."""
-    lines = (re.split("[#%]", line, maxsplit=1)[0].strip() for line in text.split("\n"))
-    return list(filter(None, lines))
+    check_lines(text)
+    return list(filter(None, map(str.strip, re.sub("[#%].*", "", text).split("\n"))))
+
+
+def has_scores(lines: Sequence[str]) -> bool:
+    """Whether some line shows that digits run together as moves, and that a score follows."""
+    return any(re.fullmatch(r"\d{3,}+[\s,;]++[-+]?\d++", line.strip("\"',; ")) for line in lines)
+
+
+def in_groups(words: Sequence[str]) -> bool:
+    """Whether digits are set apart evenly, as moves are and figures are not: `44 53 2`."""
+    widths = [len(word) for word in words]
+    return "".join(words).isdigit() and set(widths[:-1]) == {max(widths)}
 
 
 def pick(games: Sequence[_Game], number: int | None) -> _Game:

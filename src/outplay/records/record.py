@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import repeat
 from pathlib import Path
@@ -38,19 +38,22 @@ class Record:
     seed: int | None = None
     seconds: float | None = None
     result: Result | None = None
+    notes: tuple[str, ...] = field(default=(), compare=False)
+    """For the user: what the file said that is not kept here, and what had to be inferred."""
+
+
+def noted(record: Record, note: str) -> Record:
+    return replace(record, notes=(*record.notes, note))
 
 
 def record_of(match: Match, names: Sequence[str] | None = None) -> Record:
     """The record of a match. A function's or an outside engine's seat is stored as a human's."""
     game = spec_of(match)
-    sheet = sheet_of(match)
-    keys = zip(map(type, sheet.positions), sheet.keys, sheet.line, strict=False)
-    steps = map(_Step, keys, sheet.positions, sheet.history)
     given = zip(names or repeat(""), match.players, strict=False)
     shown = [name or str(getattr(seat, "name", "")) for name, seat in given]
     return Record(
         game,
-        tuple(map(_written, steps)),
+        _moves_of(sheet_of(match)),
         None if _starts_as_usual(match, game) else notation.position_text(match.start),
         tuple(seat if isinstance(seat, str) else HUMAN for seat in match.players),
         tuple(shown),
@@ -58,6 +61,19 @@ def record_of(match: Match, names: Sequence[str] | None = None) -> Record:
         match.seconds,
         match.result,
     )
+
+
+def record_from(game: GameSpec, start: Position, first: Position, moves: str) -> Record:
+    """The record of a line of moves from `first`, in a game that usually begins at `start`."""
+    sheet = Scoresheet.of(first, moves)
+    text = None if same(first, start) else notation.position_text(first)
+    seats = (HUMAN,) * sheet.seats, ("",) * sheet.seats
+    return Record(game, _moves_of(sheet), text, *seats, result=sheet.result)
+
+
+def _moves_of(sheet: Scoresheet) -> tuple[Stored, ...]:
+    keys = zip(map(type, sheet.positions), sheet.keys, sheet.line, strict=False)
+    return tuple(map(_written, map(_Step, keys, sheet.positions, sheet.history)))
 
 
 @dataclass(frozen=True)
@@ -155,12 +171,17 @@ def _game_for(
         game = GameSpec.parse(str(game))
     if not isinstance(game, GameSpec):
         return None, game
+    spec = spec_as(game, record)
+    return spec, spec.start()
+
+
+def spec_as(game: GameSpec, record: Record) -> GameSpec:
+    """The game that the caller names, with the record's parameters where it sets none."""
     if not (names_code(game.name) or names_code(record.game.name)) and (
         loading.registered_maker(game.name) is not loading.registered_maker(record.game.name)
     ):
         raise InvalidInput(f"This is a record of {record.game.name}, not of {game.name}.")
-    spec = GameSpec(game.name, {**_settings_for(game, record), **game.parameters})
-    return spec, spec.start()
+    return GameSpec(game.name, {**_settings_for(game, record), **game.parameters})
 
 
 def _settings_for(game: GameSpec, record: Record) -> dict[str, object]:

@@ -1,6 +1,5 @@
 """SGF for Othello (GM[2]) and Gomoku (GM[4]). Of a tree of variations, the main line is read."""
 
-import dataclasses
 import re
 from collections.abc import Iterator
 from itertools import accumulate
@@ -12,10 +11,10 @@ from sgfmill import sgf_grammar
 from outplay.errors import IllegalMove, InvalidInput, printable
 from outplay.game import Position, rules
 from outplay.match import Result
-from outplay.records import othello, squares
+from outplay.records import endings, othello, squares
 from outplay.records.reading import pick, plain_name
-from outplay.records.record import BY_THE_RULES, Record, record_of, registered_start, resume
-from outplay.records.squares import Geometry, Square
+from outplay.records.record import BY_THE_RULES, Record, noted, record_of, registered_start, resume
+from outplay.records.squares import Geometry, Placed, Square
 
 Node: TypeAlias = dict[str, list[bytes]]
 
@@ -23,6 +22,18 @@ MAX_NESTING = 1000
 
 _REASONS = {"R": "resignation", "T": "timeout", "F": "forfeit"}
 _SETUP = ("AE", "AB", "AW")
+_OTHER_GAMES = {
+    "1": "Go",
+    "3": "chess",
+    "5": "Nine Men's Morris",
+    "6": "backgammon",
+    "7": "Chinese chess",
+    "8": "shogi",
+    "9": "Lines of Action",
+    "10": "Ataxx",
+    "11": "Hex",
+    "18": "Amazons",
+}
 
 
 def holds(record: Record) -> bool:
@@ -68,17 +79,27 @@ def _result_text(result: Result, board: Geometry) -> str:
     return f"{'BW'[result.winner]}+{how}"
 
 
-def read(text: str, number: int | None) -> Record:
-    nodes: list[Node] = list(sgf_grammar.main_sequence_iter(pick(_games(text), number)))
-    board = _board(nodes[0], _text(nodes, "RU"))
+def read(text: str, number: int | None, game: str = "") -> Record:
+    """`game` is the one to take it for, if it names none."""
+    tree = pick(_games(text), number)
+    nodes: list[Node] = list(sgf_grammar.main_sequence_iter(tree))
+    rule = _text(nodes, "RU")
+    board = _board(nodes[0], rule, game)
     first_move = next((n for n, node in enumerate(nodes) if "B" in node or "W" in node), len(nodes))
     if any(key in node for node in nodes[first_move + 1 :] for key in _SETUP):
         raise InvalidInput("The record adds or removes stones in mid-game, which no move can do.")
     moves = list(_moves(nodes, board))
     start = _start(nodes[: first_move + 1], board, moves[0][2] if moves else None)
     names = [plain_name(_text(nodes, key)) for key in ("PB", "PW")]
-    record = record_of(squares.replayed(board, moves, start), names)
-    return dataclasses.replace(record, result=record.result or _result(_text(nodes, "RE")))
+    if board.game == "gomoku" and not rule:
+        record = squares.under_either_rule(board, moves, names, start)
+    else:
+        record = record_of(squares.replayed(board, moves, start), names)
+    while len(tree.children) == 1:
+        tree = tree.children[0]
+    if tree.children:
+        record = noted(record, "Only the main line is read, and not the variations.")
+    return _with_result(record, _text(nodes, "RE"), _text(nodes, "TE"))
 
 
 def _games(text: str) -> list[sgf_grammar.Coarse_game_tree]:
@@ -98,11 +119,11 @@ def _text(nodes: list[Node], key: str) -> str:
     return str(sgf_grammar.simpletext_value(raw[:1000]).decode(errors="replace").strip())
 
 
-def _board(root: Node, rule: str) -> Geometry:
-    game = _text([root], "GM") or "1"
+def _board(root: Node, rule: str, taken_for: str) -> Geometry:
+    game = _text([root], "GM") or {"reversi": "2", "gomoku": "4"}.get(taken_for, "1")
     if game not in ("2", "4"):
         raise InvalidInput(
-            f"This SGF is of {'Go' if game == '1' else 'another game'}, GM[{printable(game)}]. "
+            f"This SGF is of {_OTHER_GAMES.get(game, 'another game')}, GM[{printable(game)}]. "
             "outplay reads Othello, GM[2], and Gomoku, GM[4]."
         )
     written = _text([root], "SZ") or ("8" if game == "2" else "15")
@@ -130,7 +151,7 @@ def _square(written: str) -> Square | None:
     return othello.square_named(plain) if re.fullmatch("[a-h][1-8]", plain) else None
 
 
-def _moves(nodes: list[Node], board: Geometry) -> Iterator[tuple[Square | None, str, int | None]]:
+def _moves(nodes: list[Node], board: Geometry) -> Iterator[Placed]:
     played = (
         (key, raw) for node in nodes for key in node if key in ("B", "W") for raw in node[key]
     )
@@ -172,10 +193,12 @@ def _points(written: str, board: Geometry) -> list[Square]:
     return [(x, y) for x in range(first[0], last[0] + 1) for y in range(first[1], last[1] + 1)]
 
 
-def _result(written: str) -> Result | None:
-    """An end that the moves do not show."""
-    found = re.match(r"([BW])\s*\+\s*([RTF])", written.upper())
-    if not found:
-        return None
-    winner = "BW".index(found[1])
-    return Result(winner, 1 - 2 * winner, _REASONS[found[2]])
+def _with_result(record: Record, written: str, remark: str) -> Record:
+    """The managers of Gomocup's engines write `RE[W+1]` for any win, and its cause in `TE`."""
+    if found := re.match(r"([BW])[A-Z]*\s*(?:\+\s*([RTF]?)|$)", written.upper()):
+        reason = _REASONS.get(found[2]) or endings.reason_in(remark)
+        return endings.with_stated(record, written, 1 if found[1] == "B" else -1, reason)
+    if written.lower() in ("0", "draw", "jigo"):
+        return endings.with_stated(record, written, 0)
+    unknown = written.lower() in ("", "?", "*", "void")
+    return record if unknown else endings.with_unkept(record, written)

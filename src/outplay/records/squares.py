@@ -3,8 +3,9 @@
 In both, a move is the number of its cell in the view. Reversi's pass is the number after the last.
 """
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -13,10 +14,13 @@ from outplay.errors import GameOver, IllegalMove, InvalidInput, printable
 from outplay.game import Move, Position, rules
 from outplay.loading import GameSpec, parameters_of, registered_maker
 from outplay.match import Match
-from outplay.records.record import registered_start
+from outplay.records.record import Record, noted, record_of, registered_start
 
 Square: TypeAlias = tuple[int, int]
 """Column and row from 0. Where a move is meant, None is a pass."""
+
+Placed: TypeAlias = tuple[Square | None, str, int | None]
+"""A file's move: its square, its text and, if stated, its player."""
 
 COLOURS = ("Black", "White")
 
@@ -141,10 +145,10 @@ def with_stones(board: Geometry, stones: Mapping[Square, int], turn: int) -> Pos
 
 def replayed(
     board: Geometry,
-    moves: list[tuple[Square | None, str, int | None]],
+    moves: Sequence[Placed],
     start: Position | None = None,
 ) -> Match:
-    """The match of a file's moves: for each a square, its text and, if stated, its player."""
+    """The match of a file's moves."""
     match = Match(registered_start(board.spec) if start is None else start, board.spec, auto=True)
     for number, move in enumerate(moves, 1):
         try:
@@ -152,3 +156,19 @@ def replayed(
         except IllegalMove as error:
             raise type(error)(f"Move {number}: {error}") from None
     return match
+
+
+def under_either_rule(
+    board: Geometry, moves: Sequence[Placed], names: Sequence[str], start: Position | None = None
+) -> Record:
+    """A game of Gomoku whose file names no rule. Five or more win, unless the moves say not."""
+    try:
+        return record_of(replayed(board, moves, start), names)
+    except GameOver:
+        with suppress(InvalidInput):
+            exact = replace(board, exact=True)
+            if start is not None:
+                start = with_stones(exact, stones_of(start), rules.turn_of(start))
+            record = record_of(replayed(exact, moves, start), names)
+            return noted(record, "Play goes on after six in a row, so only exactly five wins.")
+        raise
