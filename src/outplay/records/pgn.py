@@ -1,6 +1,7 @@
 """PGN, which Othello has from chess: for each game, `[Name "value"]` tags and numbered moves."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,7 +14,7 @@ from outplay.records.reading import check_size, pick, plain_name
 from outplay.records.record import Record, noted, record_from, registered_start
 
 # The standard allows a value 255 characters. Some programs leave the quotes in one unescaped.
-_VALUE = r'\s*+"((?:[^"\n]|"(?!\s*\])){0,255}+)"\s*+\]'
+_VALUE = r'\s*+"([^"\n]{0,255}+(?:"(?!\s*\])[^"\n]{0,255}+){0,4}+)"\s*+\]'
 _TAG = re.compile(rf"\[\s*+(\w++){_VALUE}")
 # A game may have no moves, and then the next begins where the first tag comes again.
 _TAGS = re.compile(rf"{_TAG.pattern}(?:\s*+\[\s*+(?!\1\b)\w++{_VALUE})*+")
@@ -32,36 +33,47 @@ def read(text: str, number: int | None) -> Record:
     moves = _main_line(movetext)[0]
     if "gametype" in tags or re.match(r"1\.+\s*\d+[-x]\d", moves):
         raise InvalidInput("This is PDN, of draughts. For English draughts, add --game draughts.")
-
-    def read_in(name: str) -> Record:
-        return _record(tags, movetext, GameSpec(name), registered_start(GameSpec(name)))
-
     try:
-        record = read_in("reversi")
+        record = _read_in("reversi", tags, movetext)
     except InvalidInput as error:
         try:
-            return read_in("chess")
+            return _read_in("chess", tags, movetext)
         except InvalidInput as as_chess:
-            if _CHESS.search(moves) or "k" in tags.get("fen", "").lower():
-                raise type(as_chess)(f"As a game of chess: {as_chess}") from None
-            raise error from None
+            is_chess = _CHESS.search(moves) or "k" in tags.get("fen", "").lower()
+            title, fault = ("chess", as_chess) if is_chess else ("Othello", error)
+            raise type(fault)(f"This PGN is taken for {title}. {fault}") from None
     if len(record.moves) < _FEW:
         with suppress(InvalidInput):
-            read_in("chess")
+            _read_in("chess", tags, movetext)
             return noted(record, "This is read as Othello. For chess, add --game chess.")
     return record
 
 
 def read_as(text: str, number: int | None, game: GameSpec, start: Position) -> Record:
+    """PGN names no game. But moves that are legal in Othello are hardly Gomoku's, legal or not."""
     tags, movetext = _game(text, number)
+    name = built_in_name(game.name)
+    if name not in (None, *_KNOWN):
+        _refuse_if_of(["reversi"], tags, movetext, game)
     try:
         return _record(tags, movetext, game, start)
-    except InvalidInput as error:
+    except InvalidInput:
+        _refuse_if_of(_KNOWN, tags, movetext, game)
+        raise
+
+
+def _refuse_if_of(names: Iterable[str], tags: dict[str, str], text: str, game: GameSpec) -> None:
+    for name in names:
         try:
-            other = read(text, number).game.name
+            moves = _read_in(name, tags, text).moves
         except InvalidInput:
-            raise error from None
-        raise InvalidInput(f"This is a record of {other}, not of {game}.") from None
+            continue
+        if moves:
+            raise InvalidInput(f"This is a record of {name}, not of {game}.")
+
+
+def _read_in(name: str, tags: dict[str, str], movetext: str) -> Record:
+    return _record(tags, movetext, GameSpec(name), registered_start(GameSpec(name)))
 
 
 def _game(text: str, number: int | None) -> tuple[dict[str, str], str]:
