@@ -65,3 +65,17 @@ def test_an_illegal_move_is_reported_with_its_number(tmp_path, capsys):
     (tmp_path / "game.txt").write_text("44444441")
     assert main(["review", str(tmp_path / "game.txt")]) == 2
     assert "Move 7: " in capsys.readouterr().err
+
+
+def test_the_named_game_decides_how_the_file_is_read(tmp_path, capsys):
+    (tmp_path / "line.txt").write_text("5 1\n")
+    command = ["review", str(tmp_path / "line.txt"), "--game", "tictactoe", "--json"]
+    assert main([*command, "--nodes", "1000"]) == 0
+    assert [step["move"] for step in json.loads(capsys.readouterr().out)["moves"]] == ["b2", "a1"]
+
+
+def test_a_whole_record_may_be_the_moves_and_its_notes_are_shown(capsys):
+    record = '[Result "*"] 1. F5 (1. D3) D6'
+    assert main(["perft", "reversi", "1", "--moves", record]) == 0
+    shown = capsys.readouterr()
+    assert (shown.out.split()[-2], "variations" in shown.err) == ("5", True)

@@ -98,6 +98,7 @@ def test_each_format_is_written_as_its_field_writes_it(game, moves, name, text):
     [
         "F5F6D3G5H5H4F7H6C5",
         "f5f6d3g5h5h4f7h6PAc5",
+        "1.f5f62.d3g5 3. h5 - h4 4. f7-h6 5. c5",
         "f5 f6 d3 g5 h5 h4 f7 h6 -- c5",
         "1. f5 f6\n2. d3 g5\n3. h5 h4\n4. f7 h6\n5. pass c5\n",
         "# round 1\nf5f6\nd3g5h5h4f7h6c5 33-31\n",
@@ -109,7 +110,9 @@ def test_a_pass_may_be_written_or_left_out(text):
     assert opened(text).history == reversi(WITH_A_PASS)
 
 
-@pytest.mark.parametrize("text", ["4453", "4 4 5 3", "4,4,5,3", "4453 -2", '"4453"', "4453\t11\n"])
+@pytest.mark.parametrize(
+    "text", ["4453", "4 4 5 3", "4,4,5,3", "44 53", "4453 -2", '"4453"', "4453\t11\n"]
+)
 def test_connect_four_digits(text):
     assert opened(text).history == (3, 3, 4, 2)
 

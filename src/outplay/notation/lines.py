@@ -18,7 +18,7 @@ from outplay.notation.moves import (
 )
 
 _REMARK = re.compile(r"(?<!\S)[#%](?!\S).*")
-_MOVE_NUMBER = re.compile(r"\d{1,4}(?:\.\.\.|[.…])")
+_MOVE_NUMBER = re.compile(r"(\d{1,4})(?:\.\.\.|[.…])")
 _PASS = re.compile(r"pass|pa|ps|--", re.IGNORECASE)
 _SQUARE = re.compile(r"[a-z][0-9]+", re.IGNORECASE)
 _RESULT = re.compile(r"\*|1/2-1/2|½-½")
@@ -49,21 +49,21 @@ def _read_numbered(position: Position, move: Move | str, number: int) -> Move:
 
 
 def _read_text(start: Position, text: str) -> list[Move]:
-    """A word is a move if it can be. Only then is it tried as anything else."""
     if len(text) > MAX_TEXT:
         raise InvalidInput(f"The moves are longer than {MAX_TEXT:,} characters, the limit.")
-    words = words_of(start, text)[::-1]
-    alone = len(words) == 1
+    given = words_of(start, text)
+    words, alone = unnumbered(start, given)[::-1], len(given) == 1
     position, number, passes = start, 1, 0
     line: list[Move] = []
     while words:
         word, texts = words.pop(), move_texts(position)
         found, size = _whole(position, texts, word), len(word)
-        if not found and (skipped := _MOVE_NUMBER.match(word) or (not texts and _PASS.match(word))):
+        if not texts and (closing := _PASS.match(word)):
             # Some programs close a game with passes.
-            words += filter(None, [word[skipped.end() :]])
+            words += filter(None, [word[closing.end() :]])
             continue
-        if not found and line and not words and _is_result(start, position, word):
+        is_last = line and not words and word == given[-1]
+        if not found and is_last and _is_result(start, position, word):
             break
         if not found:
             found, size = _first_of(position, texts, word, alone)
@@ -79,6 +79,29 @@ def _read_text(start: Position, text: str) -> list[Move]:
         position = rules.after(position, found[0])
         words += filter(None, [re.sub(r"^-(?=[a-zA-Z])", "", word[size:]) if size else word])
     return line
+
+
+def unnumbered(start: Position, words: list[str]) -> list[str]:
+    """Without the moves' numbers, unless the game's moves have dots."""
+    if not any(map(_MOVE_NUMBER.match, words)):
+        return words
+    texts = move_texts(start).values()
+    if any("." in text for text in texts):
+        return words
+    # `4453.` and `4.4.5` must not vanish as numbers, where the moves are digits too.
+    digits = any(map(str.isdigit, texts))
+    moves: list[str] = []
+    last, has_moved = 0, False
+    for word in words:
+        number = _MOVE_NUMBER.match(word)
+        step = int(number[1]) - last if number else 0
+        in_turn = has_moved and step in (1, 2) if last else step == 1 and not moves
+        if number and (in_turn or not digits):
+            last, word, has_moved = int(number[1]), word[number.end() :], False
+        if word:
+            moves.append(word)
+            has_moved = True
+    return words if digits and not moves else moves
 
 
 def _whole(position: Position, texts: Mapping[Move, str], word: str) -> list[Move]:
@@ -110,7 +133,8 @@ def _first_of(
         for size in range(min(len(word), max(widths, default=0)), 0, -1):
             if (plain := plain_text(word[:size])) in spellings:
                 return [spellings[plain]], size
-    return [], min(widths) if len(widths) == 1 and not word.isalpha() else len(word)
+    is_run = len(widths) == 1 and word.isalnum() and not word.isalpha()
+    return [], min(widths) if is_run else len(word)
 
 
 def _is_result(start: Position, position: Position, word: str) -> bool:

@@ -14,7 +14,7 @@ from outplay.game.playouts import playout
 from outplay.game.values import copy_of, is_plain, same
 from outplay.notation import fields, objects
 from outplay.notation.drawing import remembering
-from outplay.notation.lines import read_moves, replay, words_of
+from outplay.notation.lines import read_moves, replay, unnumbered, words_of
 from outplay.notation.moves import MAX_TEXT
 
 _BRIEF, _LONG = (3, 40), (12, 200)
@@ -63,12 +63,12 @@ def position_and_moves(start: Position, text: str) -> tuple[Position, str]:
 
 def begins_with_a_move(position: Position, text: str) -> bool:
     """As against a remark, or moves with their scores: `G8:+18; H1:+12`."""
-    words = [word for word in words_of(position, text[:200]) if not re.fullmatch(r"\d+\.+", word)]
+    words = unnumbered(position, words_of(position, text[:200]))
     if not words or re.search(r":\s*[-+]?\d", text[:200]):
         return False
     with suppress(InvalidInput):
         return bool(read_moves(position, words[0]))
-    return bool(re.match(r"(\d+\.+)?(pass|pa|ps|--)?[a-z]\d", words[0], re.IGNORECASE))
+    return bool(re.match(r"(pass|pa|ps|--)?[a-z]\d", words[0], re.IGNORECASE))
 
 
 def _read(start: Position, text: str) -> Position:

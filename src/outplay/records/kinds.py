@@ -61,7 +61,7 @@ def marked_format(data: str | bytes) -> str | None:
         return "psq"
     if re.match(r'\s*+(?:(?:[;%#].*+|\{[^}]*+\})\s*+)*+\[\s*\w+\s*"', text):
         return "pgn"
-    if not first.startswith(("{", "[")) and (game := re.search(r"\(\s*+;", text)):
+    if not first.startswith(("{", "[", "<")) and (game := re.search(r"\(\s*+;", text)):
         root = text[game.start() :][:2000]
         names_game = re.search(r"\bGM\[\s*(?i:[a-z])|\bBO\[\s*\d+\s", root)
         return "ggf" if names_game and not re.search(r"\b(?:FF|AB|AW)\[", root) else "sgf"

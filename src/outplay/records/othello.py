@@ -57,7 +57,9 @@ def _played(first: Position, line: str) -> Record:
     line = " ".join(line.split())
     score = _SCORE.search(line)
     moves = line[: score.start()] if score else line
-    record = record_from(BOARD.spec, registered_start(BOARD.spec), first, moves.replace(" - ", " "))
+    # A square has one digit, so `d62.c3` is plain. Two dashes are a pass, and one is nothing.
+    moves = re.sub(r"(?<=[a-hA-H]\d)(?=\d+\.)|(?<!-)-(?!-)", " ", moves)
+    record = record_from(BOARD.spec, registered_start(BOARD.spec), first, moves)
     if not score:
         return record
     lead = int(score[2]) - int(score[3]) if score[2] else int(score[1])

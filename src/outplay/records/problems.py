@@ -13,6 +13,7 @@ from outplay.errors import IllegalMove, InvalidInput
 from outplay.files.reading import name_of, read_text
 from outplay.game import Position, rules
 from outplay.game.moves import Stored
+from outplay.notation.lines import unnumbered
 from outplay.notation.positions import position_and_moves
 from outplay.records.bare import looks_like_a_position
 from outplay.records.reading import has_scores, in_groups
@@ -78,7 +79,7 @@ def _position_then_moves(start: Position, line: str) -> tuple[str, Position] | N
 def _moves(start: Position, line: str, scored: bool) -> tuple[str, Position]:
     head = line.partition("\t")[0]
     given = notation.words_of(start, head if " " in head.strip() else line)
-    first, *rest = [word for word in given if not re.fullmatch(r"\d+\.", word)] or [line]
+    first, *rest = unnumbered(start, given) or [line]
     unlike_a_score = len(rest) > 1 or (len(first) == 2 and not scored)
     if len(first) > 1 and unlike_a_score and in_groups([first, *rest]):
         with suppress(IllegalMove):
