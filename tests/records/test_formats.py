@@ -111,7 +111,18 @@ def test_a_pass_may_be_written_or_left_out(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["4453", "4 4 5 3", "4,4,5,3", "44 53", "4453 -2", '"4453"', "4453\t11\n"]
+    "text",
+    [
+        "4453",
+        "4 4 5 3",
+        "4,4,5,3",
+        "44 53",
+        "1. 4 4\n2. 5 3",
+        "4\n4\n5\n3",
+        "4453 -2",
+        '"4453"',
+        "4453\t11\n",
+    ],
 )
 def test_connect_four_digits(text):
     assert opened(text).history == (3, 3, 4, 2)

@@ -25,19 +25,18 @@ def read_as(text: str, number: int | None, game: GameSpec, start: Position) -> R
     with suppress(InvalidInput):
         each = [_read(line, game, start) for line in lines[:_SAMPLE]] if len(lines) > 1 else []
     numbered = any(re.match(r"[2-9]\.", line) for line in lines[:_SAMPLE])
-    could_be_several = bool(each) and not numbered
-    if not (could_be_several and (number or _are_games(lines, each))):
-        try:
-            record = _read(pick(["\n".join(lines)] if lines else [], number), game, start)
-        except InvalidInput:
-            # One move to a line, or one of each side's, is a game with a fault.
-            if not (could_be_several and any(len(one.moves) > 2 for one in each)):
-                raise
-        else:
-            in_doubt = could_be_several and any(len(one.moves) > 2 for one in each)
-            note = f"The {len(lines)} lines are read as one game. For one of them, give its number."
-            return noted(record, note) if in_doubt else record
-    return _read(pick(lines, number), game, start)
+    if each and not numbered and (number or _are_games(lines, each)):
+        return _read(pick(lines, number), game, start)
+    # A move or two on each line is one game, and so is a position with moves below it.
+    in_doubt = not numbered and any(len(one.moves) > 2 for one in each) and not each[0].start
+    try:
+        record = _read(pick(["\n".join(lines)] if lines else [], number), game, start)
+    except InvalidInput:
+        if in_doubt:
+            return _read(pick(lines, number), game, start)
+        raise
+    note = f"The {len(lines)} lines are read as one game. For one of them, give its number."
+    return noted(record, note) if in_doubt else record
 
 
 def _are_games(lines: list[str], each: list[Record]) -> bool:

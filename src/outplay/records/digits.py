@@ -29,10 +29,16 @@ def write(record: Record) -> str:
 
 def read(text: str, number: int | None) -> Record:
     lines = lines_of(text)
-    line = pick(lines, number)
+    # Numbered moves go on over the lines, and so does a column of columns.
+    wrapped = 1 < len(lines) <= 42 and (
+        bool(re.match(r"[2-9]\.", lines[1])) or (number is None and max(map(len, lines)) == 1)
+    )
+    line = pick([" ".join(lines)] if wrapped else lines, number)
     *columns, last = words = re.split(r"[\s,;]+", line[: notation.MAX_TEXT].strip("\"',; "))
-    scored = len(words) == 2 and _is_score(columns[0], last, has_scores(lines[:1000]))
-    numbered = any(word.endswith(".") for word in words)
+    scored = (
+        not wrapped and len(words) == 2 and _is_score(columns[0], last, has_scores(lines[:1000]))
+    )
+    numbered = words[0].startswith("1.")
     if not (scored or numbered or len(words) < 3 or in_groups(words)):
         raise InvalidInput(f'"{printable(line)}" is not a game of Connect Four, such as 4453.')
     start = registered_start(CONNECT4)

@@ -1,5 +1,6 @@
 """The formats by name: reading a text in any of them, and writing a game in those that hold it."""
 
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -111,12 +112,11 @@ def from_text(text: str | bytes, format: str | None = None, *, number: int | Non
     except InvalidInput as error:
         if not (games := _games_that_read(content, name)):
             raise
-        # The fault may be a slip in the game that it was taken for, so that is told too.
-        fault = f" Taken for {FORMATS[name].title}, it fails. {error}" if name else ""
-        raise type(error)(
-            f"This names no game, and is legal in {' or '.join(games)}. "
-            f"Name the game, as in --game {games[0]}.{fault}"
-        ) from None
+        advice = f"is legal in {' or '.join(games)}. Name the game, as in --game {games[0]}."
+        # A fault further on is more likely a slip in the game that the text was taken for.
+        if name and re.match(r"Move (?!1:)", str(error)):
+            raise type(error)(f"{str(error).rstrip('.')}. The line {advice}") from None
+        raise type(error)(f"The text names no game, and {advice}") from None
 
 
 def read_as(

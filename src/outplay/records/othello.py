@@ -80,7 +80,7 @@ def read_position(text: str, number: int | None) -> Record:
     wrapped = len(lines) < 100 and not any(
         re.match(r"[-.xo*bw]{8}", one, re.I) for one in lines[1:]
     )
-    line = pick([";".join(lines)] if lines and wrapped else lines, number)
+    line = pick([" ".join(lines)] if lines and wrapped else lines, number)
     found = POSITION.fullmatch(line)
     if not found:
         # Edax leaves out the usual start, in a file whose other games have their own.
