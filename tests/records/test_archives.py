@@ -118,7 +118,8 @@ PSQ = "Piskvorky 15x15, 11:11, 0\n8,8,0\n9,9,40\n7,7,35\n"
         (PSQ + "a.exe\nb.exe\n15", 0, "timeout"),
         # White made the first move after the opening, so Black's win is a 2.
         (PSQ + "a.zip\nb.zip\n-1\n2,Freestyle1", 0, "forfeit"),
-        (PSQ + "7,7,9\na.zip\nb.zip\n-1\n2,Freestyle1", 0, "illegal move"),
+        (PSQ + "7,7,9\na.zip\nb.zip\n-1\n2,Freestyle1", 0, "forfeit"),
+        (PSQ + "0,0,9\na.zip\nb.zip\n-1\n1,Freestyle1", 1, "forfeit"),
     ],
 )
 def test_a_stated_winner_ends_an_unfinished_game(data, winner, reason):

@@ -19,7 +19,7 @@ from itertools import takewhile
 from outplay.errors import IllegalMove, InvalidInput, printable
 from outplay.records import endings, squares
 from outplay.records.reading import pick, plain_name
-from outplay.records.record import BY_THE_RULES, Record, record_of, resume
+from outplay.records.record import BY_THE_RULES, Record, noted, record_of, resume
 from outplay.records.squares import Geometry, Placed
 
 _HEADER = re.compile(
@@ -83,23 +83,24 @@ def read(text: str, number: int | None) -> Record:
         raise InvalidInput(f"This is a game of {league.title()}, whose rules outplay lacks.")
     board = replace(board, exact=league == "standard")
     judged = header["level"] != "0"
+    opening = len(list(takewhile(lambda one: one[3] in ("0", None), played))) if judged else 0
+    lead = 1 if (result == "1") == (opening % 2 == 0) else -1
     if judged and result in ("1", "2") and _ends_illegally(board, moves):
         record = record_of(squares.replayed(board, moves[:-1]), names)
-        return endings.with_stated(record, closing[0], -to_move_loses, "illegal move")
+        record = noted(record, f"The last move, {moves[-1][1]}, is illegal and is left out.")
+        return endings.with_stated(record, closing[0], lead, "forfeit")
     record = record_of(squares.replayed(board, moves), names)
     if record.result or result not in ("0", "1", "2"):
         return record
     if result == "0":
         return endings.with_stated(record, closing[0], 0) if judged else record
-    # An engine's own move may take no time too, so the opening's length is not certain. But the
-    # judge ends a game early only when the side to move fails.
-    has_opening = judged and bool(played) and played[0][3] in ("0", None)
-    lead = to_move_loses if has_opening else 1 if result == "1" else -1
-    return endings.with_stated(record, closing[0], lead, "forfeit")
+    # An engine's own move may take no time too, so an opening's length is not certain. But after
+    # a legal move, the judge ends a game early only when the side to move fails.
+    return endings.with_stated(record, closing[0], to_move_loses if opening else lead, "forfeit")
 
 
 def _ends_illegally(board: Geometry, moves: list[Placed]) -> bool:
-    """The judge writes down the move that it refused."""
+    """The judge writes down such a move too."""
     *earlier, last = [square for square, _, _ in moves] or [None]
     return last is not None and (
         last in earlier or not (0 <= last[0] < board.columns and 0 <= last[1] < board.rows)
