@@ -110,7 +110,7 @@ def from_text(text: str | bytes, format: str | None = None, *, number: int | Non
             raise _no_record(content)
         return _read(name, content, number)
     except InvalidInput as error:
-        if not (games := _games_that_read(content, name)):
+        if "file holds" in str(error) or not (games := _games_that_read(content, name)):
             raise
         advice = f"is legal in {' or '.join(games)}. Name the game, as in --game {games[0]}."
         # A fault further on is more likely a slip in the game that the text was taken for.

@@ -27,7 +27,7 @@ _HEADER = re.compile(
     r"(?:\s*,\s*(?P<level>\d+)\s*:\s*\d+\s*,\s*(?P<began>\d+))?",
     re.I | re.ASCII,
 )
-_MOVE = re.compile(r"(\d{1,9})\s*,\s*(\d{1,9})(?:\s*,\s*(-?\d+))?", re.ASCII)
+_MOVE = re.compile(r"(-?\d{1,9})\s*,\s*(-?\d{1,9})(?:\s*,\s*(-?\d+))?", re.ASCII)
 _CODE = re.compile(r"-?\d+")
 _CLOSING = re.compile(r"(?P<result>-?\d+)\s*,\s*(?P<league>[a-z]{3,}).*", re.I)
 _FAULTS = {"15": "timeout", "-2": "forfeit"}
