@@ -35,7 +35,7 @@ def run(capsys, monkeypatch, tmp_path):
 
 
 def test_a_dialogue_tells_the_throws_and_a_saved_game_keeps_them(run):
-    out = run("play pig:players=3 --players human,human,easy --save a.json", "roll\nroll\nquit\n")
+    out = run("play pig --players human,human,easy --save a.json", "roll\nroll\nquit\n")
     faces = re.findall(r"throws (\d)", out)
     assert len(faces) >= 2 and "Third: Computer (easy)" in out
     again = run("play --resume a.json", "undo\nroll\nquit\n")
@@ -110,7 +110,7 @@ def test_both_games_of_an_arenas_pair_have_the_same_luck(run):
         ("arena rolit best easy", "games of two, and this one has 3"),
         ("engine ur --protocol gtp", "GTP takes only games of two players without chance"),
         ("play pig --second gtp:none", "Pig has chance"),
-        ("play rolit --players human,best", "this game has 3: --players human,best,best"),
+        ("play rolit:players=3 --players human,best", "this game has 3: --players human,best,best"),
         ("play peg --second best", "has one player"),
         ("learn pig --weights", "Pig has chance"),
         ("analyse rolit --tree -", "Rolit has 3 players"),

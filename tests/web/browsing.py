@@ -15,7 +15,9 @@ def launch(playwright, host="127.0.0.1"):
     """With its back/forward cache on. Chromium can reach only that host."""
     if os.environ.get("OUTPLAY_TEST_BROWSER") == "firefox":
         return playwright.firefox.launch(
-            channel="moz-firefox", executable_path=shutil.which("firefox"), firefox_user_prefs={"network.dns.disabled": True}
+            channel="moz-firefox",
+            executable_path=shutil.which("firefox"),
+            firefox_user_prefs={"network.dns.disabled": True},
         )
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if chromium is None:

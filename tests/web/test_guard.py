@@ -42,7 +42,7 @@ def test_another_site_may_link_to_the_page_but_not_call_the_api(server):
     assert "default-src 'self'" in page.headers["content-security-policy"]
 
 
-@pytest.mark.parametrize(("path", "size"), [("matches", 32_769), ("records", 1_000_001)])
+@pytest.mark.parametrize(("path", "size"), [("matches", 32_769), ("records", 16_000_001)])
 def test_a_long_body_is_refused_before_it_is_sent(server, path, size):
     connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=PATIENCE)
     connection.request("POST", f"/api/{path}", headers={"content-length": str(size)})

@@ -134,3 +134,39 @@ def test_the_manuals_example_plays_a_move(server, capsys):
     )
     exec(example.replace("http://127.0.0.1:8000", server.url), {})
     assert capsys.readouterr().out == "X...O....\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "chosen", "game", "moves"),
+    [
+        ("3 1", "kalah", "kalah", 2),
+        ("4453", "tictactoe", "connect4", 4),
+        ("f5 d6", "tictactoe", "reversi", 2),
+        ("f5 d6", "gomoku", "gomoku", 2),
+        ("9,0,0,0,0,1,7/2,2,2,0,0,0,3 N", "tictactoe", "kalah", 0),
+        ("1. e4 e5 2. Nf3", "nim", "chess", 3),
+        ("(;GM[4]SZ[15];B[hh])", "reversi", "gomoku", 1),
+    ],
+)
+def test_a_pasted_text_is_read_as_the_chosen_game_or_as_the_one_it_fits(
+    server, text, chosen, game, moves
+):
+    state = server.http.post("records", content=text, params={"game": chosen}).json()["state"]
+    assert (state["game"], len(state["history"])) == (game, moves)
+    assert text.startswith("(") or f"read as {state['title']}" in state["notes"][-1]
+
+
+def test_a_pasted_text_takes_the_parameters_and_a_doubtful_one_is_refused(server):
+    def read(text, **query):
+        return server.http.post("records", content=text, params=query).json()
+
+    assert read("9", game="connect4", parameters='{"columns": 9}')["state"]["parameters"]
+    assert "should be" in read("9", game="connect4", parameters='{"columns": "x"}')["detail"]
+    assert "It fits Tic-tac-toe" in read("b2 a1", game="chess")["detail"]
+    assert "holds 2 games" in read("f5d6\nf5f6e6\n", game="tictactoe")["detail"]
+
+
+@pytest.mark.parametrize("moves", ["d3c3b3b2f5a3a1c1e3", "(;GM[2];B[dc];W[cc])"])
+def test_the_moves_may_omit_a_pass_or_be_a_whole_record(server, moves):
+    history = server.create(game="reversi", moves=moves).history
+    assert history[:2] == ["d3", "c3"] and ("pass" in history) == (len(history) > 2)

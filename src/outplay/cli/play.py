@@ -12,7 +12,7 @@ from outplay.cli.options import argument, option
 from outplay.cli.output import print_json
 from outplay.errors import InvalidInput
 from outplay.game.rules import require_duel
-from outplay.loading import GameSpec
+from outplay.loading import GameSpec, find_maker, settings_of
 from outplay.match import Match, set_up, sheet_of
 from outplay.match.players import HUMAN, Player, is_outside, read_player, split_players
 from outplay.match.scoresheet import Scoresheet, fields_of
@@ -70,6 +70,10 @@ def command(
         raise InvalidInput("--resume gives the position. Leave out --moves and --position.")
     if resume is None:
         spec, sheet = _set_up(game or "tictactoe", moves, position)
+        count = sheet.seats if players is None else len(split_players(players))
+        if spec and count != sheet.seats and _takes_players(spec):
+            fitted = GameSpec(spec.name, {**spec.parameters, "players": count})
+            spec, sheet = _set_up(str(fitted), moves, position)
         given = _given(first, second, players, sheet.seats)
         seats, saved = _with_defaults(given), [""] * sheet.seats
     else:
@@ -108,6 +112,11 @@ def command(
         raise table.fault
 
 
+def _takes_players(spec: GameSpec) -> bool:
+    """Whether it has a parameter `players` that was left out."""
+    return "players" in settings_of(find_maker(spec.name)) and "players" not in spec.parameters
+
+
 def _set_up(game: str, moves: str, position: str | None) -> tuple[GameSpec | None, Scoresheet]:
     try:
         return set_up(game, moves, position)
@@ -132,7 +141,7 @@ def _given(
         example = ",".join([HUMAN, *["best"] * (seats - 1)])
         raise InvalidInput(
             f"--players names {len(named)}, and this game has {seats}: --players {example}. "
-            "For a game that has such a parameter, set it too, as in pig:players=3."
+            "If a parameter of the game changes that, set it too."
         )
     return [*named]
 

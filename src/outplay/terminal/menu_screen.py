@@ -194,6 +194,10 @@ class MenuScreen(Screen[None]):
                 record = records.load(path)
                 own = self._file_for(record.game.name)
                 self.post_message(Chosen(LocalTable(records.resume(record, game=own))))
+                if record.notes:
+                    self.app.notify(
+                        printable(" ".join(record.notes), 600), markup=False, timeout=15
+                    )
             except OutplayError as error:
                 self._complain(error)
 

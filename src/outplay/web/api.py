@@ -5,6 +5,7 @@ They are all `async`, which keeps them on the event loop's thread, as `Room` req
 
 import asyncio
 import contextlib
+import json
 import re
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
@@ -100,9 +101,24 @@ def lobby_routes(lobby: Lobby) -> APIRouter:
         return await lobby.create(wish)
 
     @api.post("/records", status_code=201, openapi_extra={"requestBody": {"content": _FILE}})
-    async def open_record(request: Request, number: int | None = None) -> schemas.Seated:
-        """Make a match from a record in any format. `number` picks a game from several."""
-        return await lobby.open_record(await request.body(), number)
+    async def open_record(
+        request: Request,
+        number: int | None = None,
+        game: Annotated[str | None, Query(max_length=200)] = None,
+        parameters: str = "{}",
+    ) -> schemas.Seated:
+        """Make a match from a record in any format. `number` picks a game from several.
+
+        Moves or a position that name no game are first read as those of `game`, with `parameters`.
+        """
+        try:
+            variant = (
+                schemas.Variant(game=game, parameters=json.loads(parameters)) if game else None
+            )
+        except (ValueError, RecursionError):
+            problem = 'parameters should be JSON that gives numbers, such as {"columns": 8}.'
+            raise HttpError(422, problem, "parameters") from None
+        return await lobby.open_record(await request.body(), number, variant)
 
     @api.post("/summaries")
     async def summaries(held: schemas.HeldSeats) -> list[schemas.Summary]:

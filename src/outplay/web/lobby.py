@@ -12,7 +12,7 @@ from typing import Any
 from outplay.errors import InvalidInput, OutplayError
 from outplay.match.dice import Dice
 from outplay.match.players import HUMAN, read_level
-from outplay.web import boards, seating, trials
+from outplay.web import boards, seating, setups
 from outplay.web.advice import SharedEngines
 from outplay.web.catalogue import Catalogue, Setup
 from outplay.web.limits import MAX_SECONDS, HttpError, LoadLimits, blaming
@@ -22,6 +22,7 @@ from outplay.web.schemas import Game, HeldSeat, NewMatch, Seated, Summary, Varia
 from outplay.web.sitting import Sitting
 from outplay.web.states import summary_of
 from outplay.web.store import GUESTS, Role, Store, StoredSeat, StoredSeries
+from outplay.web.trials import Trials
 
 
 class Lobby:
@@ -30,7 +31,7 @@ class Lobby:
         self.catalogue = catalogue
         self._store = store
         self._rooms: dict[str, Room] = {}
-        self._trials = trials.Trials(catalogue, limits.trial_seconds)
+        self._trials = Trials(catalogue, limits.trial_seconds)
         engines = SharedEngines(JobQueue(catalogue, limits.workers), limits)
         self._services = Services(store, engines, self._trials)
         self._games: dict[str, Game | None] = {}
@@ -46,8 +47,8 @@ class Lobby:
             if self.catalogue.is_shipped(name):
                 return boards.game_of(self.catalogue, name, under_way=True)
             with suppress(OutplayError):  # A fault further on is reported if a match gets there.
-                return await self._trials.run(trials.game, name, True)
-            return await self._trials.run(trials.game, name, False)
+                return await self._trials.run(setups.game, name, True)
+            return await self._trials.run(setups.game, name, False)
         except OutplayError as error:
             if isinstance(error, HttpError) and error.status == 503:
                 raise
@@ -146,18 +147,19 @@ class Lobby:
         seats = _seats_for(wish)
         setup = replace(self._setup(wish), start=wish.start, seconds=wish.seconds)
         self._make_space()
+        opened = setups.Opened(setup)
         is_plain = not (setup.parameters or wish.start or wish.moves)
         if not (is_plain and self.catalogue.is_shipped(setup.game)):
-            setup = await self._trials.run(trials.checked, setup, wish.moves)
-        count = self.catalogue.sheet(replace(setup, moves=())).seats
+            opened = await self._trials.run(setups.wished, setup, wish.moves)
+        count = self.catalogue.sheet(replace(opened.setup, moves=())).seats
         if seats and len(seats) != count:
             problem = f"This game has {count} seat{'s' * (count > 1)}, not {len(seats)}."
             raise HttpError(422, problem, "seats")
         seats = seats or (StoredSeat(HUMAN),) * count
-        return await self._seat(setup, seats, paused=wish.paused, opening=setup.moves)
+        return await self._seat(opened, seats, paused=wish.paused, opening=opened.setup.moves)
 
     async def sides(self, variant: Variant) -> tuple[str, ...]:
-        return await self._trials.run(trials.sides, self._setup(variant))
+        return await self._trials.run(setups.sides, self._setup(variant))
 
     def _setup(self, variant: Variant) -> Setup:
         with blaming("game"):
@@ -166,19 +168,24 @@ class Lobby:
             self.catalogue.check(variant.game, variant.parameters)
         return Setup(variant.game, {key: value for key, value in given if value != usual[key]})
 
-    async def open_record(self, data: bytes, number: int | None) -> Seated:
+    async def open_record(self, data: bytes, number: int | None, variant: Variant | None) -> Seated:
         self._make_space()
-        setup, players, names = await self._trials.run(trials.opened, data, number)
-        seats = tuple(map(StoredSeat, map(str, map(read_level, players)), map(tidy_name, names)))
-        return await self._seat(setup, seats, paused=HUMAN not in players)
+        opened = await self._trials.run(
+            setups.record, data, number, variant and self._setup(variant)
+        )
+        players = map(str, map(read_level, opened.players))
+        seats = tuple(map(StoredSeat, players, map(tidy_name, opened.names)))
+        return await self._seat(opened, seats, paused=HUMAN not in opened.players)
 
-    async def _seat(self, setup: Setup, seats: tuple[StoredSeat, ...], **more: Any) -> Seated:
+    async def _seat(
+        self, opened: setups.Opened, seats: tuple[StoredSeat, ...], **more: Any
+    ) -> Seated:
         id, token = secrets.token_urlsafe(9), seating.new_secret()
         invites: dict[Role, str] = {
             seat.holder: secrets.token_urlsafe(16) for seat in seats if seat.holder != "host"
         }
-        more |= {"dice": Dice.of().secret, **seating.invite_fields(invites)}
-        stored = StoredSeries(id, setup, seats, {"host": seating.key_of(token)}, **more)
+        more |= {"dice": Dice.of().secret, "notes": opened.notes, **seating.invite_fields(invites)}
+        stored = StoredSeries(id, opened.setup, seats, {"host": seating.key_of(token)}, **more)
         await self._trials.rehearse(stored)
         self._make_space()
         sitting = Sitting.of(stored, self.catalogue)

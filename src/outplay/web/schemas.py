@@ -237,6 +237,8 @@ class State:
     """By seat, once the game is over."""
     start: str | None = None
     """The position that it began from, unless that is the usual one."""
+    notes: tuple[str, ...] = ()
+    """If it was opened from a record: what was left aside, and what had to be inferred."""
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,7 @@ def state_of(sitting: Sitting, title: str, thinking: bool, fault: str) -> State:
         agreed=stored.agreed,
         payoffs=sheet.result.payoffs if sheet.result else None,
         start=stored.setup.start,
+        notes=stored.notes if stored.round == 1 else (),
     )
 
 

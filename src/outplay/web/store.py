@@ -82,6 +82,8 @@ class StoredSeries:
     """Version 1 has none."""
     done: dict[Role, str] = field(default_factory=dict)
     """The idempotency key of each one's last action."""
+    notes: tuple[str, ...] = ()
+    """Those of the record that it was opened from."""
 
     @property
     def invites(self) -> dict[Role, str]:

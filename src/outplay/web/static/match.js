@@ -207,6 +207,7 @@ function renderHeading(own, failure) {
   $("status").textContent = problem || looking || study.hint || status;
   $("status").className = problem || state.fault ? "trouble" : state.result ? ending : "";
   $("board").classList.toggle("past", Boolean(looking));
+  say("notes", state.notes.join(" "));
   say("news", back ? "" : words.unseen(state, seat?.role));
 }
 
