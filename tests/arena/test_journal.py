@@ -63,6 +63,9 @@ def test_a_file_that_cannot_be_resumed_is_refused_and_left_alone(tmp_path, conte
 def test_two_runs_cannot_write_one_file(tmp_path):
     with opened(tmp_path / "out"), pytest.raises(InvalidInput, match="Another run"):
         opened(tmp_path / "out")
+    with opened(tmp_path / "out") as journal:
+        assert journal.entries == []
+    assert [path.name for path in tmp_path.iterdir()] == ["out"]
 
 
 @pytest.mark.parametrize(("name", "words"), [(".", "not a file"), ("no/such", "Cannot write")])

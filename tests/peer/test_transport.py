@@ -95,12 +95,11 @@ def test_a_host_does_not_wait_for_ever_on_a_relay(monkeypatch):
     assert asyncio.run(endpoint.whereabouts())[0] == Route("public", "")
 
 
-@pytest.mark.parametrize("missing", ["iroh", "filelock"])
 @pytest.mark.parametrize("arguments", [["host"], ["join", invited(Route("direct")).code]])
 def test_without_the_extra_the_command_says_what_to_install(
-    builder, monkeypatch, capsys, missing, arguments
+    builder, monkeypatch, capsys, arguments
 ):
-    monkeypatch.setitem(sys.modules, missing, None)
+    monkeypatch.setitem(sys.modules, "iroh", None)
     assert main([*arguments, "--direct"]) == 2
     assert "outplay[peer]" in capsys.readouterr().err
 

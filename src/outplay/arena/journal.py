@@ -2,13 +2,14 @@
 
 import json
 import os
-import sys
 import time
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from outplay.errors import InvalidInput, printable
+from outplay.files.locking import locked
 from outplay.files.reading import read_bytes
 
 VERSION = 1
@@ -50,16 +51,14 @@ class Journal(Generic[_Entry]):
         self._synced = time.monotonic()
         if path.exists() and not path.is_file():
             raise InvalidInput(f"{self._name} is not a file. Give --out a file's name.")
-        try:
-            self._file = path.open("a+b")
-        except OSError as error:
-            raise InvalidInput(f"Cannot write {self._name}: {error.strerror}.") from None
-        try:
-            self._lock()
+        with ExitStack() as held:
+            try:
+                self._file = held.enter_context(path.open("a+b"))
+            except OSError as error:
+                raise InvalidInput(f"Cannot write {self._name}: {error.strerror}.") from None
+            held.enter_context(locked(path))
             self._load(read)
-        except BaseException:
-            self._file.close()
-            raise
+            self._held = held.pop_all()
 
     def add(self, fields: Mapping[str, Any]) -> None:
         if self._file:
@@ -71,20 +70,9 @@ class Journal(Generic[_Entry]):
 
     def close(self) -> None:
         if self._file:
-            with self._file:
+            with self._held:
+                self._file.flush()
                 os.fsync(self._file.fileno())
-
-    def _lock(self) -> None:
-        assert self._file
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise InvalidInput(f"Another run is writing {self._name}.") from None
-            except OSError:
-                pass  # Some network file systems have no locks.
 
     def _load(self, read: Callable[[dict[str, Any]], _Entry]) -> None:
         assert self._file

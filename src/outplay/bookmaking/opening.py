@@ -13,6 +13,7 @@ from outplay.bookmaking.solvers import ClusterSolvers, Entries, LocalSolvers, fi
 from outplay.bookmaking.walk import Node, walk
 from outplay.engine.books import Book, keys
 from outplay.errors import InvalidInput
+from outplay.files.locking import locked
 from outplay.files.reading import short_name
 from outplay.game import Position, rules
 from outplay.game.values import key_of
@@ -32,8 +33,9 @@ def make(order: Order, solvers: LocalSolvers | ClusterSolvers, earlier: Book | N
     path = order.beside("journal")
     found = header_of(path) or {}
     if found.get("format") == "outplay-book" and found.get("rules") != order.subject:
+        with locked(path):
+            path.unlink()
         _log.warning("The rules have changed since %s was begun, so it is dropped.", path.name)
-        path.unlink()
     with closing(Journal(path, "book", {"rules": order.subject}, _read_line)) as journal:
         if journal.entries:
             _log.info("Resuming from %s.", short_name(path))

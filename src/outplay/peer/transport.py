@@ -23,7 +23,7 @@ _WINDOW = 256 * 1024
 
 MISSING = (
     "Playing over the network needs outplay's peer extra. In outplay's source folder, run: "
-    'pip install ".[peer]" (this is outplay[peer]: iroh 1.2.0 and filelock). iroh has builds for '
+    'pip install ".[peer]" (this is outplay[peer]: iroh 1.2.0). iroh has builds for '
     "Linux on x86-64 and ARM64, Windows on x86-64 and macOS on Apple silicon."
 )
 
@@ -35,7 +35,6 @@ class LinkLost(Exception):
 def require() -> Any:
     """iroh, or else an error that says what to install."""
     try:
-        import filelock  # noqa: F401
         import iroh
     except (ImportError, OSError):
         raise PeerError(MISSING) from None
