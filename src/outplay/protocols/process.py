@@ -2,17 +2,15 @@
 
 import codecs
 import contextlib
-import os
 import queue
 import re
-import signal
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Sequence
 
 from outplay.errors import InvalidInput, OutplayError, printable
+from outplay.workers.process_tree import ProcessTree
 
 _LONGEST_LINE = 10_000
 _BACKLOG = 1000
@@ -38,19 +36,19 @@ class Process:
     def __init__(self, command: Sequence[str], name: str) -> None:
         self.name = name
         try:
-            # In a session of its own, its children can be ended with it, and Ctrl-C is no crash.
-            self._child = subprocess.Popen(
+            self._tree = ProcessTree(
                 command,
+                leader=True,  # So that Ctrl-C is no crash.
                 bufsize=0,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                start_new_session=True,
             )
         except OSError as error:
             raise InvalidInput(
                 f"Cannot run {printable(command[0], 200)}: {error.strerror}."
             ) from None
+        self._child = self._tree.root
         self._sent: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._heard: queue.Queue[str | None] = queue.Queue(_BACKLOG)
         self._last_words = b""
@@ -97,14 +95,12 @@ class Process:
             if self.ended:
                 return
             self.ended = True
+            self._tree.census(now=True)
             self.send(farewell)
             self._sent.put(None)
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self._child.wait(1 if farewell else 0)
-            if sys.platform != "win32":
-                with contextlib.suppress(ProcessLookupError, PermissionError):
-                    os.killpg(self._child.pid, signal.SIGKILL)
-            self._child.kill()
+            self._tree.kill()
             self._child.wait()
 
     def _how_it_ended(self) -> str:
@@ -139,6 +135,7 @@ class Process:
                 rest = rest[:_LONGEST_LINE]
                 for line in lines:
                     self._hear(line[:_LONGEST_LINE])
+                self._tree.census()
         self._hear(None)
 
     def _hear(self, line: str | None) -> None:

@@ -18,6 +18,7 @@ from typing import IO, Any, NoReturn
 
 from outplay.errors import OutplayError
 from outplay.game import rules
+from outplay.workers.process_tree import ProcessTree, kill_descendants
 
 _GRACE = 3.0
 """The seconds that a child gets to end its own children."""
@@ -36,23 +37,23 @@ class TimedOut(OutplayError):
 class Child:
     """A process that makes one object and then runs functions on it, one at a time.
 
-    A `leader` has a process group of its own: Ctrl-C does not reach it, and what it started ends
-    with it. With `idle`, it ends by itself after that many seconds without a call.
+    What it starts ends with it. A `leader` has a process group of its own, so Ctrl-C reaches none
+    of them. With `idle`, it ends by itself after that many seconds without a call.
     """
 
     def __init__(self, *, leader: bool = False, idle: float | None = None) -> None:
         self.warnings: list[str] = []
-        self._leader = leader and hasattr(os, "killpg")
         self._replies: queue.SimpleQueue[_Message] = queue.SimpleQueue()
         # A fixed hash seed keeps the order of a set of strings, and so a game, the same everywhere.
         environment = {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONHASHSEED": "0"}
-        self._process = subprocess.Popen(
+        self._tree = ProcessTree(
             [sys.executable, "-P", "-c", f"from {__name__} import serve; serve({idle})"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | environment,
-            start_new_session=self._leader,
+            leader=leader,
         )
+        self._process = self._tree.root
         assert self._process.stdin and self._process.stdout
         self._input = self._process.stdin
         self._reader = threading.Thread(target=self._read, args=[self._process.stdout], daemon=True)
@@ -105,25 +106,20 @@ class Child:
     def close(self, *, gently: bool = True) -> None:
         """End the process. Any thread may, and a call that is waiting then raises `Died`."""
         if not gently:
-            self._kill()
+            self._tree.kill()
         with suppress(OSError):
             self._input.close()
         self._reader.join(_GRACE if gently else 0)
-        self._kill()
+        self._tree.kill()
         self._process.wait()
 
     def _read(self, output: IO[bytes]) -> None:
         with output, suppress(Exception):
             while True:
                 self._replies.put(pickle.load(output))
-        self._kill()
+                self._tree.census()
+        self._tree.kill()
         self._replies.put(("ended", self._process.wait()))
-
-    def _kill(self) -> None:
-        with suppress(OSError):
-            if self._leader and self.alive:
-                os.killpg(self._process.pid, signal.SIGKILL)
-            self._process.kill()
 
 
 def _cause(status: int) -> str:
@@ -182,7 +178,9 @@ def serve(idle: float | None) -> NoReturn:
     def end() -> NoReturn:
         with suppress(Exception):
             served[0].close()
-        if hasattr(os, "killpg") and os.getpgrp() == os.getpid():
+        with suppress(Exception):
+            kill_descendants()
+        if sys.platform != "win32" and os.getpgrp() == os.getpid():
             os.killpg(0, signal.SIGKILL)
         os._exit(0)
 

@@ -8,6 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol
 
+import psutil
+
 from outplay.errors import InvalidInput, OutplayError
 from outplay.workers.child import Child, Died
 
@@ -130,8 +132,7 @@ def _cores() -> int:
 
 
 def machine_memory() -> int:
-    size = 8 << 30
-    with suppress(AttributeError, OSError, ValueError):
-        size = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    size: int = psutil.virtual_memory().total
+    with suppress(OSError, ValueError):
         size = min(size, int(Path("/sys/fs/cgroup/memory.max").read_text()))
     return size
