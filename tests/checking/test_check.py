@@ -4,6 +4,8 @@ import itertools
 import math
 import random
 import re
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import pytest
@@ -297,10 +299,13 @@ def test_a_method_that_never_returns_is_found(monkeypatch):
             return super().result()
 
     monkeypatch.setattr(hangs, "PATIENCE", 0.2)
-    (problem,) = problems_of(Spins())
+    # On another thread no signal can help, as on Windows.
+    with ThreadPoolExecutor() as pool:
+        (problem,) = pool.submit(problems_of, Spins()).result()
     assert "result() had not returned" in problem.message
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a timer's signal")
 def test_a_method_that_never_comes_back_from_a_regex_is_found(monkeypatch):
     class Backtracks(Sticks):
         def turn(self):

@@ -1,45 +1,42 @@
-"""Breaks into a game's method that never returns. A signal does, even within a regex's match."""
+"""Breaks into a game's method that never returns."""
 
 import signal
+import sys
 import threading
+import time
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from types import FrameType
 
-from outplay.game import Position
+from outplay.game import watchdog
+from outplay.game.classes import is_users_file
 
 PATIENCE = 3.0
 """Seconds of processor time, so a busy machine raises no false alarm."""
 
+_TICK = 0.05
 
-class Hung(BaseException):
-    """Not an Exception, so that neither the game's code nor a probe swallows it."""
+
+def watch() -> watchdog.Watch:
+    """Within it, a call of the game's that lasts raises `Overdue`."""
+    return watchdog.Watch(lambda _: PATIENCE, time.process_time)
+
+
+def complaint(overdue: watchdog.Overdue) -> str:
+    frames = traceback.extract_tb(overdue.__traceback__)
+    call = next((f"{frame.name}()" for frame in frames if is_users_file(frame.filename)), "A call")
+    return f"{call} had not returned after {PATIENCE:g} seconds. Look for a loop that never ends."
 
 
 @contextmanager
-def watching(start: Position) -> Iterator[None]:
-    """Raise `Hung` if one call of a method of the game lasts. Unix, and the main thread only."""
-    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
+def pausing_regexes() -> Iterator[None]:
+    """A regex's match lets no other thread run, not even the watchdog, except in a signal's
+    handler. Windows has no such timer, and only the main thread handles a signal."""
+    if sys.platform == "win32" or threading.current_thread() != threading.main_thread():
         yield
         return
-    members = (member for base in type(start).__mro__ for member in vars(base).values())
-    methods = {getattr(getattr(m, "__func__", m), "__code__", None) for m in members}
-    running: FrameType | None = None
-
-    def look(_: int, frame: FrameType | None) -> None:
-        nonlocal running
-        before, running = running, None
-        while frame:
-            running = frame if frame.f_code in methods else running
-            frame = frame.f_back
-        if running and running is before:
-            raise Hung(
-                f"{running.f_code.co_name}() had not returned after {PATIENCE:g} seconds. "
-                "Look for a loop that never ends."
-            )
-
-    handler = signal.signal(signal.SIGVTALRM, look)
-    timer = signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE, PATIENCE)
+    handler = signal.signal(signal.SIGVTALRM, lambda *_: None)
+    timer = signal.setitimer(signal.ITIMER_VIRTUAL, _TICK, _TICK)
     try:
         yield
     finally:

@@ -15,7 +15,7 @@ from outplay.checking import backends, baggage, contract, coverage, hangs, speed
 from outplay.checking.lines import Line, Probe, nearest_first, random_game, shortest, timer
 from outplay.engine.advice import advice_to_learn
 from outplay.errors import InvalidInput, OutplayError, printable
-from outplay.game import MAX_PLIES, Position, rules
+from outplay.game import MAX_PLIES, Position, rules, watchdog
 from outplay.game.payoffs import winner_of
 from outplay.game.values import copy_of, key_of, same, text_of
 from outplay.search.bindings import HOOKS
@@ -98,7 +98,7 @@ def check(
     rules.check_position(start)
     examination = _Examination(copy_of(start), random.Random(seed))
     try:
-        with hangs.watching(start):
+        with hangs.pausing_regexes(), hangs.watch():
             examination.near_the_start(games * _NEAR_A_GAME, seconds * 0.15)
             examination.random_games(games, seconds * 0.35)
             examination.endgames(seconds * 0.2)
@@ -106,8 +106,8 @@ def check(
         examination.engines(backend, seconds * 0.2)
         examination.native_time(min(_PROFILED_SECONDS, seconds / 2))
         examination.own_up()
-    except hangs.Hung as hung:
-        examination.note("rules", str(hung), examination.line, False)
+    except watchdog.Overdue as overdue:
+        examination.note("rules", hangs.complaint(overdue), examination.line, False)
     except _Broken:
         pass
     return examination.report
@@ -363,7 +363,7 @@ class _Examination:
             read = notation.read_moves(self.start, " ".join(texts))
             if len(read) == len(line) and all(map(same, read, line)):
                 return tuple(texts)
-        except (OutplayError, hangs.Hung):
+        except (OutplayError, watchdog.Overdue):
             pass
         return tuple(text_of(move).replace(" ", "") for move in line)
 

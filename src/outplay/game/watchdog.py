@@ -39,8 +39,8 @@ native_calls: dict[int, Callable[[], None]] = {}
 class Watch:
     """Within a `with`, a call that outlasts the patience raises `Overdue`."""
 
-    def __init__(self, patience: Patience) -> None:
-        self._patience = patience
+    def __init__(self, patience: Patience, clock: Callable[[], float] = time.monotonic) -> None:
+        self._patience, self._clock = patience, clock
         self._call: object = None
         self._since = 0.0
 
@@ -57,8 +57,8 @@ class Watch:
         patience = self._patience(stop is not None)
         call = None if patience is None else stop or self._users_call()
         if call is not self._call:
-            self._call, self._since = call, time.monotonic()
-        elif call and patience is not None and time.monotonic() - self._since >= patience:
+            self._call, self._since = call, self._clock()
+        elif call and patience is not None and self._clock() - self._since >= patience:
             self._call = None
             if stop:
                 stop()
