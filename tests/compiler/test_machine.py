@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+import outplay
 from outplay.compiler.runtime import machine
 
 TEXT = """define void @f(ptr %out, ptr %in) {{
@@ -33,3 +34,11 @@ def test_a_wide_division_is_linked(code, a, expected):
 def test_a_routine_that_cannot_be_linked_is_refused():
     with pytest.raises(RuntimeError, match="__floattidf"):
         machine.assemble(TEXT.format("%c = sitofp i128 %a to double\nstore double %c, ptr %out"))
+
+
+def test_a_prepared_search_asks_nothing_of_llvm_which_may_be_busy_compiling(monkeypatch):
+    engine, start = outplay.Engine(backend="native", book=False), outplay.load("tictactoe")
+    engine.prepare(start)
+    monkeypatch.delattr("llvmlite.binding.ExecutionEngine.get_function_address")
+    move = engine.best_move(outplay.replay(start, "a1 b1 a2 b2"), seconds=5)
+    assert (outplay.move_text(start, move), engine.statistics.backend) == ("a3", "native")

@@ -24,7 +24,7 @@ from outplay.compiler.errors import (
     Unsupported,
 )
 from outplay.compiler.runtime import entries, machine
-from outplay.compiler.runtime.build import Build, Fault
+from outplay.compiler.runtime.build import Build, Fault, Root
 from outplay.compiler.runtime.calling import Context, Faulted
 from outplay.compiler.runtime.entries import Entry
 from outplay.compiler.samples import Samples
@@ -87,7 +87,12 @@ class Code:
 
     @cached_property
     def library(self) -> machine.Library:
-        return machine.Library(code.build.code for code in (self.base, self) if code)
+        library = machine.Library(code.build.code for code in (self.base, self) if code)
+        # LLVM serves one thread at a time, so a search that asked it would wait for any compile.
+        for name, root in self.build.roots.items():
+            if isinstance(root, Root):
+                library.function(f"export.{name}")
+        return library
 
     def context(self) -> Context:
         return Context(self.build, self.library, self.storage)

@@ -96,7 +96,10 @@ class Library:
         for code in [*codes, _divisions()] if any(map(_helpers_in, codes)) else codes:
             self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         self._engine.finalize_object()
+        self._functions: dict[str, Callable[..., None]] = {}
 
     def function(self, name: str) -> Callable[..., None]:
         """A function that runs with the GIL released."""
-        return _ENTRY(self._engine.get_function_address(name))
+        if name not in self._functions:
+            self._functions[name] = _ENTRY(self._engine.get_function_address(name))
+        return self._functions[name]

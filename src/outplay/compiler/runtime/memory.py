@@ -22,8 +22,10 @@ class Memory:
         import mmap  # A game that Python searches alone needs none.
 
         spare = _HUGE_PAGE if huge and size >= _HUGE_PAGE // 2 else 0
-        private = {} if sys.platform == "win32" else {"flags": mmap.MAP_PRIVATE}
-        self._pages = mmap.mmap(-1, size + 2 * spare, **private)
+        if sys.platform == "win32":
+            self._pages = mmap.mmap(-1, size + 2 * spare)
+        else:
+            self._pages = mmap.mmap(-1, size + 2 * spare, flags=mmap.MAP_PRIVATE)
         address = ctypes.addressof(ctypes.c_char.from_buffer(self._pages))
         skipped = -address % spare if spare else 0
         self.address = address + skipped
@@ -35,7 +37,7 @@ class Memory:
         """A table is read at random, and with small pages most reads would miss the TLB too."""
         import mmap
 
-        if hasattr(mmap, "MADV_HUGEPAGE"):
+        if sys.platform != "win32" and hasattr(mmap, "MADV_HUGEPAGE"):
             with suppress(OSError):
                 self._pages.madvise(mmap.MADV_HUGEPAGE)
 
