@@ -3,12 +3,14 @@
 `hang`, `die`, `flood`, `endless` and `fork` are acted out. Every command is added to LOG.
 """
 
+import os
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 protocol, log, *answers = sys.argv[1:]
+name = os.environ.get("ENGINE_NAME", "Scripted")
 
 
 def note(line):
@@ -33,7 +35,7 @@ for line in map(str.strip, sys.stdin):
     note(line)
     word = line.partition(" ")[0]
     if protocol == "gtp":
-        reply = move() if word == "genmove" else "Scripted" if word == "name" else ""
+        reply = move() if word == "genmove" else name if word == "name" else ""
         print("a banner\r\n" + (reply if reply[:1] == "?" else f"= {reply}"), end="\r\n\r\n")
     elif word in ("BEGIN", "TURN", "DONE", "PLAY"):
         print(f"MESSAGE 1,1 looks good\r{move()}", end="\r")

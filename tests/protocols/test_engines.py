@@ -1,11 +1,13 @@
 """outplay's side of the two protocols."""
 
 import random
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 import outplay
+from outplay.protocols import stopwatch
 from outplay.protocols.gomocup_engine import GomocupEngine
 from outplay.protocols.gtp_engine import GtpEngine
 from outplay.protocols.player import ClockedPlayer
@@ -17,15 +19,18 @@ class FirstMove:
 
     def __init__(self):
         self.allowed = []
+        self.spent = []
         self.positions = []
+        self.prepared = []
 
     def prepare(self, position):
-        pass
+        self.prepared.append(type(position))
 
     def limit_memory(self, size):
         pass
 
-    def move(self, position, allowed, since):
+    def move(self, position, allowed, watch):
+        self.spent.append(watch.spent)
         self.allowed.append(allowed)
         self.positions.append(position)
         return next(iter(position.moves()))
@@ -175,6 +180,67 @@ def test_gomocup_shares_out_its_clock(info, least, most):
     brain = FirstMove()
     gomocup(f"INFO {info};START 20;BEGIN", brain)
     assert least <= brain.allowed[0] <= most
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Time passes only when a test adds to `now`."""
+    clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
+    monkeypatch.setattr(stopwatch, "time", clock)
+    return clock
+
+
+@pytest.mark.parametrize(
+    ("engine", "script"),
+    [
+        (GomocupEngine, "INFO rule 0;START 9;BOARD;4,4,2;DONE;TURN 5,5"),
+        (lambda brain, spent: GtpEngine(brain, BOARD, spent), "clear_board;genmove b;genmove w"),
+    ],
+)
+def test_a_move_is_charged_all_time_since_the_last_but_the_waits_for_input(clock, engine, script):
+    def slowly():
+        for line in script.split(";"):
+            clock.now += 100
+            yield line
+
+    def prepare(position):
+        clock.now += 1
+
+    brain = FirstMove()
+    brain.prepare = prepare
+    list(engine(brain, spent=2).answers(slowly()))
+    assert brain.spent == [3, 0]
+
+
+def test_a_slow_start_comes_out_of_the_match_clock_and_leaves_the_move_its_share(clock):
+    brain = FirstMove()
+    script = "START 20;INFO timeout_match 32000;BEGIN;TURN 5,5"
+    list(GomocupEngine(brain, spent=5).answers(script.split(";")))
+    assert brain.allowed == [5 + 1, 1]
+
+
+def test_gtps_own_clock_is_charged_for_a_slow_start(clock):
+    brain = FirstMove()
+    script = "time_settings 0 10 2;genmove b;genmove w;genmove b"
+    list(GtpEngine(brain, BOARD, spent=4).answers(script.split(";")))
+    assert brain.allowed == [5, 5, 6]
+
+
+@pytest.mark.parametrize(
+    ("script", "exact"),
+    [
+        ("START 9;INFO timeout_turn 9;INFO rule 1;INFO x 1;END", True),
+        ("INFO rule 0;START 9;END", False),
+        ("START 9", False),
+    ],
+)
+def test_start_is_answered_first_and_only_the_rule_in_force_is_compiled(script, exact):
+    brain = FirstMove()
+    answers = GomocupEngine(brain).answers(script.split(";"))
+    assert (next(answers), brain.prepared) == ("OK\n", [])
+    assert not list(answers)
+    game = outplay.load("gomoku", size=9, **({"exact": True} if exact else {}))
+    assert brain.prepared == [type(game)]
 
 
 def test_the_brain_wins_at_once_within_a_memory_limit_and_reports_one_too_small():

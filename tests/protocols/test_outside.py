@@ -5,6 +5,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -57,6 +58,12 @@ def test_gtp_is_told_the_opening_and_each_move_once(log):
         "quit",
     ]
     assert not still_running(log)
+
+
+def test_edax_is_given_its_time_for_a_move_as_the_main_time(log, monkeypatch):
+    monkeypatch.setenv("ENGINE_NAME", "Edax")
+    with open_match("reversi", (scripted("gtp", log, "f5"), "human"), seconds=2):
+        assert "time_settings 2 2 1" in log.read_text().splitlines()
 
 
 def test_gomoku_over_gtp_counts_rows_upwards_and_skips_i(log):
@@ -134,7 +141,9 @@ def test_an_engine_plays_again_after_a_fault(log):
         assert free.step() == 7 * 15 + 7
 
 
-def test_closing_ends_a_wait_and_the_engines_children(log):
+def test_closing_ends_a_wait_and_the_engines_children(log, monkeypatch):
+    # As on Windows, there is no process group to find the child by.
+    monkeypatch.setattr("outplay.workers.process_tree.sys", SimpleNamespace(platform="win32"))
     player = OutsideEngine(scripted("gtp", log, "fork"), patience=120)
     match = outplay.new_match("reversi", (player, "human"), auto=False)
     player.follow(match)

@@ -1,5 +1,7 @@
 """`outplay engine --protocol gomocup|gtp`"""
 
+import os
+import sys
 from typing import Annotated
 
 from outplay.cli.options import Threads, argument, option
@@ -12,6 +14,7 @@ from outplay.protocols.gomocup_engine import GomocupEngine
 from outplay.protocols.gomocup_manager import GomocupManager
 from outplay.protocols.gtp_engine import GtpEngine
 from outplay.protocols.player import ClockedPlayer
+from outplay.protocols.stopwatch import process_age
 from outplay.records.record import spec_of
 from outplay.records.squares import board_of
 
@@ -40,10 +43,13 @@ def command(
     board = board_of(spec_of(match))
     engine: GtpEngine | GomocupEngine
     if protocol == "gomocup":
-        engine = GomocupEngine(computer, GomocupManager.check(board, match).exact)
+        engine = GomocupEngine(computer, GomocupManager.check(board, match).exact, process_age())
     elif board and board.columns == board.rows:
-        engine = GtpEngine(computer, board)
+        engine = GtpEngine(computer, board, process_age())
     else:
         raise InvalidInput("GTP carries reversi and gomoku, and no other game.")
     for answer in engine.answers(iter(read_line, None)):
         print(answer, end="", flush=True)
+    # Python would wait for the compiler, and a manager does not wait that long for its process.
+    if engine.dismissed and sys.stdin is sys.__stdin__:
+        os._exit(0)

@@ -1,8 +1,8 @@
 """outplay as a Gomocup brain."""
 
 import re
-import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from importlib.metadata import version
 
@@ -11,6 +11,7 @@ from outplay.game import rules
 from outplay.protocols import vertices
 from outplay.protocols.gomocup_manager import UNLIMITED
 from outplay.protocols.player import ClockedPlayer, share_of
+from outplay.protocols.stopwatch import Stopwatch
 from outplay.records import squares
 from outplay.records.record import registered_start
 from outplay.records.squares import Geometry, Square
@@ -25,15 +26,20 @@ class GomocupEngine:
     after them.
     """
 
-    def __init__(self, computer: ClockedPlayer, exact: bool = False) -> None:
+    def __init__(self, computer: ClockedPlayer, exact: bool = False, spent: float = 0) -> None:
+        """`spent` is the seconds that have gone already, and count towards the first move."""
         self._computer = computer
         self._board: Geometry | None = None
         self._stones: dict[Square, int] = {}
-        self._info = {"rule": int(exact)}
-        self._since = 0.0
+        self.dismissed = False
+        self._exact = exact
+        self._info: dict[str, int] = {}
+        self._prepared: Geometry | None = None
+        self._watch = Stopwatch(spent)
 
     def answers(self, lines: Iterable[str]) -> Iterator[str]:
         """The reply to each command that has one, up to END."""
+        lines = self._watch.stopped_for(lines)
         stream = filter(None, (line.strip("\ufeff \t\r\n") for line in lines))
         commands: dict[str, Callable[[str], str | None]] = {
             "START": lambda size: self._start(f"{size},{size}"),
@@ -51,8 +57,8 @@ class GomocupEngine:
         for line in stream:
             word, rest = (*line.split(maxsplit=1), "", "")[:2]
             if word.upper() == "END":
+                self.dismissed = True
                 return
-            self._since = time.monotonic()
             try:
                 command = commands.get(word.upper())
                 answer = command(rest) if command else f"UNKNOWN {printable(word)}"
@@ -60,18 +66,33 @@ class GomocupEngine:
                 answer = f"ERROR {error}"
             if answer:
                 yield answer + "\n"
+            # Compiling cannot be called off, so it waits for the rule, which may follow START.
+            if self._exact or "rule" in self._info:
+                self._prepare()
+        self._prepare()
+
+    def _prepare(self) -> None:
+        with suppress(InvalidInput):  # The next move reports it.
+            if (board := self._under_the_rule()) != self._prepared:
+                self._prepared = board
+                self._computer.prepare(registered_start(board.spec))
 
     def _started(self) -> Geometry:
         if self._board is None:
             raise InvalidInput("There is no board yet. Send START first.")
         return self._board
 
+    def _under_the_rule(self) -> Geometry:
+        rule = self._info.get("rule", int(self._exact))
+        if rule not in (0, 1):
+            raise InvalidInput("Only rules 0 and 1 are played: no renju, caro or continuous game.")
+        return replace(self._started(), exact=rule == 1)
+
     def _start(self, size: str) -> str:
         if not re.fullmatch(r"\s*[0-9]{1,4}\s*,\s*[0-9]{1,4}", size):
             raise InvalidInput("Give the board's size, as in START 20 or RECTSTART 20,15.")
         board = Geometry("gomoku", *vertices.read_point(size))
-        exact = self._info["rule"] == 1 and board.columns == board.rows
-        self._computer.prepare(registered_start(replace(board, exact=exact).spec))
+        registered_start(board.spec)  # It refuses a size that cannot be played.
         # A limit may come before the first START, and is then kept.
         if self._board:
             self._restart()
@@ -104,7 +125,6 @@ class GomocupEngine:
         lines = _up_to_done(stream)
         if lines is None:
             return None
-        self._since = time.monotonic()
         stones: dict[Square, int] = {}
         for line in lines:
             point, _, whose = line.rpartition(",")
@@ -127,20 +147,18 @@ class GomocupEngine:
         return "OK"
 
     def _reply(self, stones: dict[Square, int]) -> str:
-        if self._info["rule"] not in (0, 1):
-            raise InvalidInput("Only rules 0 and 1 are played: no renju, caro or continuous game.")
-        board = replace(self._started(), exact=self._info["rule"] == 1)
-        us = len(stones) % 2
+        board, us = self._under_the_rule(), len(stones) % 2
         seats = {square: us if whose == _OWN else 1 - us for square, whose in stones.items()}
         position = squares.with_stones(board, seats, us)
         if rules.result_of(position) is not None:
             raise InvalidInput("The game is over.")
         allowed = self._allowance(board.columns * board.rows - len(stones))
-        square = squares.squares_of(position)[self._computer.move(position, allowed, self._since)]
+        square = squares.squares_of(position)[self._computer.move(position, allowed, self._watch)]
         assert square
         self._stones = {**stones, square: _OWN}
+        spent = self._watch.lap()
         if (left := self._time_left()) is not None:
-            self._info["time_left"] = left - round((time.monotonic() - self._since) * 1000)
+            self._info["time_left"] = left - round(spent * 1000)
         return vertices.point(square)
 
     def _time_left(self) -> int | None:
@@ -148,8 +166,9 @@ class GomocupEngine:
         return None if left >= UNLIMITED or self._info.get("timeout_match") == 0 else left
 
     def _allowance(self, empty_squares: int) -> float | None:
-        left = self._time_left()
-        limits = [] if left is None else [share_of(left, empty_squares)]
+        # A slow start comes out of the whole game's time, not out of one move's share of it.
+        left, spent = self._time_left(), self._watch.spent * 1000
+        limits = [] if left is None else [spent + share_of(left - spent, empty_squares)]
         limits += [self._info["timeout_turn"]] if "timeout_turn" in self._info else []
         return min(limits) / 1000 if limits else None
 

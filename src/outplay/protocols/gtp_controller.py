@@ -68,7 +68,10 @@ class GtpController:
             self._ask(f"set_game {'Othello' if board.game == 'reversi' else 'Gomoku'}", True)
             self._ask(f"boardsize {board.columns}")
         self._ask("clear_board")
-        self._ask(f"time_settings 0 {math.ceil(self._seconds)} 1", optional=True)
+        seconds = math.ceil(self._seconds)
+        # Edax takes the main time for that of each move. Any other engine would add it on.
+        main = seconds if self._process.name.lower().startswith("edax") else 0
+        self._ask(f"time_settings {main} {seconds} 1", optional=True)
         self._board, self._told = board, []
 
     def _ask(self, command: str, optional: bool = False) -> str:

@@ -1,7 +1,6 @@
 """outplay as a GTP engine, for Othello and Gomoku. It follows version 2 of the protocol."""
 
 import re
-import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from importlib.metadata import version
@@ -10,6 +9,7 @@ from outplay.errors import IllegalMove, InvalidInput, OutplayError
 from outplay.match import new_match
 from outplay.protocols import vertices
 from outplay.protocols.player import ClockedPlayer, share_of
+from outplay.protocols.stopwatch import Stopwatch
 from outplay.records import othello, squares
 from outplay.records.squares import Geometry
 
@@ -47,8 +47,11 @@ class _Clock:
 class GtpEngine:
     """Answers a controller's commands."""
 
-    def __init__(self, computer: ClockedPlayer, board: Geometry) -> None:
+    def __init__(self, computer: ClockedPlayer, board: Geometry, spent: float = 0) -> None:
+        """`spent` is the seconds that have gone already, and count towards the first move."""
         self._computer = computer
+        self._watch = Stopwatch(spent)
+        self.dismissed = False
         self._time: _Clock | None = None
         self._begin(board)
         self._commands: dict[str, tuple[int, Callable[..., str | None]]] = {
@@ -65,7 +68,7 @@ class GtpEngine:
             "komi": (1, self._komi),
             "play": (2, self._play),
             "genmove": (1, self._genmove),
-            "reg_genmove": (1, self._suggest),
+            "reg_genmove": (1, self._reg_genmove),
             "undo": (0, self._undo),
             "time_settings": (3, self._time_settings),
             "time_left": (3, self._time_left),
@@ -75,7 +78,7 @@ class GtpEngine:
 
     def answers(self, lines: Iterable[str]) -> Iterator[str]:
         """The response to each command, up to `quit`."""
-        for line in lines:
+        for line in self._watch.stopped_for(lines):
             words = re.sub(r"[\0-\x08\n-\x1f\x7f\ufeff]", "", line).partition("#")[0].split()
             if not words:
                 continue
@@ -85,6 +88,7 @@ class GtpEngine:
             except OutplayError as error:
                 yield f"?{number} {error}\n\n"
             if words[:1] == ["quit"]:
+                self.dismissed = True
                 return
 
     def _run(self, words: list[str]) -> str | None:
@@ -139,15 +143,20 @@ class GtpEngine:
         self._undo_to.append(plies)
 
     def _genmove(self, colour: str) -> str:
-        began = time.monotonic()
         vertex = self._suggest(colour)
         self._play(colour, vertex)
+        spent = self._watch.lap()
         if clock := self._clocks.get(_player(colour)):
-            clock.charge(time.monotonic() - began)
+            clock.charge(spent)
+        return vertex
+
+    def _reg_genmove(self, colour: str) -> str:
+        vertex = self._suggest(colour)
+        self._watch.lap()
         return vertex
 
     def _suggest(self, colour: str) -> str:
-        began, player = time.monotonic(), _player(colour)
+        player = _player(colour)
         match = new_match(self._match.position)
         if match.turn not in (player, None) and squares.must_pass(match.position):
             squares.place(match, None, "pass")
@@ -157,7 +166,8 @@ class GtpEngine:
             raise InvalidInput(f"it is {squares.COLOURS[1 - player].lower()}'s turn")
         empty = self._board.columns * self._board.rows - len(squares.stones_of(match.position))
         clock = self._clocks.get(player)
-        move = self._computer.move(match.position, clock.allowance(empty) if clock else None, began)
+        allowed = clock.allowance(empty) if clock else None
+        move = self._computer.move(match.position, allowed, self._watch)
         return vertices.vertex(self._board, squares.squares_of(match.position)[move])
 
     def _undo(self) -> None:

@@ -1,7 +1,7 @@
 """Our side of either protocol: one computer player that keeps to a time and a memory limit."""
 
 import contextlib
-import time
+import importlib
 
 import psutil
 
@@ -11,6 +11,7 @@ from outplay.errors import InvalidInput
 from outplay.game import Move, Position
 from outplay.match import Match
 from outplay.match.players import HUMAN, read_level
+from outplay.protocols.stopwatch import Stopwatch
 
 _MIB = 1 << 20
 _TABLES = 128 * _MIB
@@ -21,6 +22,10 @@ _COMPILER = 96 * _MIB
 """What compiling takes while it goes on."""
 _USUAL_SECONDS = 1.0
 _SHORTEST = 0.001
+_LAG = 0.03
+"""What the pipes, the scheduler and the search's last steps take."""
+_LAG_IN_PYTHON = 0.25
+"""Its first ply cannot be cut short, and it shares the interpreter with the compiler."""
 
 
 class ClockedPlayer:
@@ -33,6 +38,9 @@ class ClockedPlayer:
         if self._player.spec == HUMAN:
             raise InvalidInput("An engine's player is a level or an aim, such as best.")
         check_seconds(seconds)
+        if self._player.spec != "easy":
+            # Managers allow more time for the start than for a move, which would have to load it.
+            importlib.import_module("outplay.search.compiling")
         self._seconds = seconds
         self._threads = threads
         self._engine = Engine(threads=threads, memory=_TABLES)
@@ -45,10 +53,10 @@ class ClockedPlayer:
         with contextlib.suppress(InvalidInput):
             self._prepare(position, wait=False)
 
-    def _prepare(self, position: Position, wait: bool) -> None:
-        """Raises `InvalidInput` if the memory limit is too small."""
+    def _prepare(self, position: Position, wait: bool) -> bool:
+        """Whether the search is native. Raises `InvalidInput` if the memory limit is too small."""
         if self._player.spec == "easy":
-            return
+            return True
         self._engine.wait = wait
         compiled = self._engine.prepare(position) == "native" or wait
         # Only once the code is compiled is it known how much that takes.
@@ -56,20 +64,20 @@ class ClockedPlayer:
         if wanted != self._fitted_for:
             self._fit_memory(*wanted)
             self._fitted_for = wanted
+        return compiled
 
     def limit_memory(self, size: int) -> None:
         """Keep the whole process within so many bytes from the next move on; 0 is no limit."""
         self._memory_limit = size
 
-    def move(self, position: Position, allowed: float | None, since: float) -> Move:
-        """A move, within `allowed` seconds of the `time.monotonic()` that is `since`."""
-        self._prepare(position, wait=allowed is None)
+    def move(self, position: Position, allowed: float | None, watch: Stopwatch) -> Move:
+        """A move, before the stopwatch shows `allowed` seconds."""
+        timed = allowed is not None or self._seconds
+        lag = _LAG if self._prepare(position, wait=not timed) else _LAG_IN_PYTHON
         seconds = self._seconds or _USUAL_SECONDS
         if allowed is not None:
-            # The pipes, the scheduler and the search's last steps take their share.
-            safe = 0.9 * allowed - 0.03 - (time.monotonic() - since)
+            safe = 0.9 * allowed - lag - watch.spent
             seconds = max(_SHORTEST, min(safe, self._seconds or safe))
-        timed = allowed is not None or self._seconds
         player = str(self._player.within(seconds) if timed else self._player)
         return Match(position, None, (player, player), None, seconds, self._engine).think()
 
