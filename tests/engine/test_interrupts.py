@@ -8,6 +8,7 @@ import threading
 
 import pytest
 
+import outplay
 from outplay import Engine, GameError, Unsolved
 from outplay.compiler.emit import builder
 from outplay.game import watchdog
@@ -117,3 +118,20 @@ def test_a_strict_clock_has_a_move_while_the_compile_goes_on(monkeypatch, tmp_pa
         allowed.set()
     assert engine.best_move(start, depth=1, seconds=200) == 0
     assert engine.statistics.backend == "native"
+
+
+@pytest.mark.parametrize(("wait", "expected"), [(False, ("f4", 1)), (True, ("b1", 42))])
+def test_a_strict_clock_ends_pythons_first_ply_after_the_likeliest_move(
+    monkeypatch, wait, expected
+):
+    monkeypatch.setattr("outplay.search.strategy._OVERTIME", -1)
+    position = outplay.replay(outplay.load("gomoku", size=7), "b4 a4 c4 a1 d4 g1 e4")
+    asked = set()
+
+    def policy(position, player):
+        asked.add(position)
+        return 0
+
+    engine = Engine([policy], backend="python", method="alphabeta", wait=wait)
+    move = engine.best_move(position, seconds=1e-6)
+    assert (outplay.move_text(position, move), len(asked)) == expected

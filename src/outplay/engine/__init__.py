@@ -317,8 +317,9 @@ class Engine:
         book = self._consulted(position) if len(kernels) > 1 else None
         weighed = policies * kernels[-1].evaluates
         stakes = Stakes() if form.is_duel else stakes_for(position, weighed, bool(limits.depth))
+        known, strict = book or endings.nothing_known, bool(limits.seconds) and not self.wait
         question = strategy.Question(
-            position, player, limits.depth, seed, meaning, book or endings.nothing_known, stakes
+            position, player, limits.depth, seed, meaning, known, stakes, strict
         )
 
         def search(

@@ -28,6 +28,9 @@ from outplay.search.stakes import Stakes
 # the moment the end is in reach, with no guess at when that will be.
 SOLVER_SHARE = 0.25
 
+_OVERTIME = 50_000
+"""The microseconds by which a first ply may overrun a strict clock."""
+
 
 @dataclass(frozen=True)
 class Question:
@@ -38,6 +41,8 @@ class Question:
     meaning: Meaning | None = None
     book: Lookup = endings.nothing_known
     stakes: Stakes = field(default_factory=Stakes)
+    strict: bool = False
+    """Whether a late answer is worse than a poor one."""
 
     @property
     def unit(self) -> float:
@@ -60,6 +65,9 @@ def best_move(question: Question, threads: Threads, graphs: GraphCache, budget: 
         row, *others = _by_tree_search(question, threads, budget)
         # A proven draw is not proven best while another move might win.
         row = dataclasses.replace(row, exact=row.exact and all(other.outcome for other in others))
+    elif likeliest := _in_a_hurry(question, moves, threads):
+        search = _deepening(question, likeliest, threads, depth)
+        row = search.best_move(budget, budget.deadline + _OVERTIME)
     else:
         row = _deepening(question, moves, threads, depth).best_move(budget)
     if proof and not row.exact:
@@ -86,6 +94,24 @@ def in_order(question: Question) -> list[Move]:
     if question.seed is not None:
         random.Random(question.seed).shuffle(moves)
     return moves
+
+
+def _in_a_hurry(question: Question, moves: list[Move], threads: Threads) -> list[Move] | None:
+    """The moves with the likeliest first, if the search may have to stop before it has tried all.
+
+    On a wide board Python can take seconds over one ply. Only the game can say what to leave out.
+    """
+    position, in_python = question.position, not threads[alphabeta.KERNEL].position_bytes
+    promising, priority = rules.hook(position, "promising"), rules.hook(position, "priority")
+    if not (question.strict and in_python and promising and question.depth is None):
+        return None
+    chosen = set(map(key_of, rules.ask(lambda own: list(promising(own)), position)))
+
+    def rank(move: Move) -> tuple[bool, float]:
+        is_chosen = key_of(move) in chosen
+        return is_chosen, rules.ask(priority, position, move) if priority and is_chosen else 0
+
+    return sorted(moves, key=rank, reverse=True) if chosen else None
 
 
 def looked_up(question: Question, margins: Margins, every_move: bool, budget: Budget) -> list[Row]:

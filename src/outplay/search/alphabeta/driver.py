@@ -20,7 +20,8 @@ class _Branch:
     """A root move, and the last search of it."""
 
     move: Move
-    child: Any
+    child: Any = None
+    """The position after it, as the worker takes it, from its first search on."""
     value: int = -INFINITE
     line: tuple[Move, ...] = ()
     guessed: bool = True
@@ -38,9 +39,9 @@ class Deepening:
         depth: int | None,
         unit: float = 0,
     ) -> None:
-        self.worker, self.depth = worker, depth
+        self.position, self.worker, self.depth = position, worker, depth
         self.mover = rules.turn_of(position)
-        self.branches = [_Branch(move, worker.admit(rules.after(position, move))) for move in moves]
+        self.branches = [_Branch(move) for move in moves]
         self.reached = 0
         worker.counters[PERSPECTIVE] = perspective
         worker.counters[SELECTIVE] = depth is None
@@ -60,10 +61,11 @@ class Deepening:
                     break
         return rows
 
-    def best_move(self, budget: Budget) -> Row:
+    def best_move(self, budget: Budget, cutoff: int | None = None) -> Row:
         """The best move's row. Of equal moves it is the one that was given first.
 
-        The row is exact only if the move is also proven best.
+        The row is exact only if the move is also proven best. At the `cutoff`, a time on the
+        budget's clock, even the first ply ends, with the best of the moves that it has come to.
         """
         given = {id(branch): n for n, branch in enumerate(self.branches)}
         best = self.branches[0]
@@ -74,6 +76,8 @@ class Deepening:
                 self._aspire(best, depth, values, budget)
                 row = self._row(best)
                 for branch in self.branches[1:]:
+                    if cutoff is not None and budget.clock() >= cutoff:
+                        raise Halt
                     alpha = best.value - (given[id(branch)] < given[id(best)])
                     if depth > 1:
                         self._search(branch, depth, alpha, alpha + 1, budget)
@@ -102,6 +106,8 @@ class Deepening:
 
     def _search(self, branch: _Branch, depth: int, alpha: int, beta: int, budget: Budget) -> None:
         worker = self.worker
+        if branch.child is None:
+            branch.child = worker.admit(rules.after(self.position, branch.move))
         worker.counters[GUESSES] = 0
         try:
             # One ply is always searched, so that there is an answer however small the budget.
