@@ -127,3 +127,16 @@ def test_each_move_has_its_own_path_and_cells_keep_their_places(game):
 )
 def test_moves_are_typed_and_positions_written_as_documented(game, moves, text):
     assert outplay.position_text(outplay.replay(outplay.load(game), moves)) == text
+
+
+@pytest.mark.parametrize("backend", ["python", "native"])
+def test_kalah_takes_any_number_of_seeds_and_one_table_tells_the_stores_apart(backend):
+    def margin(position):
+        if (result := position.result()) is not None:
+            return result
+        return (min if position.turn() else max)(map(margin, map(position.play, position.moves())))
+
+    start, engine = load("kalah", pits=3, seeds=2), Engine(backend=backend)
+    for stores in [(0, 0), (0, 4), (4, 0), (0, 3), (200, 46), (1, 245)]:
+        position = from_text(start, "2,0,3,{}/1,2,0,{} S".format(*stores))
+        assert engine.solve(position).margin == margin(position) == 2 + stores[0] - stores[1]

@@ -80,3 +80,19 @@ def invite_of(page):
 def is_on_screen(page, selector):
     box, window = page.locator(selector).bounding_box(), page.viewport_size
     return box["y"] >= 0 and box["y"] + box["height"] <= window["height"]
+
+
+def lose_an_answer(page, action):
+    """The next such request reaches the server, but its answer does not come back."""
+    page.evaluate(
+        """(action) => {
+            const real = window.fetch;
+            window.fetch = async (url, options) => {
+                const answer = await real(url, options);
+                if (!url.endsWith(action)) return answer;
+                window.fetch = real;
+                throw new TypeError("lost");
+            };
+        }""",
+        action,
+    )

@@ -30,6 +30,10 @@ def device(browser):
         if not request.url.startswith(("http://127.0.0.1:", "https://127.0.0.1:")):
             faults.append(request.url)
 
+    def note_error(error):
+        if "ws://" not in error.error.message:  # Firefox counts a socket that fails as one.
+            faults.append(error.error.stack)
+
     def note_message(message):
         if "Content Security Policy" in message.text:
             faults.append(message.text)
@@ -39,7 +43,7 @@ def device(browser):
             options.pop("is_mobile", None)
         context = browser.new_context(**{"reduced_motion": "reduce"} | options)
         context.set_default_timeout(PATIENCE * 1000)
-        context.on("weberror", lambda error: faults.append(error.error.stack))
+        context.on("weberror", note_error)
         context.on("request", note_request)
         context.on("console", note_message)
         contexts.append(context)

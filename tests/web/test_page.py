@@ -10,7 +10,17 @@ from playwright.sync_api import expect
 from outplay import new_match, position_text, view_of
 from outplay.games import BUILT_IN
 from tests.dice import DUELS
-from tests.web.browsing import OVER, PHONE, begin, button, cell, moves_made, play, status
+from tests.web.browsing import (
+    OVER,
+    PHONE,
+    begin,
+    button,
+    cell,
+    lose_an_answer,
+    moves_made,
+    play,
+    status,
+)
 from tests.web.serving import EXAMPLES, Server
 
 
@@ -83,18 +93,18 @@ def test_two_browsers_play_while_a_third_watches(server, device):
     play(host, "c3")
     button(host, "Undo").click()
     expect(guest.locator("#offer")).to_contain_text("Ann asks to take back 1 move: c3.")
-    button(guest, "Accept").tap()
+    button(guest, "Accept").click()
     moves_made(host, 0)
     for made, move in enumerate(["a1", "b2", "b1", "c1", "a2", "a3"], 1):
         if made == 4:
             guest.reload()
-        cell(host, move).click() if made % 2 else cell(guest, move).tap()
+        cell(host if made % 2 else guest, move).click()
         moves_made(host, made)
     status(guest).to_have_text("You win.")
     status(watcher).to_have_text(f"{name} wins.")
     assert watcher.locator("main img").count() == 0
     button(host, "Rematch").click()
-    button(guest, "Accept").tap()
+    button(guest, "Accept").click()
     status(guest).to_have_text("Your move.")
 
 
@@ -105,14 +115,8 @@ def test_a_match_outlasts_a_reload_a_lost_answer_and_a_restart(device, tmp_path)
         column.click()
         moves_made(page, 1)
         page.reload()
-
-        def lose_the_answer(route):
-            route.fetch()
-            route.abort()
-
-        page.route("**/move", lose_the_answer, times=1)
-        with page.expect_response(lambda answer: answer.url.endswith("/move") and answer.ok):
-            column.click()
+        lose_an_answer(page, "/move")
+        column.click()
         moves_made(page, 2)
         server.kill()
         status(page).to_have_text("Reconnecting…")
@@ -120,6 +124,7 @@ def test_a_match_outlasts_a_reload_a_lost_answer_and_a_restart(device, tmp_path)
         server.start()
         moves_made(page, 3)
         status(page).to_have_text("Yellow to move.")
+        expect(page.locator("#alert")).to_be_empty()
 
 
 def test_a_move_shows_before_the_server_answers(server, device):

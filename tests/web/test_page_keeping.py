@@ -11,6 +11,7 @@ from tests.web.browsing import (
     cell,
     invite_of,
     is_on_screen,
+    lose_an_answer,
     moves_made,
     play,
     seated,
@@ -49,15 +50,9 @@ def test_a_guest_in_the_hosts_browser_has_the_seat_again_after_closing_the_tab(s
 
 
 def test_a_guest_is_seated_though_the_answer_is_lost_and_the_button_is_tapped_twice(server, device):
-    def lose_the_answer(route):
-        assert server.http.post(
-            f"matches/{host.id}/join", json=route.request.post_data_json
-        ).is_success
-        route.abort()
-
     host = server.create("invite", "human")
     guest = device(host.get("invite").json()["url"], **PHONE)
-    guest.route("**/join", lose_the_answer, times=1)
+    lose_an_answer(guest, "/join")
     expect(button(guest, "Take the seat")).to_be_visible()
     assert is_on_screen(guest, "#join button")
     button(guest, "Take the seat").dblclick()
