@@ -13,7 +13,7 @@ from outplay.terminal import palette
 from outplay.terminal.painting import symbol_of
 from outplay.terminal.plain import sides_of
 from outplay.terminal.table import TableState
-from outplay.view import View
+from outplay.view import View, taken_by
 
 WIDTH = 26
 
@@ -21,9 +21,7 @@ WIDTH = 26
 def cells_of(position: Position, move: Move) -> frozenset[int]:
     """The cells that a legal move touches."""
     view = notation.view_of(position)
-    return frozenset(
-        cell for cells in (view.paths, view.takes) for cell in (cells or {}).get(move, ())
-    )
+    return frozenset((*(view.paths or {}).get(move, ()), *taken_by(view, move)))
 
 
 def seats_text(state: TableState, view: View, colour: bool) -> Text:

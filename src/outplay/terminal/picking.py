@@ -8,6 +8,7 @@ from outplay.errors import IllegalMove
 from outplay.game import Position
 from outplay.game.moves import ByMove, Stored
 from outplay.terminal.sprites import FIGURES
+from outplay.view import taken_by
 
 
 class Picker:
@@ -23,8 +24,7 @@ class Picker:
         paths, texts = self.view.paths or {}, notation.move_texts(position)
         self.paths = {stored: paths[move] for move, stored in self.stored.items()}
         self.texts = {stored: texts[move] for move, stored in self.stored.items()}
-        takes = self.view.takes or {}
-        self.takes = {stored: takes.get(move, ()) for move, stored in self.stored.items()}
+        self.takes = {stored: taken_by(self.view, move) for move, stored in self.stored.items()}
         self.picked: tuple[int, ...] = ()
 
     def cells_of(self, move: Stored | None) -> frozenset[int]:

@@ -86,6 +86,10 @@ class View:
     """One large piece in the place of those on these cells, as on a small board that is won."""
 
 
+def taken_by(view: View, move: Move) -> tuple[int, ...]:
+    return view.takes.get(move, ()) if view.takes else ()
+
+
 def turned(view: View) -> View:
     """The board from the other side. Each cell keeps its index, and each label its neighbours."""
     if view.facing is None or not view.cells:

@@ -9,7 +9,7 @@ from outplay.errors import GameError
 from outplay.game import Move, Position, rules
 from outplay.game.moves import Stored
 from outplay.game.playouts import playout
-from outplay.view import Piece, svg, turned
+from outplay.view import Piece, svg, taken_by, turned
 from outplay.view.notes import Note
 from outplay.web.catalogue import Catalogue
 from outplay.web.jobs import Step, Value
@@ -71,7 +71,7 @@ def icons_of(start: Position, pieces: Sequence[Piece | None]) -> tuple[str, ...]
 
 def played(position: Position, move: Move) -> Played:
     view, text = notation.view_of(position), notation.move_texts(position)[move]
-    path, takes = (view.paths or {})[move], (view.takes or {}).get(move, ())
+    path, takes = (view.paths or {})[move], taken_by(view, move)
     return Played(text, rules.turn_of(position), path, rules.is_throw(position), takes)
 
 
@@ -93,7 +93,7 @@ def board_of(
     """The board after `ply` moves, with the coach's values or else its verdict on the last move."""
     position = positions[ply]
     view = notation.view_of(position)
-    paths, takes = view.paths or {}, view.takes or {}
+    paths = view.paths or {}
     last = next((move for move in reversed(history[:ply]) if not move.thrown), None)
     noted, asked = values, position
     if step and step.better and not values:
@@ -109,7 +109,7 @@ def board_of(
     texts = {} if over or (paths and rules.is_throw(position)) else notation.move_texts(position)
     stored = notation.stored_moves(position)
     moves = tuple(
-        LegalMove(stored[move], text, paths[move], takes=takes.get(move, ()))
+        LegalMove(stored[move], text, paths[move], takes=taken_by(view, move))
         for move, text in texts.items()
     )
     caption = view.caption if view.cells else ""
