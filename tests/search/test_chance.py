@@ -328,6 +328,21 @@ def test_an_ordinary_class_compiles_for_each_number_of_players(caplog):
     assert not [record for record in caplog.records if record.levelname == "WARNING"]
 
 
+class LongDie(TwoDice):
+    """Its hook becomes a real function before the position is seen to need wider fields."""
+
+    @hooks.chance
+    def dice(self):
+        if self.throwing:
+            return dict.fromkeys(range(1, 7), 1)
+
+
+def test_a_long_chance_hook_reads_the_position_as_it_is_finally_laid_out(caplog):
+    native, python = Engine(backend="native"), Engine(backend="python")
+    assert native.solve(LongDie()).expected == pytest.approx(python.solve(LongDie()).expected)
+    assert native.statistics.backend == "native" and "in Python" not in caplog.text
+
+
 def test_weights_may_be_fractions():
     exact = Engine().solve(TwoDice(weight=Fraction(1, 9)))
     assert exact.expected == pytest.approx(Engine().solve(TwoDice()).expected)

@@ -13,6 +13,7 @@ from outplay.compiler.emit import inlining, integers, marks, variables
 from outplay.compiler.emit.emitter import Emitter, Keywords
 from outplay.compiler.emit.program import Layouts, Unit, Variable, layouts_in, still_hold
 from outplay.compiler.errors import Unsupported
+from outplay.compiler.primitives import Work
 from outplay.compiler.runtime.context import ANSWER, ARENA_TOP
 from outplay.compiler.source.scopes import is_generator
 from outplay.compiler.types import layout
@@ -222,6 +223,9 @@ def call_large(em: Emitter, closure: Closure, bound: Keywords) -> Value | None:
     if given is None or closure in program.under_way:
         return None
     kinds = [value.type for value in given.values()]
+    # Until the rules are built, a packed position's layout may change, and a real function lasts.
+    if not program.base and (Packed() in kinds or Const(Work) in kinds):
+        return None
     try:
         key = closure, *((name, _outline(em, value.type)) for name, value in given.items())
     except Unsupported:
