@@ -46,7 +46,9 @@ def test_a_guest_in_the_hosts_browser_has_the_seat_again_after_closing_the_tab(s
     status(host).to_have_text("O to move.")
     button(host, "Play as O").click()
     play(host, "b2")
-    expect(tab(host, server.url).locator("#recent li")).to_have_count(2)
+    expect(tab(host, server.url).locator("#recent b")).to_have_text(
+        [re.compile(", as X$"), re.compile(", as O$")]
+    )
 
 
 def test_a_guest_is_seated_though_the_answer_is_lost_and_the_button_is_tapped_twice(server, device):
@@ -125,6 +127,16 @@ def test_a_stall_is_shown_and_a_resignation_outlasts_it_and_the_other_sides_move
         relay.flowing.set()
         status(page).to_have_text("O resigns. X wins.")
         expect(page.locator("#unsent")).to_be_hidden()
+
+
+def test_a_resignation_behind_a_move_is_that_of_the_same_player(server, device):
+    page, held = seated(device, server.create()), []
+    page.route("**/move", lambda route: held.append(route))
+    cell(page, "a1").click()
+    button(page, "Resign").click()
+    button(page, "Yes, resign").click()
+    held[0].continue_()
+    status(page).to_have_text("X resigns. O wins.")
 
 
 def test_a_request_that_is_refused_after_a_wait_says_so(server, device):

@@ -81,6 +81,20 @@ def test_a_double_tap_plays_for_one_player_only(server, device):
     assert host.history == ["4", "1", "1"]
 
 
+def test_a_double_click_does_not_reach_the_board_nor_undo_twice(server, device):
+    host = server.create(moves="a1 b1 c1")
+    page = seated(device, host)
+    button(page, "Rules").click()
+    button(page, "Close").dblclick(delay=40)
+    button(page, "One move back").dblclick(delay=40)
+    status(page).to_have_text("Looking back at move 1 of 3.")
+    cell(page, "c3").dblclick(delay=40, force=True)
+    button(page, "Undo").dblclick(delay=40)
+    moves_made(page, 2)
+    play(page, "a3")
+    assert host.history == ["a1", "b1", "a3"]
+
+
 def test_nim_marks_every_stick_that_a_move_takes(server, device):
     page = seated(device, server.create(game="nim", seconds=10))
     expect(page.locator("#board .stick")).to_have_count(12)

@@ -25,7 +25,7 @@ def command(
         str | None, option("--url", "The server's address behind a proxy or a port mapping.")
     ] = None,
     prune: Annotated[
-        int | None,
+        float | None,
         typer.Option(
             min=0, metavar="DAYS", help="First delete the matches that ended this many days ago."
         ),

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from outplay.game.payoffs import Form, shares_of, winner_of
 from outplay.match.words import listed
 from outplay.studying import measures
-from outplay.studying.measures import Measure
+from outplay.studying.measures import FEWEST, Measure
 from outplay.studying.trials import HASTE, SURE, Exact, Game, Outcome, Trial
 
 _FEWEST_FOR_AN_OPENING = 3
@@ -95,7 +95,7 @@ def _perfect_play(evidence: Evidence) -> Finding:
 
 
 def _seats(evidence: Evidence) -> Finding | None:
-    if not (games := evidence.of_kind("even")):
+    if len(games := evidence.of_kind("even")) < FEWEST:
         return None
     even, count = 1 / evidence.form.seats, _distinct(games)
     shares = [
@@ -116,7 +116,7 @@ def _seats(evidence: Evidence) -> Finding | None:
 
 
 def _score(evidence: Evidence) -> Finding | None:
-    if not (games := evidence.of_kind("even")):
+    if len(games := evidence.of_kind("even")) < FEWEST:
         return None
     scores = [game.payoffs[0] for game in games]
     score = measures.mean("mean", scores, _distinct(games))
@@ -124,7 +124,7 @@ def _score(evidence: Evidence) -> Finding | None:
 
 
 def _draws(evidence: Evidence) -> Finding | None:
-    if not (games := evidence.of_kind("even")):
+    if len(games := evidence.of_kind("even")) < FEWEST:
         return None
     drawn = [winner_of(game.payoffs) is None for game in games]
     draws = measures.share("drawn", drawn, _distinct(games))
@@ -135,7 +135,7 @@ def _draws(evidence: Evidence) -> Finding | None:
 
 
 def _length(evidence: Evidence) -> Finding | None:
-    if not (games := evidence.of_kind("even")):
+    if len(games := evidence.of_kind("even")) < FEWEST:
         return None
     moves = sorted(game.moves for game in games)
     length, cut = measures.mean("moves", moves, _distinct(games)), len(moves) // 10
@@ -144,7 +144,7 @@ def _length(evidence: Evidence) -> Finding | None:
 
 
 def _choices(evidence: Evidence) -> Finding | None:
-    if not (games := evidence.of_kind("even")):
+    if len(games := evidence.of_kind("even")) < FEWEST:
         return None
     choices = measures.mean("a move", [game.choices for game in games], _distinct(games))
     return _said(f"A player has {choices.text} moves to choose from, on average.", choices)
@@ -180,8 +180,9 @@ def _thinking(evidence: Evidence) -> Finding | None:
         verdict = "Some thought pays, but these games do not show that more of it does."
     else:
         verdict = "These games do not show that thought pays at all."
+    alone = "Let the better result of two games win. " * (evidence.form.seats == 1)
     return _said(
-        f"{verdict} A careful player scores {hasty.text} against one who thinks {HASTE} times "
+        f"{verdict} {alone}A careful player scores {hasty.text} against one who thinks {HASTE} times "
         f"less, and {blind.text} against random moves; 50% would be no gain.",
         hasty,
         blind,
@@ -192,7 +193,7 @@ def _thinking(evidence: Evidence) -> Finding | None:
 def _luck(evidence: Evidence) -> Finding | None:
     if not evidence.form.has_chance:
         return _said("None: the rules have no chance.", measures.exact("of the result", 0))
-    if not (pairs := _pairs(evidence, "hasty")):
+    if 2 * len(pairs := _pairs(evidence, "hasty")) < FEWEST:
         return None
     seats = evidence.form.seats
     if seats == 1:  # The careful player's next game has other throws.
@@ -212,8 +213,10 @@ def _luck(evidence: Evidence) -> Finding | None:
 def _decided(evidence: Evidence) -> Finding | None:
     games = [game for game in evidence.of_kind("even") if game.moves]
     won = [(game, seat) for game in games if (seat := winner_of(game.payoffs)) is not None]
+    if len(games) < FEWEST:
+        return None
     if not won:
-        return _said("No game between careful players was won.") if games else None
+        return _said("No game between careful players was won.")
     parts = [game.doubts[seat] / game.moves for game, seat in won]
     found = measures.mean("of the game", parts, _distinct([game for game, _ in won]))
     low, high = (None if end is None else max(0, min(end, 1)) for end in (found.low, found.high))
@@ -227,25 +230,29 @@ def _decided(evidence: Evidence) -> Finding | None:
 def _openings(evidence: Evidence) -> Finding | None:
     if evidence.exact and (known := evidence.exact.openings):
         return _exact_openings(known)
-    tried = sorted(_tried_openings(evidence), key=lambda one: -one.value)
+    # After a forced move or a throw, the first choice is not always the same player's.
+    choosers = [game.opening[0] for game in evidence.played if game.opening]
+    seat = max(choosers, key=choosers.count, default=0)
+    tried = sorted(_tried_openings(evidence, seat), key=lambda one: -one.value)
     if len(tried) < 2:
         has_choice = not evidence.played or any(game.opening for game in evidence.played)
         return None if has_choice else _said("No player ever has a choice.")
     best, worst = tried[0], tried[-1]
     is_clear = worst.high is not None and best.is_above(worst.high)
     return _said(
-        f"Of {len(tried)} first moves, {best.label} does best, with {best.text}, and {worst.label} "
+        f"The first choice is {evidence.sides[seat]}'s{' most often' * (len({*choosers}) > 1)}. "
+        f"Of {len(tried)} moves, {best.label} does best, with {best.text}, and {worst.label} "
         f"worst, with {worst.text}." + " That may be by chance." * (not is_clear),
         best,
         worst,
     )
 
 
-def _tried_openings(evidence: Evidence) -> Iterator[Measure]:
+def _tried_openings(evidence: Evidence, seat: int) -> Iterator[Measure]:
     by_label = defaultdict[str, list[tuple[Game, float]]](list)
     for game in evidence.of_kind("opening", "even"):
-        if game.opening:
-            by_label[game.opening[1]].append((game, evidence.worth(game, game.opening[0])))
+        if game.opening and game.opening[0] == seat:
+            by_label[game.opening[1]].append((game, evidence.worth(game, seat)))
     measure = measures.share if evidence.form.seats > 1 else measures.mean
     for label, tried in sorted(by_label.items()):
         if len(tried) >= _FEWEST_FOR_AN_OPENING:

@@ -9,6 +9,9 @@ from outplay.arena.ratings import student
 
 _Z = statistics.NormalDist().inv_cdf(0.975)
 
+FEWEST = 4
+"""Games from which anything is concluded."""
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -59,6 +62,8 @@ def share(label: str, values: Sequence[float], count: int | None = None) -> Meas
 def mean(label: str, values: Sequence[float], count: int | None = None) -> Measure:
     """Student's interval."""
     middle, n = statistics.fmean(values), count or len(values)
+    if len(set(values)) == 1 and len(values) >= FEWEST:
+        return Measure(label, middle, middle, middle, n, is_share=False)
     if n < 3:
         return Measure(label, middle, None, None, n, is_share=False)
     reach = student(n - 1) * statistics.stdev(values) / math.sqrt(n)

@@ -259,6 +259,7 @@ class Summary:
     id: str
     role: Role
     title: str
+    side: str
     opponents: tuple[Opponent, ...]
     status: str
     your_move: bool

@@ -1,5 +1,6 @@
 """Sets a game up from what a browser sent. Each public function is run as a trial."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import PureWindowsPath
@@ -82,13 +83,16 @@ def _of_another_game(
     try:
         return records.from_text(data, number=number)
     except InvalidInput as error:
-        if several := [one for one in (refusal, error) if "file holds" in str(one)]:
-            raise several[0] from None
+        refusals = refusal, error
+    if several := [one for one in refusals if "file holds" in str(one)]:
+        raise several[0]
+    # A line that begins well is more likely a slip in that game than another game.
+    is_slip = any(re.match("Move (?!1:)", str(one)) for one in refusals)
     fitting = []
     for name in filter(catalogue.is_shipped, catalogue.names()) if len(data) < _SHORT else ():
         with suppress(InvalidInput):
             fitting.append(_read_as(catalogue, data, number, Setup(name)))
-    if len(fitting) == 1:
+    if len(fitting) == 1 and not is_slip:
         return fitting[0]
     titles = listed([catalogue.title(one.game.name) for one in fitting])
     advice = f"It fits {titles}" if fitting else "If it is of another game"

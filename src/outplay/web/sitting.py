@@ -68,8 +68,9 @@ class Sitting:
         if seating.holder_of(stored, token):
             return self  # It was sent twice.
         role = seating.invited_by(stored, invite)
+        is_first = role not in stored.keys  # Then the name is the host's for this guest.
         seats = tuple(
-            replace(seat, name=name or seat.name) if seat.holder == role else seat
+            replace(seat, name=name or seat.name * is_first) if seat.holder == role else seat
             for seat in stored.seats
         )
         invites = {other: own for other, own in stored.invites.items() if other != role}

@@ -74,7 +74,8 @@ def summary_of(stored: StoredSeries, role: Role, title: str, changed: datetime) 
         else:
             status = "Your move." if standing.turn == you else f"{names[standing.turn]} to move."
     over = standing is not None and standing.turn is None
-    return Summary(stored.id, role, title, others, status, turn in own, over, changed)
+    side = standing.sides[own[0]] if standing and own else ""
+    return Summary(stored.id, role, title, side, others, status, turn in own, over, changed)
 
 
 def _is_vacant(seat: StoredSeat, stored: StoredSeries) -> bool:

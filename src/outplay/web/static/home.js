@@ -8,6 +8,7 @@ import { $, drawing, make, notify } from "./page.js";
 import { allSeats, changeSeats, oddsIn, seatAlone, seats, seatSides, wishedSeats } from "./players.js";
 import { clearProblems, showProblem } from "./problems.js";
 import { showRules } from "./rules.js";
+import { guardDoubleTaps } from "./taps.js";
 
 const TEXTS = ["name", "name2", "seconds"];
 const USUAL = { parameters: {}, start: "", moves: "" };
@@ -139,6 +140,7 @@ $("show-rules").onclick = () => showRules(game.name, game.title);
 // Back shows the page as it was left, and a tab may have lain hidden for days.
 addEventListener("pageshow", ({ persisted }) => persisted && showMatches());
 document.addEventListener("visibilitychange", () => document.hidden || showMatches());
+guardDoubleTaps();
 startOpening(variant);
 showMatches();
 

@@ -43,6 +43,7 @@ function sit(next) {
   seat = next;
   useSeat(id, seat);
   say("seat-note", !seat || keepSeat(id, seat) ? "" : UNKEPT);
+  if (state) $("spoken").textContent = words.status(state, seat?.role);
   refresh();
 }
 
@@ -298,7 +299,12 @@ const clicks = {
     if (said) $("spoken").textContent = said;
   },
   undo: () => act("undo"),
-  resign: async () => (await ask($("sure"))) && act("resign"),
+  async resign() {
+    // By the time that it arrives, another of this browser's seats may be the one to move.
+    const own = words.mine(state, seat.role);
+    const resigning = own.includes(state.turn) ? state.turn : own[0];
+    if (await ask($("sure"))) act("resign", { seat: resigning });
+  },
   accept: () => act("answer", { accept: true }),
   decline: () => act("answer", { accept: false }),
   coach() {
@@ -325,7 +331,7 @@ $("typing").onsubmit = async (event) => {
   if ($("typed").value.trim() && (await act("move", { move: $("typed").value }))) clearTyped();
 };
 $("typed").oninput = $("share").ontoggle = refresh;
-guardDoubleTaps($("table"), () => state.turn);
+guardDoubleTaps(() => [state?.turn, state?.history.length]);
 addEventListener("keydown", (event) => {
   const travel = { ArrowLeft: clicks.back, ArrowRight: clicks.forward }[event.key];
   if (!travel || !state || event.altKey || event.metaKey || event.target.closest("input, dialog")) return;
@@ -338,7 +344,7 @@ addEventListener("pagehide", () => seat && offerSeat(id, seat));
 addEventListener("pageshow", ({ persisted }) => persisted && (sit(seat), checkSeat()));
 
 sit(seatFor(id));
-startInvites(id, ({ token, role, state }) => (sit({ token, role }), receive(state)), refresh);
+startInvites(id, ({ token, role, state }) => receive(state).then(() => sit({ token, role })), refresh);
 follow(id, {
   onState(next) {
     // The first word after a break is the truth, even if the server has gone back to a backup.
@@ -358,6 +364,6 @@ follow(id, {
   },
   onGone(reason) {
     $("match").hidden = true;
-    say("gone", reason);
+    say("gone", ($("spoken").textContent = reason));
   },
 });

@@ -19,12 +19,12 @@ export function startOpening(variant) {
       await sitDown(`records?${query}`, file);
       $("opening").close();
     } catch (error) {
-      if (number || !/holds [\d,]+ /.test(error.message)) {
+      if (!/file holds [\d,]+/.test(error.message)) {
         if (!file.name) $("pasted").value = await file.text();
         if (!$("opening").open) $("opening").showModal();
         return void say("unread", file.name ? `${file.name}: ${error.message}` : error.message);
       }
-      $("which-why").textContent = `${error.message.split(". ")[0]}.`;
+      $("which-why").textContent = number ? error.message : `${error.message.split(". ")[0]}.`;
       if (await ask($("which"))) await open(file, $("number").value);
     }
   }

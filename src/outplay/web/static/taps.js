@@ -1,26 +1,31 @@
-// A double tap must not make one player's move and then the next one's.
+// A double tap acts once. Its second half would land on another player's turn, on the board under
+// a dialog, or on whichever button has taken the first one's place.
 
 const QUICK = 500;
 const NEAR = 30;
 
-/** Drop the second click of a pair in `area`, if `turn()` has changed since the first. */
-export function guardDoubleTaps(area, turn) {
+/** `progress()` gives the seat to move and the number of moves, where there is a board. */
+export function guardDoubleTaps(progress = () => []) {
   let last = null;
   let finger = false;
-  area.addEventListener("pointerdown", (event) => (finger = event.pointerType !== "mouse"), true);
-  area.addEventListener(
-    "click",
-    (event) => {
-      const { timeStamp: time, clientX: x, clientY: y, detail } = event;
-      // A mouse counts its own double clicks, but not every phone does.
-      const quick = detail > 1 || (finger && detail && time - last?.time < QUICK);
-      if (last && quick && Math.hypot(x - last.x, y - last.y) < NEAR && time - last.time < 2 * QUICK && turn() !== last.turn) {
-        event.stopPropagation();
-      } else {
-        last = { time, x, y, turn: turn() };
-      }
-    },
-    true,
-  );
-  area.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && (event.stopPropagation(), event.preventDefault()), true);
+
+  function check(event) {
+    const { timeStamp: time, clientX: x, clientY: y, detail, target } = event;
+    if (!detail || !target.closest("button, a, #board") || target.closest("[data-repeats]")) return;
+    const [[turn, moves], onBoard] = [progress(), Boolean(target.closest(".cell"))];
+    // A mouse counts its own double clicks, but not every phone does.
+    const again = last && (finger || detail > 1) && time - last.time < QUICK && Math.hypot(x - last.x, y - last.y) < NEAR;
+    // A piece that has just landed may go on at once, as in a chain of jumps.
+    if (again && !(onBoard && last.onBoard && turn === last.turn && moves === last.moves + 1)) return drop(event);
+    last = { time, x, y, turn, moves, onBoard };
+  }
+
+  addEventListener("pointerdown", (event) => (finger = event.pointerType !== "mouse"), true);
+  addEventListener("click", check, true);
+  addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && drop(event), true);
+}
+
+function drop(event) {
+  event.stopPropagation();
+  event.preventDefault();
 }
