@@ -163,6 +163,8 @@ def test_a_pasted_text_takes_the_parameters_and_a_doubtful_one_is_refused(server
     assert read("9", game="connect4", parameters='{"columns": 9}')["state"]["parameters"]
     assert "should be" in read("9", game="connect4", parameters='{"columns": "x"}')["detail"]
     assert "It fits Tic-tac-toe" in read("b2 a1", game="chess")["detail"]
+    assert "As Reversi: Move 4" in read("f5 d6 c3 a1", game="reversi")["detail"]
+    assert "It fits Gomoku" in read("f5 d6 c3 a1", game="nim")["detail"]
     assert "holds 2 games" in read("f5d6\nf5f6e6\n", game="tictactoe")["detail"]
 
 

@@ -182,8 +182,8 @@ def _thinking(evidence: Evidence) -> Finding | None:
         verdict = "These games do not show that thought pays at all."
     alone = "Let the better result of two games win. " * (evidence.form.seats == 1)
     return _said(
-        f"{verdict} {alone}A careful player scores {hasty.text} against one who thinks {HASTE} times "
-        f"less, and {blind.text} against random moves; 50% would be no gain.",
+        f"{verdict} {alone}A careful player scores {hasty.text} against one who thinks "
+        f"{HASTE} times less, and {blind.text} against random moves; 50% would be no gain.",
         hasty,
         blind,
         even=0.5,
