@@ -149,7 +149,7 @@ def test_an_ascii_locale_gets_the_nearest_characters(monkeypatch):
     assert (main(["games"]), main(["solve", "connect4:columns=20"])) == (0, 2)
     assert b"3x3 board" in sys.stdout.buffer.getvalue()
     assert b"misere play" in sys.stdout.buffer.getvalue()
-    assert b"20x6 does not fit" in sys.stderr.buffer.getvalue()
+    assert b"20x6 is no board" in sys.stderr.buffer.getvalue()
 
 
 @pytest.mark.parametrize(

@@ -99,5 +99,5 @@ def test_depth_limited_values_are_those_of_minimax_whatever_the_hooks_see():
 
 
 def test_a_board_too_big_for_its_integers_is_refused():
-    with pytest.raises(InvalidInput, match="20×20 does not fit"):
+    with pytest.raises(InvalidInput, match="20×20 is no board"):
         outplay.load("connect4", columns=20, rows=20)

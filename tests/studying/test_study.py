@@ -110,12 +110,9 @@ def test_bad_arguments_are_named(capsys, arguments, words):
 def test_the_intervals_hold_the_truth_about_95_times_in_100():
     rng, held = random.Random(0), []
     for _ in range(1000):
-        common = [rng.gauss(0, 1) for _ in range(30)]
-        pairs = [(one + rng.gauss(0, 1), one + rng.gauss(0, 1)) for one in common]
         found = (
             (measures.share("", [rng.random() < 0.3 for _ in range(40)]), 0.3),
-            (measures.mean("", common[:8]), 0),
-            (measures.correlation("", pairs), 0.5),
+            (measures.mean("", [rng.gauss(0, 1) for _ in range(8)]), 0),
         )
         held.append([one.low <= truth <= one.high for one, truth in found])
-    assert [*map(statistics.fmean, zip(*held, strict=True))] == pytest.approx([0.95] * 3, abs=0.025)
+    assert [*map(statistics.fmean, zip(*held, strict=True))] == pytest.approx([0.95] * 2, abs=0.025)

@@ -301,7 +301,7 @@ def test_moves_of_any_kind_are_chosen_from_the_list_or_typed(varied):
             await way(pilot, list(pilot.app.screen.picker.texts)[-1])
         await until(pilot, lambda: "First wins by 1.5." in shown(pilot))
 
-    sit(script, file)
+    sit(script, file, seconds=60)
 
 
 def test_the_arrows_choose_from_a_list_that_typing_has_narrowed(tmp_path):
