@@ -1,3 +1,4 @@
+import gc
 import os
 import tempfile
 
@@ -14,6 +15,10 @@ def pytest_configure(config):
         os.environ["OUTPLAY_CACHE"] = folder.name
     # What the user has taught the built-in games must not sway a test.
     os.environ["OUTPLAY_DATA"] = os.path.join(os.environ["OUTPLAY_CACHE"], "data")  # noqa: PTH118
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Walking all that the tests import would take a twentieth of their time.
 
 
 @pytest.fixture(params=["native", "python"])

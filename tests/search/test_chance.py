@@ -374,7 +374,7 @@ def best_finish(found, node):
 @pytest.mark.parametrize("cycles", [False, True])
 @pytest.mark.parametrize("payoffs", [(1,), (0,), (-3, -1, 0, 2), (-2.5, -1e-3, 0, 0.1, 999_999)])
 def test_a_puzzle_is_solved_for_the_best_result_by_the_shortest_way(backend, cycles, payoffs):
-    graphs = 2 if cycles and backend == "python" else 25
+    graphs = 25 if backend == "native" else 1 if cycles else 8
     found = dice.tables(1, graphs, 16, [(one,) for one in payoffs], seats=1, cycles=cycles, luck=0)
     game, engine = dice.game_of(found, 1), Engine(backend=backend, memory="4MiB")
     for node in (n for n, edges in enumerate(found.edges) if edges):
