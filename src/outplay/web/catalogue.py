@@ -14,6 +14,7 @@ from outplay.engine import Engine
 from outplay.errors import InvalidInput, UnknownGame, printable, suggestion
 from outplay.game import Position, consistency
 from outplay.game.moves import Stored
+from outplay.games import BUILT_IN
 from outplay.loading import GameSpec, Maker
 from outplay.match import Match
 from outplay.match.scoresheet import Forfeit, Scoresheet
@@ -69,13 +70,13 @@ class Catalogue:
 
     def is_shipped(self, name: str) -> bool:
         """Whether its rules are outplay's own, and so are known to end."""
-        return self.maker(name).__module__.startswith("outplay.games.")
+        return name in BUILT_IN and self.maker(name).__module__.startswith("outplay.games.")
 
     def rules(self, name: str) -> tuple[str, ...]:
         """The paragraphs of the docstring of its function, else of its class, else of its file."""
-        maker = self.maker(name)
+        module = inspect.getmodule(maker := self.maker(name))
         kind = maker if isinstance(maker, type) else type(self.start(name, {}))
-        for about in (maker.__doc__, kind.__doc__, inspect.getmodule(maker).__doc__):
+        for about in (maker.__doc__, kind.__doc__, module and module.__doc__):
             # That of a NamedTuple or a dataclass is by default its signature.
             if about and not about.startswith(f"{kind.__name__}("):
                 paragraphs = re.split(r"\n\s*\n|\n(?=\s*(?:[-*]|\d+\.) )", about.strip())

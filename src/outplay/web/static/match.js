@@ -1,11 +1,13 @@
 // The match page. The server's state is the truth; this adds only which move is being looked at.
 
-import { call, follow, insist, newSecret, sleep } from "./api.js";
+import { sendAction } from "./actions.js";
+import { follow, sleep } from "./api.js";
 import { Board } from "./board.js";
 import { showButtons } from "./buttons.js";
+import { showControls, showSeating } from "./controls.js";
 import { preferInvite, showInvites, startInvites } from "./invites.js";
 import { recallHere, rememberHere } from "./memory.js";
-import { $, ask, make, notify, say } from "./page.js";
+import { $, ask, notify, say } from "./page.js";
 import { showHistory, showReview, showValues } from "./review.js";
 import { showRules } from "./rules.js";
 import { showEnding, showSeats, winnersOf } from "./seats.js";
@@ -15,7 +17,6 @@ import { guardDoubleTaps } from "./taps.js";
 import { forgetSeat, inAddress, keepSeat, offerSeat, seatFor, seatsIn, summariesOf, useSeat } from "./tokens.js";
 import * as words from "./words.js";
 
-const ACTIONS = { move: "move", resign: "resignation", answer: "answer" };
 const UNKEPT = "This browser keeps nothing, so your seat lasts as long as this tab. “Share and download” has a link back to it.";
 const TAKEN = "Your seat has been given up, or taken by a new invite, so you are watching.";
 
@@ -29,8 +30,8 @@ let trouble = "";
 let coaching = recallHere(`coach.${id}`, false);
 /** Whether the board has been turned by hand, away from this browser's own side. */
 let turned = recallHere(`turned.${id}`, false);
-/** States are shown, and actions are sent, one after another. */
-let [arriving, acting] = [Promise.resolve(), Promise.resolve()];
+/** States are shown one after another. */
+let arriving = Promise.resolve();
 
 // JavaScript rounds whole numbers past 2^53, so such a move goes by its notation.
 const isSafe = (move) => typeof move === "string" || [move].flat().every(Number.isSafeInteger);
@@ -88,36 +89,17 @@ function show(next) {
   if (!before || invites(next) < invites(before)) checkSeat();
 }
 
-/** Ask for a change, until the server answers. The key lets it happen only once. */
-function act(name, details = {}) {
-  const { revision, round } = state;
-  const what = ACTIONS[name] ?? "request";
-  const send = (revision) => {
-    const body = ["pause", "invite"].includes(name) ? details : { revision, ...details };
-    const onSlow = () => say("unsent", `Your ${what} has not been answered yet. Trying again…`);
-    return insist(`matches/${id}/${name}`, { body, token: seat?.token, key: newSecret() }, onSlow);
-  };
-  // A move that came meanwhile is no reason to play on.
-  const resignAgain = async (error) => {
-    const now = name === "resign" && error.status === 409 && (await call(`matches/${id}`));
-    if (!now || now.result || now.round !== round) throw error;
-    return send(now.revision);
-  };
-  return (acting = acting.then(async () => {
-    try {
-      const next = await send(revision).catch(resignAgain);
-      notify("");
-      say("unsent", "");
-      await receive(next);
-      return true;
-    } catch (error) {
-      // Whoever has waited may have looked away, so for them the refusal stays.
-      say("unsent", $("unsent").hidden ? "" : `Your ${what} was refused. ${error.message}`);
-      if ($("unsent").hidden) notify(error.message);
-      if (error.status === 403) checkSeat();
-      return false;
-    }
-  }));
+/** Whether it was done. */
+async function act(name, details = {}) {
+  const refused = (error) => void (error.status === 403 && checkSeat());
+  const next = await sendAction(state, seat?.token, name, details).catch(refused);
+  if (next) await receive(next);
+  return Boolean(next);
+}
+
+async function inviteAgain({ holder }) {
+  if (await act("invite", { seat: state.seats.findIndex((place) => place.holder === holder) })) preferInvite(holder);
+  render();
 }
 
 async function play(move) {
@@ -157,8 +139,8 @@ function render(played = null) {
   renderHeading(own, failure);
   showSeats(state, seat?.role, plyShown());
   showButtons(myMove ? state.board.moves : [], study.hinted, (move) => board.send(move));
-  renderActions(own, myMove);
-  renderSeating();
+  showControls(state, seat, study, plyShown(), myMove);
+  showSeating(state, seat, sit, inviteAgain);
   showHistory($("history"), state, study.review, plyShown(), goTo);
   showReview(state, study.review, plyShown(), goTo);
   showInvites(state, seat);
@@ -188,6 +170,7 @@ function renderBoard(own, myMove, played) {
     $("position").value = shown.position;
     $("board").dataset.ply = shown.ply;
   }
+  $("coach").ariaPressed = String(coaching);
   $("values").hidden = !coached;
   const side = coached && state.seats[choice.seat].side;
   if (coached) showValues(reviewed ? `What ${side} could have played` : `What ${side} can play`, advised);
@@ -210,72 +193,6 @@ function renderHeading(own, failure) {
   $("board").classList.toggle("past", Boolean(looking));
   say("notes", state.notes.join(" "));
   say("news", back ? "" : words.unseen(state, seat?.role));
-}
-
-function renderActions(own, myMove) {
-  const over = Boolean(state.result);
-  const computers = Boolean(seat) && !own.length;
-  const whole = Boolean(seat) && state.seats.every((place) => !place.vacant || place.invited);
-  const back = study.ply !== null;
-  // Between two browsers, only the one who resigned may ask to take that back.
-  const friend = state.seats.some((place) => place.holder !== seat?.role && !place.vacant);
-  const undoable =
-    state.result?.reason === "resignation"
-      ? !friend || own.some((number) => state.payoffs[number] < 0)
-      : state.history.some((move) => words.isChosen(move) && (computers || own.includes(move.seat)));
-  // Each button: whether it is there, and whether it can be used now.
-  const buttons = {
-    return: [back && !over, true],
-    rematch: [whole && over, !state.offer],
-    "ask-review": [over && !study.review && state.history.length, true],
-    retry: [seat && state.fault, true],
-    pause: [computers && !over, true],
-    step: [computers && !over, state.paused && !state.thinking],
-    hint: [own.length && !over && !back, myMove],
-    undo: [whole && (over || !back), !state.offer && undoable],
-    resign: [own.length && !over && !back, true],
-    turn: [state.board.facing !== null, true],
-    first: [true, plyShown() > 0],
-    back: [true, plyShown() > 0],
-    forward: [true, back],
-    latest: [true, back],
-  };
-  for (const [name, [there, usable]] of Object.entries(buttons)) {
-    // Not `disabled`, which would drop the focus each time that the turn passes.
-    Object.assign($(name), { hidden: !there, ariaDisabled: String(!usable) });
-  }
-  $("pause").textContent = state.paused ? "Resume" : "Pause";
-  $("coach").ariaPressed = String(coaching);
-  $("typing").hidden = !own.length || over || back;
-  const alone = own.length === state.seats.length && own.length > 1;
-  Object.assign($("branch"), { hidden: !(back || (alone && !over && plyShown())), href: `/?from=${id}&ply=${plyShown()}` });
-  $("branch").textContent = state.seats.length > 1 ? "Play a computer from here" : "Play again from here";
-  say("declined", words.told(state, seat?.role).declined);
-  $("offer").hidden = !(state.offer && seat);
-  if (state.offer) {
-    $("offer-text").textContent = words.told(state, seat?.role).offer;
-    $("accept").hidden = [state.offer.by, ...state.agreed].includes(seat?.role);
-    $("decline").textContent = state.offer.by === seat?.role ? "Withdraw" : "Decline";
-  }
-}
-
-/** The other seats that this browser holds, and for the host, a new invite to each guest's. */
-function renderSeating() {
-  const sides = (role) => words.mine(state, role).map((number) => state.seats[number].side).join(" and ");
-  const others = seatsIn(id).filter(({ role }) => role !== seat?.role && sides(role));
-  const guests = state.seats.filter(({ holder, invited }) => seat?.role === "host" && holder !== "host" && !invited);
-  const inviteAgain = async (place) => {
-    if (await act("invite", { seat: state.seats.findIndex(({ holder }) => holder === place.holder) })) preferInvite(place.holder);
-    render();
-  };
-  const choices = [
-    ...others.map((other) => [`Play as ${sides(other.role)}`, () => sit(other)]),
-    ...guests.map((place) => [`Invite ${place.name || place.side} again`, () => inviteAgain(place)]),
-  ];
-  const key = choices.map(([text]) => text).join();
-  if ($("seating").dataset.key === key) return;
-  $("seating").dataset.key = key;
-  $("seating").replaceChildren(...choices.map(([text, onclick]) => make("button", { className: "quiet", onclick }, text)));
 }
 
 const clicks = {
