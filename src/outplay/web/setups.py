@@ -92,7 +92,7 @@ def _of_another_game(
     for name in filter(catalogue.is_shipped, catalogue.names()) if len(data) < _SHORT else ():
         with suppress(InvalidInput):
             fitting.append(_read_as(catalogue, data, number, Setup(name)))
-    if len(fitting) == 1 and not is_slip:
+    if len(fitting) == 1 and (fitting[0].start or not is_slip):
         return fitting[0]
     titles = listed([catalogue.title(one.game.name) for one in fitting])
     advice = f"It fits {titles}" if fitting else "If it is of another game"
