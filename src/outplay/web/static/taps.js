@@ -13,11 +13,11 @@ export function guardDoubleTaps(progress = () => []) {
     const { timeStamp: time, clientX: x, clientY: y, detail, target } = event;
     if (!detail || !target.closest("button, a, #board") || target.closest("[data-repeats]")) return;
     const [[turn, moves], onBoard] = [progress(), Boolean(target.closest(".cell"))];
-    // A mouse counts its own double clicks, but not every phone does.
-    const again = last && (finger || detail > 1) && time - last.time < QUICK && Math.hypot(x - last.x, y - last.y) < NEAR;
+    // A mouse counts its own double clicks, but not on every phone, nor through a dialog in Firefox.
+    const again = last && (finger || detail > 1 || last.inDialog) && time - last.time < QUICK && Math.hypot(x - last.x, y - last.y) < NEAR;
     // A piece that has just landed may go on at once, as in a chain of jumps.
     if (again && !(onBoard && last.onBoard && turn === last.turn && moves === last.moves + 1)) return drop(event);
-    last = { time, x, y, turn, moves, onBoard };
+    last = { time, x, y, turn, moves, onBoard, inDialog: Boolean(target.closest("dialog")) };
   }
 
   addEventListener("pointerdown", (event) => (finger = event.pointerType !== "mouse"), true);
