@@ -54,6 +54,12 @@ def refusal(server, **parameters):
     return server.http.post("matches", json={"game": "row.py", "parameters": parameters}).json()
 
 
+def searchers(server):
+    """Unlike the workers for trials, they run at low priority."""
+    process = psutil.Process(server.process.pid)
+    return sum(child.nice() > process.nice() for child in process.children())
+
+
 def test_what_cannot_be_set_up_or_drawn_is_refused(unruly, tmp_path):
     with Server(tmp_path / "db", [unruly]) as server:
         assert "1,024 cells" in refusal(server, width=33)["detail"]
@@ -94,12 +100,11 @@ def test_searches_queue_for_a_fixed_number_of_workers_while_humans_play_on(unrul
         assert other.play("a1 a2 b1 b2")["turn"] == 0
         assert other.get("hint").status_code == 503
         assert waiting.pop(0).do("undo")["history"] == []
-        trials = 1
-        until(lambda: len(psutil.Process(server.process.pid).children()) == 1 + trials)
+        until(lambda: searchers(server) == 1)
         (tmp_path / "orders").unlink()
         for host in waiting:
             host.wait_for(lambda state: len(state["history"]) == 2)
-        assert len(psutil.Process(server.process.pid).children()) == 1 + trials
+        assert searchers(server) == 1
 
 
 def test_advice_on_a_board_that_has_changed_is_dropped(unruly, tmp_path):
@@ -108,7 +113,7 @@ def test_advice_on_a_board_that_has_changed_is_dropped(unruly, tmp_path):
         (tmp_path / "orders").write_text("wait")
         with ThreadPoolExecutor(1) as thread:
             hint = thread.submit(host.get, "hint")
-            until(lambda: len(psutil.Process(server.process.pid).children()) == 2)
+            until(lambda: searchers(server) == 1)
             host.play("a1")
             (tmp_path / "orders").unlink()
         assert hint.result().status_code == 409
