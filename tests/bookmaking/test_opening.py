@@ -77,7 +77,7 @@ def test_following_leaves_only_positions_that_a_small_search_decides(tmp_path, c
         outplay.load(game),
         Book(Path(book(capsys, game, "--plies", 1, "--follow", 3000)["book"])),
     )
-    level, left, engine = {start}, set(), Engine(book=False, memory="32MiB")
+    level, left, engine = {start}, set(), Engine(backend="native", book=False, memory="32MiB")
     while level := {one for one in level if one.result() is None}:
         moves = {one: list(endings.best_moves(one, one.moves(), found)) for one in level}
         left |= {one for one in level if not moves[one]}

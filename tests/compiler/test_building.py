@@ -311,3 +311,16 @@ engine = outplay.Engine(backend="native")
 print(engine.solve(outplay.load({str(tmp_path / "long.py")!r})).plies, engine.statistics.backend)
 """
     assert python(source).stdout == "995 native\n"
+
+
+def test_a_built_in_method_as_a_function_compiles_in_a_process_without_numpy(tmp_path):
+    source = GAME.format(imports="", extra="").replace(
+        "MOST + 1", "len(list(map(str.upper, 'abcd'[:MOST]))) + 1"
+    )
+    (tmp_path / "plain.py").write_text(source)
+    script = """import sys, outplay
+print(outplay.Engine(backend="native").prepare(outplay.load("plain.py")), "numpy" in sys.modules)"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert done.stdout == "native False\n", done.stderr

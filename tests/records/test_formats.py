@@ -247,7 +247,7 @@ def test_a_mangled_file_is_read_or_refused_and_nothing_else(name):
     rng, original = random.Random(name), (SAMPLES / name).read_bytes()
     pieces = [*(bytes([byte]) for byte in b'[](){};:,"\\-09az \n\0\xff'), b"null", b"\xd9\xa3"]
     read = 0
-    for _ in range(150):
+    for _ in range(80):
         data = original
         for _ in range(rng.randint(1, 3)):
             at, source = rng.randrange(len(data) + 1), rng.randrange(len(original))

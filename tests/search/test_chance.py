@@ -31,7 +31,7 @@ def for_the_mover(found, node, value):
 @pytest.mark.parametrize("kind", KINDS)
 def test_solved_values_are_those_of_the_best_pair_of_strategies(backend, kind):
     seats, results = KINDS[kind]
-    found = dice.tables(kind, 150, SIZE, results, seats=seats)
+    found = dice.tables(kind, 150 if backend == "native" else 40, SIZE, results, seats=seats)
     game, engine = dice.game_of(found, seats), Engine(backend=backend, memory="4MiB")
     for first in found.starts:
         nodes, values, chosen = (

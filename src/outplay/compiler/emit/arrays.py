@@ -6,6 +6,7 @@ objects holds *things*, which are moved about and compared, but never worked wit
 """
 
 import ast
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -83,6 +84,8 @@ def _settled(value: Value) -> Value:
 
 
 def _numpys_name(target: Any) -> str | None:
+    if "numpy" not in sys.modules:
+        return None
     name = getattr(target, "__name__", "")
     module = (
         target.__module__ if isinstance(target, type) else getattr(target, "__module__", "numpy")
