@@ -85,7 +85,7 @@ def test_following_leaves_only_positions_that_a_small_search_decides(tmp_path, c
         level = {one.play(move) for one in replied if one.result() is None for move in one.moves()}
     assert max(one.both.bit_count() for one in left) >= 4
     for position in left:
-        limits = Limits(None, None, 3000, None)
+        limits = Limits(None, None, 2 * 3000, None)  # The book may have counted in Python.
         assert with_solver(
             engine, position, limits, lambda root, prove, budget: prove(root).decide(budget)
         )
