@@ -19,7 +19,7 @@ ELO = 400 / math.log(10)
 """Elo points for one unit of log-odds."""
 
 _FEWEST_ROUNDS = 3
-_Z = NormalDist().inv_cdf(0.975)
+Z_95 = NormalDist().inv_cdf(0.975)
 
 Round = tuple[float, ...]
 """For each pairing of `pairings`, the points of its earlier player in the two games."""
@@ -105,7 +105,7 @@ def _reaches(
     # The added game counts as half a win and half a loss, so rounds that are all alike leave doubt.
     for (a, b), p in zip(pairings(len(inverse)), shares, strict=True):
         for player, row in enumerate(inverse):
-            squares[player] += _Z**2 * added * (p**2 + (1 - p) ** 2) / 2 * (row[a] - row[b]) ** 2
+            squares[player] += Z_95**2 * added * (p**2 + (1 - p) ** 2) / 2 * (row[a] - row[b]) ** 2
     return [ELO * math.sqrt(square) for square in squares]
 
 
@@ -147,7 +147,7 @@ def _reached(first: int, edges: set[tuple[int, int]]) -> set[int]:
 
 def student(freedom: int) -> float:
     """The 97.5th percentile of Student's t, by its Cornish-Fisher series: within 1% from 2 up."""
-    z = _Z
+    z = Z_95
     terms = (
         z,
         (z**3 + z) / 4,

@@ -11,8 +11,7 @@ from dataclasses import dataclass
 from outplay.arena.referee import Fixture, Games, Referee
 from outplay.errors import GameError, printable
 from outplay.game.payoffs import shares_of
-from outplay.workers.cluster import ClusterPool
-from outplay.workers.pools import LocalPool, spread
+from outplay.workers.pools import pool_for, spread
 
 
 @dataclass(frozen=True)
@@ -51,9 +50,6 @@ def play_pairs(
     games: Games, seats: int, pairs: int, workers: int, scheduler: str | None
 ) -> Generator[float, None, None]:
     """The first player's points in each pair, as it is finished."""
-    job = _Pairs(games, seats)
-    with closing(
-        LocalPool(job, workers) if scheduler is None else ClusterPool(job, scheduler)
-    ) as pool:
+    with closing(pool_for(_Pairs(games, seats), workers, scheduler)) as pool:
         for _, points in spread(pool, range(pairs), pairs):
             yield points

@@ -24,8 +24,7 @@ from outplay.game import Position, rules
 from outplay.loading import GameSpec
 from outplay.match import new_match
 from outplay.match.players import MoveLimits
-from outplay.workers.cluster import ClusterPool
-from outplay.workers.pools import LocalPool, in_order
+from outplay.workers.pools import in_order, pool_for
 from outplay.workers.processes import worker_count
 from outplay.workers.sources import Sources
 
@@ -175,5 +174,4 @@ def play(
             journal.add(asdict(game))
             return game.number - 1
 
-        pool = LocalPool(job, size) if scheduler is None else ClusterPool(job, scheduler)
-        yield from in_order(pool, fixtures(), count, known, keep)
+        yield from in_order(pool_for(job, size, scheduler), fixtures(), count, known, keep)

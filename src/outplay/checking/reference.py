@@ -66,14 +66,10 @@ class Reference:
                 found[key] = margin * _GRAIN if is_mean else self.margins.steps(margin) * SPAN
             else:
                 made = [rules.after(position, move) for move in rules.legal_moves(position)]
-                keys, odds = (
-                    list(map(key_of, made)),
-                    [odds for _, odds in rules.throws_of(position)],
-                )
-                below[key], children = (
-                    (rules.turn_of(position), keys, odds),
-                    dict(zip(keys, made, strict=True)),
-                )
+                keys = list(map(key_of, made))
+                odds = [odds for _, odds in rules.throws_of(position)]
+                below[key] = (rules.turn_of(position), keys, odds)
+                children = dict(zip(keys, made, strict=True))
                 fresh = {its: child for its, child in children.items() if its not in found}
                 found.update(dict.fromkeys(fresh, 0))
                 waiting += fresh.items()

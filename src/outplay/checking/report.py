@@ -202,16 +202,16 @@ class _Examination:
 
     def winner_in(self, steps: list[tuple[Position, Line]]) -> int | None:
         position, line = steps[-1]
-        payoffs = rules.payoffs_of(position)
+        if payoffs := rules.payoffs_of(position):
+            return winner_of(payoffs)
         # Where play can circle, random moves may wander for long, and that is no fault.
-        is_new = len({key_of(position) for position, _ in steps}) == len(steps)
-        if not payoffs and is_new and self.form.is_duel:
+        if self.form.is_duel and len({key_of(position) for position, _ in steps}) == len(steps):
             self.endless(
                 f"A game went on for {MAX_PLIES:,} moves, the limit, with no result and no "
                 f"repetition. It had come to {rules.describe(position)}.",
                 line,
             )
-        return winner_of(payoffs) if payoffs else None
+        return None
 
     def endless(self, message: str, line: Line) -> None:
         self.note("endless", message, line, False)

@@ -146,10 +146,8 @@ class ValueProbes:
         if self.reference.margins.ranked:
             return "A result has a fraction, but a game with bounds ends by whole margins."
         self.counts["bounds"] += score is not None
-        (worst, best), words = (
-            lifted(worst, best, self.reference.margins.lift),
-            self.reference.in_words,
-        )
+        worst, best = lifted(worst, best, self.reference.margins.lift)
+        words = self.reference.in_words
         if score is None or worst <= score <= best:
             return None
         claim = f"at least {words(worst)}" if score < worst else f"at most {words(best)}"

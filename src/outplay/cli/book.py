@@ -16,7 +16,7 @@ from outplay.coach.values import solution_words
 from outplay.engine.books import Book
 from outplay.engine.books.file import FORMAT
 from outplay.engine.books.finding import book_for, place_for
-from outplay.engine.choosing import prover_for
+from outplay.engine.choosing import require_solvable
 from outplay.engine.limits import MAX_THREADS, read_memory, whole_number
 from outplay.errors import InvalidInput, printable
 from outplay.files.reading import short_name
@@ -81,7 +81,7 @@ def command(
     if rules.result_of(start) is not None:
         raise InvalidInput("The game is over at its start, so there is nothing to solve.")
 
-    prover_for(start, ())  # It refuses three or more players.
+    require_solvable(start)
     if plies is not None:
         rules.require_duel(start, "--plies", "Leave it out to solve the whole game.")
     if puzzles and rules.hook(start, "chance"):

@@ -13,7 +13,7 @@ from outplay.cli.options import option
 from outplay.cli.output import print_json, progress, work_of, work_words
 from outplay.coach.values import solution_words
 from outplay.engine import Engine, has_chances
-from outplay.engine.choosing import prover_for
+from outplay.engine.choosing import require_solvable
 from outplay.engine.limits import Limits
 from outplay.errors import InvalidInput, Unsolved, printable
 from outplay.game import Position, rules
@@ -76,7 +76,7 @@ def _solve_file(game: GameSpec, file: Path, as_json: bool, settings: dict[str, A
     from outplay.arena.solving import solve_all
     from outplay.records.problems import load_problems, read_problem
 
-    prover_for(game.start(), ())  # It refuses three or more players.
+    require_solvable(game.start())
     with progress("Reading"):
         problems = load_problems(game.start(), file)
     lines = [text for text, _ in problems]

@@ -15,7 +15,7 @@ from typing import Any, Literal, TypeAlias, TypeVar
 from outplay.engine.advice import advice_to_learn
 from outplay.engine.books import Book
 from outplay.engine.books.finding import book_at, book_for
-from outplay.engine.choosing import Policies, kernels_for, prover_for
+from outplay.engine.choosing import Policies, kernels_for, prover_for, require_solvable
 from outplay.engine.limits import MAX_THREADS, Limits, read_memory, whole_number
 from outplay.engine.model import Model, check_fit, meaning_of
 from outplay.engine.model_files import model_for
@@ -216,7 +216,7 @@ class Engine:
     def _solve(self, position: Position, limits: Limits) -> Solution:
         position = _own(position)
         mover, form = rules.turn_of(position), rules.form_of(position)
-        prover_for(position, ())  # It refuses three or more players.
+        require_solvable(position)
         if payoffs := rules.payoffs_of(position):
             if form.has_chance:
                 return Solution(None, None, None, None, payoffs[mover])

@@ -27,7 +27,7 @@ def kernels_for(
     return prover_for(position, policies), estimating
 
 
-def prover_for(position: Position, policies: Policies) -> Kernel:
+def require_solvable(position: Position) -> None:
     form = rules.form_of(position)
     if form.seats > 2:
         raise InvalidInput(
@@ -35,6 +35,11 @@ def prover_for(position: Position, policies: Policies) -> Kernel:
             "whom the others choose to favour when it is all the same to them. "
             "Use analyse for an estimate."
         )
+
+
+def prover_for(position: Position, policies: Policies) -> Kernel:
+    require_solvable(position)
+    form = rules.form_of(position)
     if form.has_chance:
         return retrograde.KERNEL
     return solver.kernel_for(position, meaning_of(policies) if form.is_duel else None)

@@ -3,8 +3,9 @@
 from collections.abc import Hashable
 from functools import cache, partial
 
+from outplay.engine.choosing import Policies
 from outplay.engine.model import meaning_of, start_of
-from outplay.game import Policy, Position, rules
+from outplay.game import Position, rules
 from outplay.game.values import key_of
 from outplay.search.stakes import Stakes, sampled, stakes_of
 
@@ -13,9 +14,7 @@ _MOST_KEPT = 64
 _kept: dict[Hashable, tuple[object, Stakes]] = {}
 
 
-def stakes_for(
-    position: Position, policies: tuple[tuple[Policy, float], ...], has_depth: bool
-) -> Stakes:
+def stakes_for(position: Position, policies: Policies, has_depth: bool) -> Stakes:
     """They come from the game's start if that is known, so that they are the same at each move."""
     seats, start, meaning = rules.seats_of(position), start_of(position), meaning_of(policies)
     if start is None or rules.seats_of(start) != seats or rules.result_of(start) is not None:

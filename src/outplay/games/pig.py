@@ -100,19 +100,15 @@ def game(players: int = 2, goal: int = 100) -> Position:
             cells, labels, rows = [], [], 2 if players < 4 else 1
             columns = TRACK // rows
             for seat, score in enumerate(self.scores):
-                hoped, top = (
-                    score + self.at_stake * (seat == self.player),
-                    seat * (1.5 * rows - 0.5),
-                )
+                hoped = score + self.at_stake * (seat == self.player)
+                top = seat * (1.5 * rows - 0.5)
                 for step in range(TRACK):
                     shape = "disc" if score * TRACK >= (step + 1) * goal else "ring"
                     reached = hoped * TRACK >= (step + 1) * goal
                     symbol = "#" if shape == "disc" else "+"
                     piece = Piece(symbol, seat, shape) if reached else None  # type: ignore[arg-type]
-                    name, (y, x) = (
-                        f"{NAMES[seat]} {(step + 1) * goal / TRACK:g}",
-                        divmod(step, columns),
-                    )
+                    name = f"{NAMES[seat]} {(step + 1) * goal / TRACK:g}"
+                    y, x = divmod(step, columns)
                     cells.append(Cell(name, x, top + y, piece, shaded=seat != self.player))
                 name, left = f"{NAMES[seat]}'s score", columns + 0.25
                 cells.append(Cell(name, left, top, width=rows, height=rows, text=str(score)))

@@ -148,10 +148,8 @@ def game(pieces: int = 7) -> Position:
                         name = f"{NAMES[side]} {name}"
                         cells[x, y] = Cell(name, x, y, None, "circle", text=str(counts[square]))
                     elif track >> square & 1 or (x, y) not in cells:
-                        held, is_rosette = (
-                            piece if track >> square & 1 else None,
-                            ROSETTES >> square & 1,
-                        )
+                        held = piece if track >> square & 1 else None
+                        is_rosette = ROSETTES >> square & 1
                         cells[x, y] = Cell(
                             name, x, y, held, text="✿" * is_rosette, shaded=bool(is_rosette)
                         )

@@ -129,10 +129,8 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
                 kept = 0.0 if work.strayed[ply] else settings[MEMORY]
                 value = work.ahead[ply * tracked + seat] + kept * surprise
                 value = even + patience * (value - even)
-                surprise, side = (
-                    value - work.values[ply * tracked + seat],
-                    side_of(work.samples[at]),
-                )
+                surprise = value - work.values[ply * tracked + seat]
+                side = side_of(work.samples[at])
                 sign = -1 if seats == 2 and side else 1
                 work.samples[at] = tag_of(sign * unit_of(work, value), UNTOLD, side)
         is_over = game.result(position) is not None

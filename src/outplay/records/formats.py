@@ -1,6 +1,5 @@
 """The formats by name: reading a text in any of them, and writing a game in those that hold it."""
 
-import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -12,7 +11,7 @@ from outplay.games import BUILT_IN
 from outplay.loading import GameSpec, built_in_name
 from outplay.match import Match
 from outplay.records import bare, digits, ggf, kinds, native, othello, pgn, psq, sgf, wthor
-from outplay.records.reading import check_size, decode
+from outplay.records.reading import MAX_GUESSED, check_size, decode, is_about_picking, is_slip
 from outplay.records.record import Record, noted, record_of, registered_start, resume, spec_as
 
 
@@ -110,11 +109,10 @@ def from_text(text: str | bytes, format: str | None = None, *, number: int | Non
             raise _no_record(content)
         return _read(name, content, number)
     except InvalidInput as error:
-        if "file holds" in str(error) or not (games := _games_that_read(content, name)):
+        if is_about_picking(error) or not (games := _games_that_read(content, name)):
             raise
         advice = f"is legal in {' or '.join(games)}. Name the game, as in --game {games[0]}."
-        # A fault further on is more likely a slip in the game that the text was taken for.
-        if name and re.match(r"Move (?!1:)", str(error)):
+        if name and is_slip(error):
             raise type(error)(f"{str(error).rstrip('.')}. The line {advice}") from None
         raise type(error)(f"The text names no game, and {advice}") from None
 
@@ -179,7 +177,7 @@ def _no_record(text: str) -> InvalidInput:
 def _games_that_read(text: str, tried: str | None) -> list[str]:
     """The built-in games in which a text that names none is legal."""
     games = []
-    for name in BUILT_IN if len(text) < 2000 else ():
+    for name in BUILT_IN if len(text) < MAX_GUESSED else ():
         with suppress(InvalidInput):
             game = GameSpec(name)
             record = bare.read_as(text, None, game, registered_start(game))

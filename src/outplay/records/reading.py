@@ -12,6 +12,9 @@ MAX_BYTES = 16_000_000
 
 MAX_LINES = 1_000_000
 
+MAX_GUESSED = 2000
+"""A longer text that names no game is not tried in every game."""
+
 _Game = TypeVar("_Game")
 
 _MARKS = (
@@ -75,6 +78,16 @@ def in_groups(words: Sequence[str]) -> bool:
     """Whether digits are set apart evenly, as moves are and figures are not: `44 53 2`."""
     widths = [len(word) for word in words]
     return "".join(words).isdigit() and set(widths[:-1]) == {max(widths)}
+
+
+def is_about_picking(error: InvalidInput) -> bool:
+    """Whether `pick` refused: the text was understood, but not which of its games is meant."""
+    return "file holds" in str(error)
+
+
+def is_slip(error: InvalidInput) -> bool:
+    """Whether the line began well, and so is more likely a slip in that game than another game."""
+    return re.match("Move (?!1:)", str(error)) is not None
 
 
 def pick(games: Sequence[_Game], number: int | None) -> _Game:

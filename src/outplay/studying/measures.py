@@ -5,9 +5,7 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from outplay.arena.ratings import student
-
-_Z = statistics.NormalDist().inv_cdf(0.975)
+from outplay.arena.ratings import Z_95, student
 
 FEWEST = 4
 """Games from which anything is concluded."""
@@ -52,8 +50,10 @@ def exact(label: str, value: float) -> Measure:
 def share(label: str, values: Sequence[float], count: int | None = None) -> Measure:
     """Wilson's interval, for values from 0 to 1. `count` is that of the different games."""
     mean, n = statistics.fmean(values), count or len(values)
-    middle = (mean + _Z**2 / (2 * n)) / (1 + _Z**2 / n)
-    reach = _Z * math.sqrt(max(0, mean * (1 - mean)) / n + _Z**2 / (4 * n * n)) / (1 + _Z**2 / n)
+    middle = (mean + Z_95**2 / (2 * n)) / (1 + Z_95**2 / n)
+    reach = (
+        Z_95 * math.sqrt(max(0, mean * (1 - mean)) / n + Z_95**2 / (4 * n * n)) / (1 + Z_95**2 / n)
+    )
     return Measure(
         label, mean, max(0, min(mean, middle - reach)), min(1, max(mean, middle + reach)), n
     )

@@ -12,8 +12,7 @@ from outplay.game import consistency, rules
 from outplay.loading import GameSpec
 from outplay.studying.findings import Evidence
 from outplay.studying.trials import Kind, Trial, Trials
-from outplay.workers.cluster import ClusterPool
-from outplay.workers.pools import LocalPool, spread
+from outplay.workers.pools import pool_for, spread
 from outplay.workers.processes import worker_count
 from outplay.workers.sources import Sources
 
@@ -43,15 +42,13 @@ def study(
     if not 1 <= len(names) <= MAX_VARIANTS:
         raise InvalidInput(f"A study takes 1 to {MAX_VARIANTS} games, not {len(names)}.")
     specs = tuple(map(GameSpec.parse, names))
-    size, variants = (
-        worker_count(workers, scheduler, read_memory(memory)),
-        [*map(_unstudied, specs)],
-    )
+    size = worker_count(workers, scheduler, read_memory(memory))
+    variants = [*map(_unstudied, specs)]
     sources = Sources.collect(spec.name for spec in specs)
     solving = seconds and seconds * min(_SOLVING_ONE, _SOLVING_ALL * size / len(specs))
     job = Trials(specs, sources, seed, nodes, memory, solving)
     rounds = -(-(games or 10**9) // _ROUND.count("even"))
-    pool = LocalPool(job, size) if scheduler is None else ClusterPool(job, scheduler)
+    pool = pool_for(job, size, scheduler)
     stop = threading.Event()
     timer = threading.Timer(seconds or threading.TIMEOUT_MAX, stop.set)
     timer.daemon = True

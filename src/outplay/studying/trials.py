@@ -197,10 +197,8 @@ def _solved(
         solution = engine.solve(start, seconds=seconds or 1e9, nodes=nodes, stop=stop)
         is_plain = has_chances(engine, start) and form.seats == 2
         share = (1 + solution.expected) / 2 if is_plain else _SHARES.get(solution.outcome)
-        words, openings = (
-            solution_words(solution, form, is_plain),
-            list[tuple[str, str, float | None]](),
-        )
+        words = solution_words(solution, form, is_plain)
+        openings: list[tuple[str, str, float | None]] = []
         if len(rules.legal_moves(start)) > 1 and rules.has_choice(start):
             rows = engine.analyse(start, seconds=seconds or 1e9, nodes=nodes, stop=stop)
             for value in values_of(rows) if all(row.exact for row in rows) else ():

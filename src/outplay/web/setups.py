@@ -1,6 +1,5 @@
 """Sets a game up from what a browser sent. Each public function is run as a trial."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import PureWindowsPath
@@ -11,6 +10,7 @@ from outplay.game.moves import Stored
 from outplay.loading import GameSpec
 from outplay.match.words import listed
 from outplay.records.formats import is_record, read_as
+from outplay.records.reading import MAX_GUESSED, is_about_picking, is_slip
 from outplay.records.record import Record, forfeit_of, noted, seats_in
 from outplay.web import boards
 from outplay.web.catalogue import Catalogue, Setup
@@ -24,9 +24,6 @@ from outplay.web.limits import (
     blaming,
 )
 from outplay.web.schemas import Game
-
-_SHORT = 2000
-"""A longer text that names no game is not tried in every game."""
 
 
 @dataclass(frozen=True)
@@ -84,15 +81,13 @@ def _of_another_game(
         return records.from_text(data, number=number)
     except InvalidInput as error:
         refusals = refusal, error
-    if several := [one for one in refusals if "file holds" in str(one)]:
+    if several := [one for one in refusals if is_about_picking(one)]:
         raise several[0]
-    # A line that begins well is more likely a slip in that game than another game.
-    is_slip = any(re.match("Move (?!1:)", str(one)) for one in refusals)
     fitting = []
-    for name in filter(catalogue.is_shipped, catalogue.names()) if len(data) < _SHORT else ():
+    for name in filter(catalogue.is_shipped, catalogue.names()) if len(data) < MAX_GUESSED else ():
         with suppress(InvalidInput):
             fitting.append(_read_as(catalogue, data, number, Setup(name)))
-    if len(fitting) == 1 and (fitting[0].start or not is_slip):
+    if len(fitting) == 1 and (fitting[0].start or not any(map(is_slip, refusals))):
         return fitting[0]
     titles = listed([catalogue.title(one.game.name) for one in fitting])
     advice = f"It fits {titles}" if fitting else "If it is of another game"

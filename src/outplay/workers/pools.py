@@ -68,6 +68,11 @@ Pool: TypeAlias = LocalPool | ClusterPool
 """Somewhere to run batches of one job. Closing it stops all work at once."""
 
 
+def pool_for(job: Job, size: int, scheduler: str | None) -> Pool:
+    """The cluster at `scheduler`, or else `size` workers on this machine."""
+    return LocalPool(job, size) if scheduler is None else ClusterPool(job, scheduler)
+
+
 def spread(
     pool: Pool, items: Iterable[Any], count: int, stop: threading.Event | None = None
 ) -> Iterator[tuple[Any, Any]]:

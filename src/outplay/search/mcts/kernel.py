@@ -37,6 +37,12 @@ _MEASURED = 2000
 _LOG_2 = math.log(2)
 
 
+@kernel
+def doubt_after(visits: int) -> float:
+    """The root of their logarithm. To the nearest power of two is near enough, and far quicker."""
+    return math.sqrt(_LOG_2 * (visits & 2**62 - 1).bit_length())
+
+
 def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int]:
     """The kernel: `(work, unfinished position) -> 0`. It runs until the root is proven."""
     node_words, guided = MOVE + game.move_words, game.evaluate is not None
@@ -109,9 +115,7 @@ def build(game: GameFunctions, table: Table, threads: bool) -> Callable[..., int
         """The child with the highest upper confidence bound. A proven loss is passed over."""
         tree = work.table
         first = found = tree[node + FIRST]
-        # The logarithm to the nearest power of two is near enough, and far quicker.
-        log_visits = _LOG_2 * (tree[node + VISITS] & 2**62 - 1).bit_length()
-        doubt, highest = exploration * math.sqrt(log_visits), -1.0
+        doubt, highest = exploration * doubt_after(tree[node + VISITS]), -1.0
         for n in range(tree[node + CHILDREN]):
             child = first + n * node_words
             visits = tree[child + VISITS]

@@ -22,6 +22,7 @@ from outplay.search.mcts.kernel import (
     SIMULATIONS,
     TREE_TOP,
     VISITS,
+    doubt_after,
 )
 from outplay.search.primitives import TABLE_SIZE, count_node
 from outplay.search.randomness import below, random_mover
@@ -32,7 +33,6 @@ MARK = MOST = PROOF
 _DRAWS = 2**30
 _EXPLORATION, _GUIDED_EXPLORATION = 1.4 * HALF, 0.4 * HALF
 _RIPE = 4
-_LOG_2 = math.log(2)
 
 
 def build(game: GameFunctions) -> Callable[..., int]:
@@ -102,8 +102,7 @@ def build(game: GameFunctions) -> Callable[..., int]:
             for n in range(tree[node + CHILDREN] - 1):
                 found += node_words * (tree[first + n * node_words + MARK] <= draw)
             return int(found)
-        log_visits = _LOG_2 * (tree[node + VISITS] & 2**62 - 1).bit_length()
-        doubt, highest = exploration * math.sqrt(log_visits), -math.inf
+        doubt, highest = exploration * doubt_after(tree[node + VISITS]), -math.inf
         for n in range(tree[node + CHILDREN]):
             child = first + n * node_words
             visits = tree[child + VISITS]
