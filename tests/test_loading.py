@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from outplay import GameError, InvalidInput, UnknownGame, load, new_match
@@ -124,6 +126,49 @@ def test_two_games_do_not_get_each_others_neighbours(tmp_path):
         (folder / "piles.py").write_text(THEIRS.replace("size=3", f"size={size}"))
         (folder / "adopt.py").write_text("from piles import Pile")
     assert [load(tmp_path / name / "adopt.py").left for name in "454"] == [[4], [5], [4]]
+
+
+@pytest.mark.parametrize("neighbour", ["late_steps.py", "late_steps/all.py", "another.py"])
+def test_a_neighbour_imported_in_a_method_is_refused_with_the_remedy(tmp_path, neighbour):
+    (tmp_path / neighbour).parent.mkdir(exist_ok=True)
+    (tmp_path / neighbour).touch()
+    (file := tmp_path / "late.py").write_text(COUNTDOWN.replace("return [1]", "import late_steps"))
+    with pytest.raises(GameError, match=r"late\.py:10: .*No module named 'late_steps'") as caught:
+        new_match(load(file)).play("1")
+    assert ("import it at the top" in str(caught.value)) == (neighbour != "another.py")
+
+
+@pytest.mark.parametrize("late", ["own", "neighbour", "package"])
+def test_a_game_that_would_give_another_its_neighbour_is_refused(tmp_path, late):
+    steps, rules = f"steps_{late}", f"rules_{late}"
+    text = COUNTDOWN.replace("return [1]", f"from {steps} import STEPS; return STEPS")
+    file, module = {
+        "own": ("game.py", None),
+        "neighbour": (f"{rules}.py", rules),
+        "package": (f"{rules}/inner.py", f"{rules}.inner"),
+    }[late]
+    for step in "12":
+        (path := tmp_path / step / file).parent.mkdir(parents=True)
+        path.write_text(f"import {steps}\n{text}")
+        (tmp_path / step / f"{steps}.py").write_text(f"STEPS = [{step}]")
+        if module:
+            (tmp_path / step / "game.py").write_text(f"from {module} import Countdown")
+    first = load(tmp_path / "1/game.py")
+    assert first.moves() == load(tmp_path / "1/game.py").moves() == [1]
+    with pytest.raises(GameError, match=f'imports "{steps}" in a function'):
+        load(tmp_path / "2/game.py")
+    assert first.moves() == [1]
+    shutil.rmtree(tmp_path / "1")
+    assert load(tmp_path / "2/game.py").moves() == [2]
+
+
+def test_two_games_may_each_import_a_namesake_in_a_function_that_is_never_called(tmp_path):
+    for left in "45":
+        (folder := tmp_path / left).mkdir()
+        (folder / "window.py").write_text("raise SystemExit")
+        text = COUNTDOWN.replace("= 3", f"= {left}")
+        (folder / "game.py").write_text(f"{text}\ndef main():\n    import window\n")
+    assert [load(tmp_path / left / "game.py").left for left in "45"] == [4, 5]
 
 
 def test_a_dataclass_is_given_its_fields_or_their_factories(tmp_path):

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from outplay.errors import GameError, InvalidInput, OutplayError, UnknownGame, printable, suggestion
-from outplay.game import Position, origins, rules
+from outplay.game import Position, neighbours, origins, rules
 from outplay.game.values import copy_of, text_of
 from outplay.games import BUILT_IN
 
@@ -202,40 +202,14 @@ def _run_file(path: Path) -> types.ModuleType:
     module.__file__ = filename
     sys.modules[module.__name__] = module
     linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
-    # As with `python my_game.py`, the file may import its neighbours.
-    folder = str(Path(filename).parent)
-    _forget_namesakes(folder)
-    known = set(sys.modules)
-    sys.path.insert(0, folder)
-    try:
-        exec(compile(source, filename, "exec", dont_inherit=True), vars(module))
-    except SyntaxError as error:
-        raise GameError(f"{path.name}:{error.lineno or 1}: SyntaxError: {error.msg}") from None
-    except (Exception, SystemExit) as error:
-        raise rules.explain(error) from error
-    finally:
-        sys.path.remove(folder)
-        for name in sys.modules.keys() - known:
-            if "." not in name and _has_module(folder, name):
-                _neighbours[name] = folder
+    with neighbours.beside(Path(filename)):
+        try:
+            exec(compile(source, filename, "exec", dont_inherit=True), vars(module))
+        except SyntaxError as error:
+            raise GameError(f"{path.name}:{error.lineno or 1}: SyntaxError: {error.msg}") from None
+        except (Exception, SystemExit) as error:
+            raise rules.explain(error) from error
     return module
-
-
-_neighbours: dict[str, str] = {}
-"""The modules that games' files have imported from beside them, each with its folder."""
-
-
-def _has_module(folder: str, name: str) -> bool:
-    return Path(folder, f"{name}.py").is_file() or any(Path(folder, name).glob("**/*.py"))
-
-
-def _forget_namesakes(folder: str) -> None:
-    """Two games may each have a `board.py` beside them, and neither may get the other's."""
-    for name, home in list(_neighbours.items()):
-        if home != folder and _has_module(folder, name):
-            del _neighbours[name]
-            for module in [one for one in sys.modules if one.partition(".")[0] == name]:
-                del sys.modules[module]
 
 
 def _pick(module: types.ModuleType, name: str, member: str) -> Maker:

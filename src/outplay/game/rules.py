@@ -15,6 +15,7 @@ from typing import Any
 from outplay.errors import GameError, InvalidInput, OutplayError, printable
 from outplay.game import MAX_MARGIN, Move, Position
 from outplay.game.classes import Sort, is_users_file, slots_of, sort_of
+from outplay.game.neighbours import has_module
 from outplay.game.payoffs import MAX_SEATS, Form, Payoffs, payoffs_in
 from outplay.game.values import copy_of, key_of, same, text_of
 
@@ -110,7 +111,11 @@ def explain(error: BaseException) -> GameError:
     theirs = [frame for frame in frames if is_users_file(frame.filename)]
     what = f"{type(error).__name__}: {printable(str(error), 300)}"
     if theirs:
-        return GameError(f"{Path(theirs[-1].filename).name}:{theirs[-1].lineno}: {what}")
+        file = Path(theirs[-1].filename)
+        missing = error.name if isinstance(error, ModuleNotFoundError) else None
+        if missing and theirs[-1].name != "<module>" and has_module(file.parent, missing):
+            what += ". It is beside this file, so import it at the top, not in a function."
+        return GameError(f"{file.name}:{theirs[-1].lineno}: {what}")
     advice = "`outplay check` can find where."
     if isinstance(error, RecursionError):
         advice = "Does each position hold the one before it? Keep that outside the position."

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from outplay.errors import InvalidInput, printable
+from outplay.game.neighbours import imports_in
 from outplay.loading import GameSpec, file_of, model_file_of, moved
 
 MAX_BYTES = 10_000_000
@@ -85,11 +86,7 @@ def _gather(path: Path, folder: Path, contents: dict[str, bytes]) -> None:
 
 def _imports(source: bytes) -> Iterator[str]:
     with suppress(SyntaxError, ValueError):  # Loading the file reports it, with its line.
-        for node in ast.walk(ast.parse(source)):
-            if isinstance(node, ast.Import):
-                yield from (alias.name.partition(".")[0] for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-                yield node.module.partition(".")[0]
+        yield from imports_in(ast.parse(source))
 
 
 class Unpacked:
