@@ -15,10 +15,10 @@ from outplay.records.reading import check_size, pick, plain_name
 from outplay.records.record import Record, noted, record_of
 from outplay.records.squares import Placed
 
-_GAME = re.compile(r"\(\s*+;(?:[^\[(]++|\[[^\]]*+\]?)*+")
+_GAME = re.compile(r"\(\s*+;(?>[^\[(]++|\[[^\]]*+\]?)*+")
 _PROPERTY = re.compile(r"([A-Z]++)\s*+\[([^\]]*+)\]")
 # An archive's line begins with its count of games, which thus follows the game before it.
-_WHOLE = re.compile(rf"\(\s*;(?:[\s;]*+{_PROPERTY.pattern})*+[\s;]*\)(?P<after>.*)", re.DOTALL)
+_WHOLE = re.compile(rf"\(\s*;(?>[\s;]*+{_PROPERTY.pattern})*+[\s;]*\)(?P<after>.*)", re.DOTALL)
 _REASONS = {"r": "resignation", "t": "timeout", "s": "agreed score"}
 
 

@@ -59,7 +59,7 @@ def marked_format(data: str | bytes) -> str | None:
         return "outplay"
     if first.lower().startswith("piskvorky"):
         return "psq"
-    if re.match(r'\s*+(?:(?:[;%#].*+|\{[^}]*+\})\s*+)*+\[\s*\w+\s*"', text):
+    if re.match(r'\s*+(?>(?:[;%#].*+|\{[^}]*+\})\s*+)*+\[\s*\w+\s*"', text):
         return "pgn"
     if not first.startswith(("{", "[", "<")) and (game := re.search(r"\(\s*+;", text)):
         root = text[game.start() :][:2000]
@@ -85,7 +85,7 @@ def bare_format(text: str) -> str | None:
 
 def first_line(text: str) -> str:
     """The first that says something."""
-    found = re.match(r"\s*+(?:[#%].*+\s*+)*+([^#%\n]*)", text)
+    found = re.match(r"\s*+(?>[#%].*+\s*+)*+([^#%\n]*)", text)
     return found[1].strip() if found else ""
 
 

@@ -93,7 +93,7 @@ def read_position(text: str, number: int | None) -> Record:
     if begins_with_a_move(first, rest):
         return _played(first, rest)
     record = _played(first, "")
-    only_scores = re.fullmatch(r"(?:\w\w:\s*[-+]?\d+[;\s]*)*+", rest)
+    only_scores = re.fullmatch(r"(?>\w\w:\s*[-+]?\d+[;\s]*)*+", rest)
     return record if only_scores else noted(record, f'"{printable(rest)}" is taken for a remark.')
 
 

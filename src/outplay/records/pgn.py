@@ -14,10 +14,10 @@ from outplay.records.reading import check_size, pick, plain_name
 from outplay.records.record import Record, noted, record_from, registered_start
 
 # The standard allows a value 255 characters. Some programs leave the quotes in one unescaped.
-_VALUE = r'\s*+"([^"\n]{0,255}+(?:"(?!\s*\])[^"\n]{0,255}+){0,4}+)"\s*+\]'
+_VALUE = r'\s*+"([^"\n]{0,255}+(?>"(?!\s*\])[^"\n]{0,255}+){0,4}+)"\s*+\]'
 _TAG = re.compile(rf"\[\s*+(\w++){_VALUE}")
 # A game may have no moves, and then the next begins where the first tag comes again.
-_TAGS = re.compile(rf"{_TAG.pattern}(?:\s*+\[\s*+(?!\1\b)\w++{_VALUE})*+")
+_TAGS = re.compile(rf"{_TAG.pattern}(?>\s*+\[\s*+(?!\1\b)\w++{_VALUE})*+")
 _REMARK = re.compile(r"\{[^}]*+\}|;.*|^%.*|\$\d+", re.MULTILINE)
 _RESULT = re.compile(r"(?<!\S)(?:\*|1/2-1/2|½-½|(?!0-0)\d\d?\s?[-:]\s?\d\d?)$")
 _CHESS = re.compile(r"\b[KQRBN][a-h1-8]?[a-h][1-8]|x[a-h][1-8]|O-O|^1\.\s*[de]4")

@@ -103,7 +103,7 @@ def read(text: str, number: int | None, game: str = "") -> Record:
 
 
 def _games(text: str) -> list[sgf_grammar.Coarse_game_tree]:
-    brackets = re.findall(r"\[(?:[^\\\]]|\\.)*+\]?|([()])", text, re.DOTALL)
+    brackets = re.findall(r"\[(?>[^\\\]]|\\.)*+\]?|([()])", text, re.DOTALL)
     depths = accumulate(1 if bracket == "(" else -1 for bracket in brackets if bracket)
     if any(depth > MAX_NESTING for depth in depths):
         raise InvalidInput(f"The variations are nested more than {MAX_NESTING:,} deep, the limit.")
