@@ -85,7 +85,7 @@ class Engine:
         self.wait = wait
         self._lock = threading.Lock()
         self._last = Statistics()
-        self._policies: tuple[tuple[Policy, float], ...] = ()
+        self._policies: Policies = ()
         self.perspective = _player(perspective)
         for policy in [policies] if callable(policies) else policies or ():
             self.add_policy(*policy) if isinstance(policy, tuple) else self.add_policy(policy)
@@ -108,7 +108,7 @@ class Engine:
         self._runner.waits = bool(waits)
 
     @property
-    def policies(self) -> tuple[tuple[Policy, float], ...]:
+    def policies(self) -> Policies:
         """The policies that were given or added, each with its weight."""
         return self._policies
 

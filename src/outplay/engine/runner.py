@@ -11,11 +11,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 from outplay.compiler.errors import Outgrown
+from outplay.engine.choosing import Policies
 from outplay.engine.limits import Limits
 from outplay.engine.model import Model, terms_of, weights_of
 from outplay.engine.stand_ins import StandIn, is_interpreted, stand_in_for
 from outplay.engine.workspaces import Need, Workspaces
-from outplay.game import MAX_PLIES, Policy, Position, rules, watchdog
+from outplay.game import MAX_PLIES, Position, rules, watchdog
 from outplay.game.payoffs import Form
 from outplay.search import mcts, retrograde, solver
 from outplay.search.budget import NEVER, Budget, Clock, Meter, SearchThread
@@ -45,7 +46,7 @@ _starting = threading.Lock()
 class SearchJob(Generic[_Answer]):
     position: Position
     kernels: tuple[Kernel, ...]
-    policies: tuple[tuple[Policy, float], ...]
+    policies: Policies
     limits: Limits
     search: Callable[[Position, Mapping[Kernel, SearchThread], GraphCache, Budget], _Answer]
     basis: Hashable = None
@@ -360,7 +361,7 @@ def _game_of(position: Position) -> tuple[type, Form]:
     return type(position), rules.form_of(position)
 
 
-def own_policies(position: Position) -> tuple[tuple[Policy, float], ...]:
+def own_policies(position: Position) -> Policies:
     """The game's own, each with its weight."""
     return tuple((policy, 1) for policy in rules.default_policies(position))
 

@@ -38,21 +38,28 @@ def beside(file: Path) -> Iterator[None]:
         sys.path.remove(str(folder))
         fresh = {name: sys.modules[name] for name in sys.modules.keys() - known}
         names = {name for name in fresh if "." not in name and has_module(folder, name)}
-        for other, (home, late) in _late.items():
-            # A file that is gone was a worker's copy for an earlier job.
-            if home != folder and (shared := names & late) and other.exists():
-                _take_out(names)
-                sys.modules.update(theirs)
-                raise GameError(
-                    f'{other} imports "{min(shared)}" in a function, and would get the one beside '
-                    f"{file}. Move that import to the top of its file."
-                )
+        if clash := _clash(file, names):
+            _take_out(names)
+            sys.modules.update(theirs)
+            raise clash
         for name in namesakes:
             del _homes[name]
         _homes.update(dict.fromkeys(names, folder))
     own = [module for name, module in fresh.items() if name.partition(".")[0] in names]
     for path in map(Path, filter(None, (file, *(getattr(one, "__file__", None) for one in own)))):
         _late[path] = folder, {name for name in _late_imports(path) if has_module(folder, name)}
+
+
+def _clash(file: Path, names: set[str]) -> GameError | None:
+    """The refusal, if a function of another game imports one of these neighbours' names."""
+    for other, (home, late) in _late.items():
+        # A file that is gone was a worker's copy for an earlier job.
+        if home != file.parent and (shared := names & late) and other.exists():
+            return GameError(
+                f'{other} imports "{min(shared)}" in a function, and would get the one beside '
+                f"{file}. Move that import to the top of its file."
+            )
+    return None
 
 
 def _take_out(packages: set[str]) -> dict[str, ModuleType]:
